@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "core/types.hpp"
+
+namespace cfr {
+
+/// A SplitMix64 stream. The standard distributions differ between libraries, so we have our own.
+class Random {
+public:
+    /// Streams with one seed and different numbers are independent.
+    Random(std::uint64_t seed, std::uint64_t stream) : state_(mix(mix(seed) + stream)) {}
+
+    std::uint64_t next() { return mix(state_ += 0x9e3779b97f4a7c15U); }
+
+    /// In [0, 1).
+    double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+    double uniform(double low, double high) { return low + (high - low) * uniform(); }
+    bool chance(double probability) { return uniform() < probability; }
+    double sign() { return chance(0.5) ? 1.0 : -1.0; }
+
+    /// In 0..count-1.
+    Index below(Index count) { return static_cast<Index>(uniform() * static_cast<double>(count)); }
+
+    /// `count` distinct numbers from 0..total-1, in increasing order.
+    std::vector<Index> sample(Index count, Index total) {
+        std::vector<Index> chosen;
+        chosen.reserve(count);
+        for (Index next = 0; count > 0; ++next) {
+            if (below(total - next) < count) {
+                chosen.push_back(next);
+                --count;
+            }
+        }
+        return chosen;
+    }
+
+private:
+    static std::uint64_t mix(std::uint64_t bits) {
+        bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+        bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+        return bits ^ (bits >> 31U);
+    }
+
+    std::uint64_t state_;
+};
+
+}  // namespace cfr
