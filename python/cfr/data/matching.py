@@ -1,0 +1,76 @@
+"""Finding a model's columns again in a test file or a file to predict."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cfr.data.checks import Floats, check_length
+from cfr.data.roles import Roles, Selection, select
+from cfr.data.table import Table
+from cfr.data.wording import listed, quoted
+from cfr.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionRows:
+    X: Floats
+    """A column for each of the model's inputs. Those that it doesn't use are zero."""
+    y: Floats | None
+    """The target, if the file has it in every row."""
+    lines: NDArray[np.int64]
+    """Each row's line in the file."""
+    notices: tuple[str, ...]
+
+
+def match_roles(table: Table, roles: Roles) -> Selection:
+    """The test data in a table. It needn't have the weights or the uncertainties."""
+    _require(table, [roles.target, *roles.inputs])
+    notices = [*table.notices]
+    for name in (roles.weights, roles.dy):
+        if name is not None and name not in table.names:
+            notices.append(f"{table.source} has no column {quoted(name)}, so is scored without it")
+    present = replace(
+        roles,
+        weights=roles.weights if roles.weights in table.names else None,
+        dy=roles.dy if roles.dy in table.names else None,
+    )
+    return select(table, present, notices, least_rows=1)
+
+
+def match_inputs(
+    table: Table, names: Sequence[str], used: Iterable[int] | None = None, target: str | None = None
+) -> PredictionRows:
+    """The rows to predict. Only the inputs whose indices are in `used` need be in the table."""
+    indices = list(range(len(names)) if used is None else used)
+    notices = [*table.notices]
+    if not table.has_header and len(table.columns) == len(names):
+        by_name = dict(zip(names, table.columns, strict=True))
+        notices.append(f"{table.source} has no header; took its columns as {listed(names)}")
+    else:
+        _require(table, [names[index] for index in indices])
+        by_name = {column.name: column for column in table.columns}
+    inputs = [by_name[names[index]] for index in indices]
+    rows, dropped = table.sound_rows(inputs)
+    check_length(len(rows), f"{table.source}, without its faulty rows,", least=1)
+    X = np.zeros((len(rows), len(names)))
+    X[:, indices] = table.gather(rows, inputs)
+
+    y = None
+    if target in by_name and target not in names:
+        y = table.gather(rows, [by_name[target]])[:, 0]
+        if np.isnan(y).any():
+            y = None
+            notices.append(f"{table.source}: column {quoted(target)} has gaps, so isn't scored")
+    return PredictionRows(X, y, table.lines[rows], (*notices, *dropped))
+
+
+def _require(table: Table, names: Sequence[str]) -> None:
+    present = set(table.names)
+    if absent := [name for name in names if name not in present]:
+        has = f"has {listed(table.names)}" if table.has_header else "has no header"
+        raise InputError(
+            f"{table.source} lacks {listed(absent)} and {has}; "
+            "name its columns as in the training data"
+        )

@@ -1,0 +1,89 @@
+"""A file's numbers, with what is needed to say where a fault lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cfr.data.checks import Floats
+from cfr.data.rows import is_number, is_word
+from cfr.data.wording import counted, listed, quoted
+from cfr.errors import InputError
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    index: int
+    """Its place in `Table.values`."""
+    first_fault: str | None
+    """The first cell that is no finite number."""
+    left_out: str | None
+    """Why the column is given no role unless the user asks for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str
+    """The file, as messages name it."""
+    columns: tuple[Column, ...]
+    values: Floats
+    """NaN wherever a cell is no finite number. That is a fault only if the column is used."""
+    lines: NDArray[np.int64]
+    has_header: bool
+    drop_missing: bool
+    notices: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def locate(self, row: int, column: Column) -> str:
+        return f"{self.source}, line {self.lines[row]}, column {quoted(column.name)}"
+
+    def sound_rows(self, used: Sequence[Column]) -> tuple[NDArray[np.intp], list[str]]:
+        """The rows with a number in every used column, and a notice if others were dropped."""
+        faulty = sorted((c for c in used if c.first_fault is not None), key=lambda c: c.index)
+        if not faulty:
+            return np.arange(len(self.values)), []
+        missing = np.isnan(self.values)[:, [column.index for column in faulty]]
+        is_dropped = missing.any(axis=1)
+        for column, is_missing in zip(faulty, missing.T, strict=True):
+            if is_missing.all():
+                raise InputError(
+                    f"{self.locate(0, column)}: {_describe(column)}, and no row has a number "
+                    "there; write plain numbers, or choose other columns with --target or --inputs"
+                )
+        row = int(is_dropped.argmax())
+        names = listed([column.name for column in faulty])
+        if not self.drop_missing:
+            column, others = faulty[int(missing[row].argmax())], int(missing.sum()) - 1
+            also = f", with {counted(others, 'more empty or faulty cell')} in {names}"
+            raise InputError(
+                f"{self.locate(row, column)}: {_describe(column)}{also if others else ''}; "
+                f"correct the file, or give --drop-missing to drop "
+                f"{counted(int(is_dropped.sum()), 'row')}"
+            )
+        notice = (
+            f"{self.source}: dropped {counted(int(is_dropped.sum()), 'row')} with missing values "
+            f"in {names}, the first on line {self.lines[row]}"
+        )
+        return np.flatnonzero(~is_dropped), [notice]
+
+    def gather(self, rows: NDArray[np.intp], columns: Sequence[Column]) -> Floats:
+        """A copy of these rows of these columns."""
+        indices = np.array([column.index for column in columns], dtype=np.intp)
+        gathered: Floats = self.values[np.ix_(rows, indices)]
+        return gathered
+
+
+def _describe(column: Column) -> str:
+    cell = column.first_fault
+    if not cell:
+        return "the cell is empty"
+    if is_number(cell):
+        return f"{quoted(cell)} has another decimal mark than the one in use (see --decimal)"
+    return (
+        f"{quoted(cell)} is not a {'' if is_word(cell) and cell[0].isalpha() else 'finite '}number"
+    )
