@@ -1,0 +1,32 @@
+"""A model's formula as text. To add a format, write its Notation and list it in FORMATS."""
+
+from typing import TYPE_CHECKING
+
+from cfr.errors import InputError
+from cfr.export.c import C, c_function
+from cfr.export.digits import FULL_PRECISION, checked_precision
+from cfr.export.excel import Excel
+from cfr.export.latex import Latex
+from cfr.export.notation import Notation
+from cfr.export.python import Python
+from cfr.export.rational import Rational
+
+if TYPE_CHECKING:
+    from cfr.model import Model
+
+__all__ = ["FORMATS", "c_function", "formula"]
+
+FORMATS: dict[str, type[Notation]] = {
+    "python": Python,
+    "latex": Latex,
+    "excel": Excel,
+    "c": C,
+    "rational": Rational,
+}
+
+
+def formula(model: "Model", format: str = "python", precision: int | None = None) -> str:
+    if not isinstance(format, str) or format not in FORMATS:
+        raise InputError(f"unknown format {format!r}: use one of {', '.join(FORMATS)}")
+    digits = FULL_PRECISION if precision is None else checked_precision(precision)
+    return FORMATS[format](model, digits).write()

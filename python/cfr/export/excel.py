@@ -1,0 +1,46 @@
+"""A spreadsheet formula that reads the inputs from cells B2, C2, ..."""
+
+from collections.abc import Mapping
+from string import ascii_uppercase
+from typing import ClassVar
+
+from cfr.export.notation import Notation
+from cfr.export.phrase import Level, Phrase
+
+
+class Excel(Notation):
+    prefix = "="
+    # INT is a true floor. FLOOR and CEILING treat negatives differently from program to program.
+    functions: ClassVar[Mapping[str, str]] = {"log": "LN", "floor": "INT"}
+    # Excel reads -x^2 as (-x)^2.
+    negated_level = Level.ATOM
+
+    def number(self, magnitude: float) -> Phrase:
+        text = "".join(super().number(magnitude).pieces())
+        return Phrase((text.removesuffix(".0").upper(),))
+
+    def variable(self, column: int) -> Phrase:
+        return Phrase((input_cell(column),))
+
+    def apply(self, operator: str, *operands: Phrase) -> Phrase:
+        if operator == "ceil":
+            return self.apply("neg", self.apply("floor", self.apply("neg", *operands)))
+        if operator == "round":
+            return self.call("ROUND", *operands, Phrase(("0",)))
+        return super().apply(operator, *operands)
+
+    def power(self, base: Phrase, exponent: Phrase) -> Phrase:
+        return self.infix_power(base, "^", exponent)
+
+    def function(self, operator: str) -> str:
+        return super().function(operator).upper()
+
+
+def input_cell(column: int) -> str:
+    """The cell of an input. Row 1 is left for the header and column A for the target."""
+    letters = ""
+    number = column + 2
+    while number:
+        number, letter = divmod(number - 1, len(ascii_uppercase))
+        letters = ascii_uppercase[letter] + letters
+    return f"{letters}2"

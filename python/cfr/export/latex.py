@@ -1,0 +1,66 @@
+"""LaTeX for math mode. It needs the amsmath package."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from cfr.export.latex_names import typeset_names
+from cfr.export.notation import Notation
+from cfr.export.phrase import Level, Phrase
+
+if TYPE_CHECKING:
+    from cfr.model import Model
+
+_FENCES = {
+    "sqrt": (r"\sqrt{", "}"),
+    "abs": (r"\left|", r"\right|"),
+    "floor": (r"\left\lfloor ", r"\right\rfloor"),
+    "ceil": (r"\left\lceil ", r"\right\rceil"),
+}
+
+
+class Latex(Notation):
+    brackets = (r"\left(", r"\right)")
+    functions: ClassVar[Mapping[str, str]] = {
+        "log": r"\ln",
+        "asin": r"\arcsin",
+        "acos": r"\arccos",
+        "atan": r"\arctan",
+    } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh")}
+    negated_level = Level.PRODUCT
+
+    def __init__(self, model: "Model", digits: int) -> None:
+        super().__init__(model, digits)
+        self.names = typeset_names(model.names, model.symbols)
+        # Nested in \frac, each level would be smaller than the last.
+        divisions = sum(kind == "div" for kind, _ in model.expression.nodes)
+        self.bar = r"\cfrac{" if divisions > 1 else r"\frac{"
+
+    def number(self, magnitude: float) -> Phrase:
+        mantissa, _, exponent = "".join(super().number(magnitude).pieces()).partition("e")
+        if not exponent:
+            return Phrase((mantissa.removesuffix(".0"),))
+        return Phrase((rf"{mantissa} \times 10^{{{int(exponent)}}}",), Level.PRODUCT)
+
+    def variable(self, column: int) -> Phrase:
+        return Phrase((self.names[column],))
+
+    def apply(self, operator: str, *operands: Phrase) -> Phrase:
+        if operator in _FENCES:
+            opening, closing = _FENCES[operator]
+            return Phrase((opening, *operands, closing))
+        match operator, operands:
+            case "mul", (left, right):
+                # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
+                start = next(self.bound(right, Level.POWER).pieces())
+                needs_dot = start[0].isdigit() or start == self.bar
+                return self.product(left, r" \cdot " if needs_dot else r"\,", right)
+            case "div", (top, bottom):
+                parts = (self.bar, top.unsigned(), "}{", bottom, "}")
+                return Phrase(parts, Level.POWER, top.negative)
+        return super().apply(operator, *operands)
+
+    def power(self, base: Phrase, exponent: Phrase) -> Phrase:
+        return Phrase((self.bound(base, Level.ATOM), "^{", exponent, "}"), Level.POWER)
+
+    def function(self, operator: str) -> str:
+        return self.functions.get(operator, rf"\operatorname{{{operator}}}")

@@ -1,0 +1,91 @@
+"""What the text formats share: infix operators, signs and brackets."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from cfr.export.digits import rounded
+from cfr.export.phrase import Level, Phrase
+from cfr.export.walk import walk
+
+if TYPE_CHECKING:
+    from cfr.model import Model
+
+
+class Notation:
+    """Writes a model in infix form. A format overrides what it spells differently.
+
+    Brackets keep the tree's association, since floating-point sums and products depend on it.
+    An operator that has no case in `apply` is written as a call of the function of its name.
+    """
+
+    prefix: ClassVar[str] = ""
+    brackets: ClassVar[tuple[str, str]] = ("(", ")")
+    # The functions whose names differ from their operators'.
+    functions: ClassVar[Mapping[str, str]] = {}
+    # What may follow a unary minus without brackets.
+    negated_level: ClassVar[Level] = Level.POWER
+
+    def __init__(self, model: "Model", digits: int) -> None:
+        self.model = model
+        self.digits = digits
+
+    def write(self) -> str:
+        return self.prefix + "".join(walk(self.model.expression, self).pieces())
+
+    def constant(self, value: float) -> Phrase:
+        number = self.number(abs(value))
+        negative = math.copysign(1.0, value) < 0
+        return Phrase(number.parts, number.level, negative, rounded(value, self.digits))
+
+    def number(self, magnitude: float) -> Phrase:
+        # Always with a point or an exponent: integers divide and overflow in their own way.
+        return Phrase((repr(rounded(magnitude, self.digits)),))
+
+    def variable(self, column: int) -> Phrase:
+        return Phrase((self.model.symbols[column],))
+
+    def apply(self, operator: str, *operands: Phrase) -> Phrase:
+        match operator, operands:
+            case "add" | "sub", (left, right):
+                sign = " + " if (operator == "add") != right.negative else " - "
+                return Phrase((left, sign, self.bound(right.unsigned(), Level.PRODUCT)), Level.SUM)
+            case "mul", (left, right):
+                return self.product(left, "*", right)
+            case "div", (left, right):
+                return self.product(left, "/", right)
+            case "neg", (operand,):
+                return Phrase(("-", self.bound(operand, self.negated_level)), Level.SIGNED)
+            case "pow", (base, exponent):
+                return self.power(base, exponent)
+            case "square", (base,):
+                return self.power(base, Phrase(("2",)))
+        return self.call(self.function(operator), *operands)
+
+    def product(self, left: Phrase, sign: str, right: Phrase) -> Phrase:
+        first = self.bound(left.unsigned(), Level.SIGNED)
+        parts = (first, sign, self.bound(right, Level.POWER))
+        return Phrase(parts, min(first.level, Level.PRODUCT), left.negative)
+
+    def power(self, base: Phrase, exponent: Phrase) -> Phrase:
+        return self.call("pow", base, exponent)
+
+    def infix_power(self, base: Phrase, sign: str, exponent: Phrase) -> Phrase:
+        # Languages disagree on which way a chain of powers groups, so both sides are bracketed.
+        parts = (self.bound(base, Level.ATOM), sign, self.bound(exponent, Level.ATOM))
+        return Phrase(parts, Level.POWER)
+
+    def function(self, operator: str) -> str:
+        return self.functions.get(operator, operator)
+
+    def call(self, function: str, *arguments: Phrase) -> Phrase:
+        opening, closing = self.brackets
+        listed = [part for argument in arguments for part in (", ", argument)][1:]
+        return Phrase((function, opening, *listed, closing))
+
+    def bound(self, phrase: Phrase, level: Level) -> Phrase:
+        """The phrase, in brackets if it binds less tightly than the level."""
+        if phrase.binding >= level:
+            return phrase
+        opening, closing = self.brackets
+        return Phrase((opening, phrase, closing))

@@ -1,0 +1,51 @@
+"""Python, with NumPy's functions as bare names."""
+
+import math
+from collections.abc import Callable, Mapping
+from operator import add, mul, neg, sub, truediv
+from typing import ClassVar
+
+from cfr.export.notation import Notation
+from cfr.export.phrase import Phrase
+
+# Adding 0.5 itself would carry the largest double below one half up to 1.
+_ALMOST_HALF = Phrase((repr(math.nextafter(0.5, 0.0)),))
+
+# What Python's own operators do to plain floats, with an error in place of a complex power.
+_ON_FLOATS: dict[str, Callable[..., float]] = {
+    "add": add,
+    "sub": sub,
+    "mul": mul,
+    "div": truediv,
+    "pow": math.pow,
+    "neg": neg,
+    "square": lambda base: base**2,
+}
+
+
+class Python(Notation):
+    functions: ClassVar[Mapping[str, str]] = {
+        "asin": "arcsin",
+        "acos": "arccos",
+        "atan": "arctan",
+        "div": "divide",
+        "pow": "power",
+    }
+
+    def apply(self, operator: str, *operands: Phrase) -> Phrase:
+        if operator == "round":
+            # NumPy's round takes halves to even; this takes them away from zero.
+            half = self.call("copysign", _ALMOST_HALF, *operands)
+            return self.call("trunc", super().apply("add", *operands, half))
+        phrase = super().apply(operator, *operands)
+        values = [operand.value for operand in operands]
+        if None in values or operator not in _ON_FLOATS:
+            return phrase
+        try:
+            return phrase._replace(value=_ON_FLOATS[operator](*values))
+        except (ArithmeticError, ValueError):
+            # 1.0/0.0 raises, where NumPy's function gives the infinity or NaN that predict does.
+            return self.call(self.function(operator), *operands)
+
+    def power(self, base: Phrase, exponent: Phrase) -> Phrase:
+        return self.infix_power(base, "**", exponent)

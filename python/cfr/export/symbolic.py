@@ -1,0 +1,51 @@
+"""A model as a SymPy expression, built node by node: nothing is parsed."""
+
+from collections.abc import Callable, Sequence
+from operator import mul, neg, truediv
+from typing import TYPE_CHECKING
+
+import sympy
+
+from cfr.export.digits import FULL_PRECISION
+from cfr.export.walk import walk
+
+if TYPE_CHECKING:
+    from cfr.model import Model
+
+# An operator that is not listed is SymPy's function of the same name.
+_OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
+    "mul": mul,
+    "div": truediv,
+    "pow": sympy.Pow,
+    "neg": neg,
+    "square": lambda a: a**2,
+    "abs": sympy.Abs,
+    "ceil": sympy.ceiling,
+    "round": lambda a: sympy.sign(a) * sympy.floor(sympy.Abs(a) + sympy.S.Half),
+}
+
+
+class _Terms:
+    """Builds each subtree as the terms of a sum. Adding one at a time would take quadratic time."""
+
+    def __init__(self, symbols: Sequence[str]) -> None:
+        self.symbols = [sympy.Symbol(symbol, real=True) for symbol in symbols]
+
+    def constant(self, value: float) -> list[sympy.Expr]:
+        # By default SymPy prints, and so lambdifies, only 15 digits.
+        return [sympy.Float(value, FULL_PRECISION)]
+
+    def variable(self, column: int) -> list[sympy.Expr]:
+        return [self.symbols[column]]
+
+    def apply(self, operator: str, *operands: list[sympy.Expr]) -> list[sympy.Expr]:
+        if operator in ("add", "sub"):
+            left, right = operands
+            left.extend(right if operator == "add" else map(neg, right))
+            return left
+        function = _OPERATORS.get(operator) or getattr(sympy, operator)
+        return [function(*(sympy.Add(*terms) for terms in operands))]
+
+
+def to_sympy(model: "Model") -> sympy.Expr:
+    return sympy.Add(*walk(model.expression, _Terms(model.symbols)))

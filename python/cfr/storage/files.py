@@ -1,0 +1,97 @@
+"""Model files: writing ours, and telling by its content what a file holds."""
+
+import json
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cfr.errors import InputError
+from cfr.fraction import checked_base
+from cfr.model import Model
+from cfr.storage.atomic import write_text_atomically
+from cfr.storage.fields import field
+from cfr.storage.records import FORMAT, VERSION, from_record, to_record
+from cfr.storage.solution import read_solution
+
+FilePath = str | PathLike[str]
+
+_REMEDY = "give a file from model.save, or a Sol.json file"
+
+
+def save_models(path: FilePath, models: Sequence[Model], chosen: int = 0) -> None:
+    """Write several models, such as a front, to one file. `load` gives `models[chosen]`."""
+    if chosen not in range(len(models)):
+        raise InputError(f"can't choose model {chosen} of {len(models)}: count from 0")
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "chosen": int(chosen),
+        "models": [to_record(model) for model in models],
+    }
+    write_text_atomically(path, json.dumps(document, allow_nan=False) + "\n")
+
+
+def load(path: FilePath, base: float | None = None) -> Model:
+    """The model in a saved file or in a Sol.json file. Of several, the one marked as chosen.
+
+    CFR 2.5.1 doesn't record a continued logarithm's base: give its -b flag as `base`. The default
+    is that program's, 2. A file that records its base keeps it.
+    """
+    models, chosen = _read(path, base)
+    return models[chosen]
+
+
+def load_models(path: FilePath, base: float | None = None) -> list[Model]:
+    """All the models in a file, in the order in which they were saved."""
+    return _read(path, base)[0]
+
+
+def _read(path: FilePath, base: float | None) -> tuple[list[Model], int]:
+    """The file's models, and the index of the chosen one."""
+    base = None if base is None else checked_base(base)
+    document = _document(path)
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this release reads up to version {VERSION}: "
+            "upgrade cfr-regression"
+        )
+    try:
+        if "format" in document and field(document, "version", int) < 1:
+            raise ValueError("'version' is below 1")
+        if "solution" in document:
+            return [read_solution(document, base)], 0
+        models = [from_record(record) for record in field(document, "models", list)]
+        chosen = field(document, "chosen", int)
+        if chosen not in range(len(models)):
+            raise ValueError("'chosen' is not one of the models")
+    except (ValueError, OverflowError) as error:
+        raise _damaged(path, error) from error
+    return models, chosen
+
+
+def _document(path: FilePath) -> dict[str, Any]:
+    """The parsed file, if it is of one of the two kinds."""
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror}; {_REMEDY}") from error
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if not content.strip() or content.lstrip().startswith(b"{"):
+            raise _damaged(path, "its JSON is cut short or malformed") from error
+        raise InputError(
+            f"{path} is not JSON, and the plain-text solutions of older CFR versions can't be "
+            f"read: fit again, or {_REMEDY}"
+        ) from error
+    if not isinstance(document, dict) or not (
+        document["format"] == FORMAT if "format" in document else "solution" in document
+    ):
+        raise InputError(f"{path} is not a model file: {_REMEDY}")
+    return document
+
+
+def _damaged(path: FilePath, reason: object) -> InputError:
+    return InputError(f"{path} is damaged or unsupported ({reason}): use another copy or fit again")
