@@ -8,6 +8,7 @@ from cpython cimport array
 from cpython.conversion cimport PyOS_string_to_double
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.math cimport NAN, isfinite, isnan
+from libc.string cimport memchr
 
 
 cdef extern from *:
@@ -35,23 +36,21 @@ cdef enum:
 
 
 def _number_pattern(decimal, group_marks):
-    # Neither "1," nor ",5" is a number: they are what is left by splitting on the wrong delimiter.
-    bare_point = r"|[0-9]+\.|\.[0-9]+" if decimal == "." else ""
     whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{group_marks}][0-9]{{3}})+"
-    return re.compile(rf"[-+]?(?:(?:{whole})(?:[{decimal}][0-9]+)?{bare_point})(?:[eEdD][-+]?[0-9]+)?")
+    # Neither "1," nor ",5" is a number: they are what splitting on the wrong delimiter leaves.
+    bare_point = "" if decimal == "," else r"|[0-9]+\.|\.[0-9]+"
+    mantissa = rf"(?:{whole})(?:[{decimal or '.'}][0-9]+)?{bare_point}"
+    return re.compile(rf"[-+]?(?:{mantissa})(?:[eEdD][-+]?[0-9]+)?")
 
 
 # Until a file has shown its decimal mark, "1,234" could be either of two numbers, so it is neither.
-_NEUTRAL_MARKS = "'\u2019\u00a0\u2009\u202f"
-_NUMBER = {
-    None: _number_pattern(".", _NEUTRAL_MARKS),
-    ".": _number_pattern(".", _NEUTRAL_MARKS + ","),
-    ",": _number_pattern(",", _NEUTRAL_MARKS + ". "),
+_GROUP_MARKS = {
+    decimal: other_mark + " '\u2019\u00a0\u2009\u202f"
+    for decimal, other_mark in ((None, ""), (".", ","), (",", "."))
 }
+_NUMBER = {decimal: _number_pattern(decimal, marks) for decimal, marks in _GROUP_MARKS.items()}
 _TO_PYTHON = {
-    None: str.maketrans("dD", "ee", _NEUTRAL_MARKS),
-    ".": str.maketrans("dD", "ee", _NEUTRAL_MARKS + ","),
-    ",": str.maketrans("dD,", "ee.", _NEUTRAL_MARKS + ". "),
+    decimal: str.maketrans("dD,", "ee.", marks) for decimal, marks in _GROUP_MARKS.items()
 }
 
 
@@ -70,7 +69,7 @@ cdef inline bint is_digit(char c) noexcept:
 cdef bint parse_plain(const char* text, Py_ssize_t size, bint comma, double* value) noexcept:
     cdef char copy[LONGEST_PLAIN_CELL + 1]
     cdef Py_ssize_t i
-    while size and text[size - 1] <= c' ' and text[size - 1] in b" \t\r\n":
+    while size and text[size - 1] in b" \n":
         size -= 1
     while size and text[0] == c' ':
         text += 1
@@ -86,7 +85,7 @@ cdef bint parse_plain(const char* text, Py_ssize_t size, bint comma, double* val
             if text[i] == c'.':
                 return False
             if text[i] == c',':
-                if i == 0 or not (is_digit(text[i - 1]) and is_digit(text[i + 1])):
+                if not (0 < i < size - 1 and is_digit(text[i - 1]) and is_digit(text[i + 1])):
                     return False
                 copy[i] = c'.'
         copy[size] = 0
@@ -117,45 +116,77 @@ cdef bint is_blank(list cells, Py_ssize_t start) except -1:
 
 
 cdef class Grid:
-    """A table of `width` columns that grows in place, so that the text need never be held whole."""
+    """A table of `width` columns that grows in place, so that the text need never be held whole.
+
+    Rows may leave out the cells after the first `least_width`. `watched` holds lower-case words.
+    """
 
     cdef readonly array.array values  # row after row
     cdef readonly array.array lines  # each row's line in the file
     cdef readonly dict first_faults  # by column, the first cell that is no number
     cdef readonly dict first_texts  # by column, the first such cell that isn't blank
-    cdef Py_ssize_t width, least_width
+    cdef readonly dict sightings  # by row, a cell that is one of the watched words
+    cdef array.array row  # the row being parsed
+    cdef readonly Py_ssize_t width
+    cdef Py_ssize_t least_width
     cdef str decimal
+    cdef bint comma
+    cdef frozenset watched
 
-    def __init__(self, Py_ssize_t width, Py_ssize_t least_width, str decimal):
+    def __init__(self, Py_ssize_t width, Py_ssize_t least_width, str decimal, frozenset watched):
         self.values, self.lines = array.array("d"), array.array("q")
-        self.first_faults, self.first_texts = {}, {}
-        self.width, self.least_width, self.decimal = width, least_width, decimal
+        self.first_faults, self.first_texts, self.sightings = {}, {}, {}
+        self.row = array.clone(self.values, width, zero=True)
+        self.width, self.least_width, self.watched = width, least_width, watched
+        self.decimal, self.comma = decimal, decimal == ","
 
     def fill(self, rows):
         """Append (line, cells) pairs, skipping blank ones. Stop at a ragged row and return it."""
-        cdef bint comma = self.decimal == ","
-        cdef Py_ssize_t column, count, row = len(self.lines)
-        cdef long long line
-        cdef double* values
+        cdef double* row = self.row.data.as_doubles
+        cdef Py_ssize_t column
         cdef list cells
         cdef str cell
         for line, cells in rows:
             if is_blank(cells, 0):
                 continue
-            count = len(cells)
-            if count < self.least_width or not is_blank(cells, self.width):
+            if len(cells) < self.least_width or not is_blank(cells, self.width):
                 return line, cells
-            array.resize_smart(self.lines, row + 1)
-            array.resize_smart(self.values, (row + 1) * self.width)
-            self.lines.data.as_longlongs[row] = line
-            values = self.values.data.as_doubles + row * self.width
             for column in range(self.width):
-                cell = cells[column] if column < count else ""
-                values[column] = parse(cell, self.decimal, comma)
-                if isnan(values[column]) and column not in self.first_texts:
-                    cell = cell.strip()
-                    self.first_faults.setdefault(column, cell)
-                    if cell:
-                        self.first_texts[column] = cell
-            row += 1
+                cell = cells[column] if column < len(cells) else ""
+                row[column] = parse(cell, self.decimal, self.comma)
+                if isnan(row[column]):
+                    self.note_fault(column, cell.strip())
+            self.append_row(line)
         return None
+
+    def take_plain(self, long long line, str text not None, Py_UCS4 delimiter):
+        """Append a line if it is just a full row of plain numbers, and say whether it was.
+
+        Making a string of each cell costs more than parsing it, and most lines need none.
+        """
+        cdef double* row = self.row.data.as_doubles
+        cdef Py_ssize_t column, size
+        cdef const char* start = PyUnicode_AsUTF8AndSize(text, &size)
+        cdef const char* end = start + size
+        cdef const char* stop
+        for column in range(self.width):
+            stop = <const char*>memchr(start, delimiter, end - start)
+            if (stop == NULL) != (column == self.width - 1):
+                return False
+            size = (stop if stop else end) - start
+            if not (parse_plain(start, size, self.comma, row + column) and isfinite(row[column])):
+                return False
+            start += size + 1
+        self.append_row(line)
+        return True
+
+    cdef note_fault(self, Py_ssize_t column, str cell):
+        self.first_faults.setdefault(column, cell)
+        if cell:
+            self.first_texts.setdefault(column, cell)
+            if cell.lower().rstrip(":") in self.watched:
+                self.sightings[len(self.lines)] = cell
+
+    cdef append_row(self, long long line):
+        array.extend(self.values, self.row)
+        array.extend_buffer(self.lines, <char*>&line, 1)

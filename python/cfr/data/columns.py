@@ -18,6 +18,8 @@ def describe_columns(header: list[str] | None, values: Floats, grid: Grid) -> tu
     for index, cells in enumerate(values.T):
         name = header[index] if header else ""
         fault, text = grid.first_faults.get(index), grid.first_texts.get(index)
+        if fault is not None and not np.isnan(cells).any():
+            fault = None  # it was in a summary row, since dropped
         left_out = None
         if fault is not None and np.isnan(cells).all():
             if not name and text is None:

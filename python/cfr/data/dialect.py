@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cfr.data._cells import parse_cell
+from cfr.data.checks import MAX_COLUMNS
 from cfr.data.rows import SPACES, Row, filled_width, is_number, split_lines
 from cfr.data.wording import quoted
 from cfr.errors import InputError
@@ -31,18 +32,25 @@ def _table_rows(lines: Sequence[tuple[int, str]], delimiter: str) -> int:
     widths: Counter[int] = Counter()
     with suppress(InputError):  # the sample may end inside a quoted cell
         for _, cells in split_lines(lines, delimiter, "", []):
-            others = [cell for cell in cells if not is_number(cell)]
-            if len(cells) > max(1, len(others)) and not any(map(_is_run_together, others)):
+            del cells[MAX_COLUMNS:]  # a file that is too wide must be refused without delay
+            if (
+                len(cells) > 1
+                and any(map(is_number, cells))
+                and not any(_is_run_together(cell, delimiter) for cell in cells)
+            ):
                 widths[filled_width(cells)] += 1
     return max(widths.values(), default=0)
 
 
-def _is_run_together(cell: str) -> bool:
+def _is_run_together(cell: str, delimiter: str) -> bool:
+    # "1 250" passes for one number only between semicolons.
+    if is_number(cell) and (delimiter == ";" or " " not in cell.strip()):
+        return False
     parts = _ANY_DELIMITER.split(cell.strip())
     return len(parts) > 1 and all(is_number(part) for part in parts if part)
 
 
-def find_decimal(rows: Sequence[Row], delimiter: str | None, source: str) -> str | None:
+def find_decimal(rows: Sequence[Row], delimiter: str, source: str) -> str | None:
     """The decimal mark that the data rows show, or None if they show none."""
     votes: Counter[str] = Counter()
     doubtful: list[tuple[int, int, str]] = []

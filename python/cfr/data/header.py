@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
+from cfr.data.checks import check_length
 from cfr.data.rows import Row, filled_width, is_number, is_word
 from cfr.data.wording import counted, quoted
 from cfr.errors import InputError
 
-_UNIT = re.compile(r"\s*(\(.*\)|\[.*\])?\s*")
+# A unit in brackets, or a piece of a rule under the names.
+_UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|[-=]+)?\s*")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def find_layout(
 ) -> Layout:
     """Lay out the first rows that aren't blank. `spaced` says that spaces separate the cells."""
     shape = _Shape(sample, source)
-    first_data = next((i for i, (_, cells) in enumerate(sample) if shape.is_data(cells)), 0)
+    first_data = next(i for i, (_, cells) in enumerate(sample) if shape.is_data(cells))
     above = [(line, shape.as_names(cells, spaced)) for line, cells in sample[: first_data + 1]]
     # Faulty rows just above the first sound one are data too, and must be reported as such.
     start = first_data
@@ -43,8 +45,6 @@ def find_layout(
 
     if not header:
         _refuse_doubtful_top(sample, start, shape, spaced, source)
-    elif start and shape.fits(above[start - 1][1]):
-        return _layout(sample, above[start - 1][1], start, source, header_index=start - 1)
 
     # numpy.savetxt and gnuplot's users put the names in the last comment.
     for line, cells in [row for row in comments if row[0] < sample[start][0]][-1:]:
@@ -61,25 +61,28 @@ class _Shape:
     """What most rows of the sample look like."""
 
     def __init__(self, sample: Sequence[Row], source: str) -> None:
-        rows = [cells for _, cells in reversed(sample) if any(map(is_number, cells))]
+        rows = [cells for _, cells in sample if any(map(is_number, cells))]
         if not rows:
             raise InputError(
                 f"{source} has no rows of numbers; check the file, and its --delimiter or --sheet"
             )
-        self.width = mode(map(filled_width, rows))
+        widths = set(map(filled_width, rows))
+        # The header has a vote too, which settles a tie in a short file.
+        self.width = mode(w for _, cells in sample if (w := filled_width(cells)) in widths)
         self.rows = [cells for cells in rows if filled_width(cells) == self.width]
         self.padded_width = max(map(len, self.rows))
-        self.numeric = [
-            column
-            for column in range(self.width)
-            if 2 * sum(is_number(cells[column]) for cells in self.rows) >= len(self.rows)
-        ]
+        counts = [sum(is_number(cells[i]) for cells in self.rows) for i in range(self.width)]
+        self.numeric = [i for i, count in enumerate(counts) if 2 * count >= max(counts)]
+        self.most_numbers = max(map(self._numbers, self.rows))
+
+    def _numbers(self, cells: list[str]) -> int:
+        return sum(is_number(cells[column]) for column in self.numeric)
 
     def fits(self, cells: list[str]) -> bool:
         return self.width <= len(cells) and filled_width(cells) <= self.padded_width
 
     def is_data(self, cells: list[str]) -> bool:
-        return self.fits(cells) and all(is_number(cells[column]) for column in self.numeric)
+        return self.fits(cells) and self._numbers(cells) >= self.most_numbers
 
     def is_faulty_data(self, cells: list[str]) -> bool:
         present = [cells[column] for column in self.numeric if column < len(cells)]
@@ -106,7 +109,7 @@ class _Shape:
         return cells
 
     def _starts_with_row_names(self) -> bool:
-        first = [cells[0].strip() for cells in reversed(self.rows)]
+        first = [cells[0].strip() for cells in self.rows]
         return 0 not in self.numeric or first == [str(n + 1) for n in range(len(first))]
 
 
@@ -163,6 +166,7 @@ def _layout(
     source: str,
     header_index: int | None = None,
 ) -> Layout:
+    check_length(len(sample) - start, source, least=1)
     skipped = [row for index, row in enumerate(sample[:start]) if index != header_index]
     notices = []
     if skipped:

@@ -3,7 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from cfr.data._cells import parse_cell
 from cfr.errors import InputError
@@ -20,18 +20,27 @@ _MISSING = re.compile(r"|[-+]?(nan|inf|infinity)|n/?a|null|none|[-?.]|#N/A|#[A-Z
 
 
 def split_lines(
-    lines: Iterable[tuple[int, str]], delimiter: str, source: str, comments: list[Row]
+    lines: Iterable[tuple[int, str]],
+    delimiter: str,
+    source: str,
+    comments: list[Row],
+    short_cut: Callable[[int, str, str], bool] | None = None,
 ) -> Iterator[Row]:
-    """Split numbered lines. Comment lines go to `comments` instead, without their #."""
+    """Split numbered lines, except those that `short_cut` takes whole.
+
+    Comment lines go to `comments` instead, without their #.
+    """
     lines = iter(lines)
     separator = None if delimiter == SPACES else delimiter
     for number, line in lines:
+        if short_cut and short_cut(number, line, delimiter):
+            continue
         if "#" in line and is_comment(line):
             comments.append((number, line.lstrip().lstrip("#").split(separator)))
         elif '"' in line:
             yield number, _split_quoted(number, line, lines, delimiter, source)
         else:
-            yield number, line.split(separator)  # as csv would, in half the time
+            yield number, line.split(separator)
 
 
 def _split_quoted(

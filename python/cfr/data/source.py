@@ -82,7 +82,9 @@ def _detect_encoding(stream: IO[bytes], source: str) -> str:
     return match.encoding
 
 
-def sheet_rows(stream: IO[bytes], sheet: str | int | None, source: str) -> Iterator[Row]:
+def sheet_rows(
+    stream: IO[bytes], sheet: str | int | None, decimal: str, source: str
+) -> Iterator[Row]:
     """The rows of the sheet with this name or number, by default the first visible one."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -96,17 +98,21 @@ def sheet_rows(stream: IO[bytes], sheet: str | int | None, source: str) -> Itera
                     f"{source} has no sheet {quoted(name)}; give --sheet one of {listed(names)}"
                 )
             name = names[int(name) - 1]
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
     except CalamineError as error:
         raise InputError(
             f"{source} can't be read as a workbook ({quoted(str(error))}); save it as .xlsx or CSV"
         ) from None
     # A float's text reads back exactly, so sheets can share all that follows with text files.
-    return enumerate(([_as_text(cell) for cell in row] for row in rows), start=1)
+    return enumerate(([_as_text(cell, decimal) for cell in row] for row in rows), start=1)
 
 
-def _as_text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _as_text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0").replace(".", decimal)
+    return str(cell)
 
 
 def _start(stream: IO[bytes], size: int) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cfr.data.checks import Floats
-from cfr.data.rows import is_number, is_word
+from cfr.data.rows import is_number
 from cfr.data.wording import counted, listed, quoted
 from cfr.errors import InputError
 
@@ -84,6 +84,4 @@ def _describe(column: Column) -> str:
         return "the cell is empty"
     if is_number(cell):
         return f"{quoted(cell)} has another decimal mark than the one in use (see --decimal)"
-    return (
-        f"{quoted(cell)} is not a {'' if is_word(cell) and cell[0].isalpha() else 'finite '}number"
-    )
+    return f"{quoted(cell)} is not a finite number"
