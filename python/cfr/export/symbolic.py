@@ -1,7 +1,7 @@
 """A model as a SymPy expression, built node by node: nothing is parsed."""
 
 from collections.abc import Callable, Sequence
-from operator import mul, neg, truediv
+from operator import mul, neg
 from typing import TYPE_CHECKING
 
 import sympy
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # An operator that is not listed is SymPy's function of the same name.
 _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "mul": mul,
-    "div": truediv,
+    "div": lambda a, b: a * b**-1,  # dividing a Float by zero would raise
     "pow": sympy.Pow,
     "neg": neg,
     "square": lambda a: a**2,

@@ -72,7 +72,7 @@ def _matrix_record(fraction: Fraction, features: list[str]) -> dict[str, Any]:
         "terms": len(fraction.coefficients),
         "vars": len(features) - 1,
         "features": features,
-        "global_mask": [*fraction.active[:, :-1].any(axis=0).tolist(), True],
+        "global_mask": [bool(column.any()) for column in fraction.active.T[:-1]] + [True],
         "variables": [
             {
                 "active": bool(fraction.active[row, column]),
