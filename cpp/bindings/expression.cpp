@@ -16,7 +16,14 @@ void bind_expression(py::module_& module) {
         .def(py::init(&from_named), py::arg("nodes"))
         .def_property_readonly("nodes", &to_named)
         .def("__len__", &Expression::size)
-        .def("evaluate", &evaluate, py::arg("inputs"), py::call_guard<py::gil_scoped_release>());
+        .def(
+            "evaluate",
+            [](const Expression& self, const Table& table) {
+                const InputView inputs = view_of(table);
+                const py::gil_scoped_release unlocked;
+                return evaluate(self, inputs);
+            },
+            py::arg("inputs"));
 }
 
 }  // namespace cfr

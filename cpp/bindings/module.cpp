@@ -21,4 +21,6 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     module.def("default_threads", &cfr::default_threads);
     module.def("usable_instruction_sets", &usable_instruction_sets);
     cfr::bind_expression(module);
+    cfr::bind_driver(module);
+    cfr::bind_fraction(module);
 }

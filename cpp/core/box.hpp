@@ -11,11 +11,6 @@ struct Box {
 
     [[nodiscard]] Array middle() const { return 0.5 * low + 0.5 * high; }
     [[nodiscard]] Array radius() const { return 0.5 * high - 0.5 * low; }
-
-    /// With `share` of its width added on each side.
-    [[nodiscard]] Box widened(double share) const {
-        return {low - share * (high - low), high + share * (high - low)};
-    }
 };
 
 }  // namespace cfr

@@ -21,7 +21,8 @@ inline constexpr bool kHasOpenMP = false;
 inline int default_threads() { return 1; }
 #endif
 
-/// Calls `task(i)` for each i below `count`, and rethrows the exception of the lowest i that had one.
+/// Calls `task(i)` for each i below `count`, and rethrows the exception of the lowest i that had
+/// one.
 template <class Task>
 void parallel_for(Index count, [[maybe_unused]] int threads, const Task& task) {
     std::vector<std::exception_ptr> failures(count);

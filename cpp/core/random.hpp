@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-#include <numeric>
-#include <utility>
 #include <vector>
 
 #include "core/types.hpp"
@@ -26,6 +23,28 @@ public:
 
     /// In 0..count-1.
     Index below(Index count) { return static_cast<Index>(uniform() * static_cast<double>(count)); }
+
+    template <class Items>
+    const auto& pick(const Items& items) {
+        return items[below(static_cast<Index>(items.size()))];
+    }
+
+    /// One of the items, with chances in proportion to their `weight`.
+    template <class Items>
+    const auto& pick_weighted(const Items& items) {
+        double total = 0.0;
+        for (const auto& item : items) {
+            total += item.weight;
+        }
+        double rest = total * uniform();
+        for (const auto& item : items) {
+            rest -= item.weight;
+            if (rest < 0.0) {
+                return item;
+            }
+        }
+        return items.back();
+    }
 
     /// `count` distinct numbers from 0..total-1, in increasing order.
     std::vector<Index> sample(Index count, Index total) {

@@ -11,11 +11,21 @@ using Vector = Eigen::VectorXd;
 using Matrix = Eigen::MatrixXd;
 
 /// The caller's rows x inputs table, in whatever memory order it has.
-using InputView = Eigen::Ref<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
+using InputView = Eigen::Map<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 constexpr double square(double value) { return value * value; }
+
+constexpr double real(Index count) { return static_cast<double>(count); }
+
+template <class Items>
+constexpr Index length(const Items& items) {
+    return static_cast<Index>(items.size());
+}
+
+/// Kernels work on this many rows at a time, so columns are padded to a multiple of it.
+inline constexpr Index kStripRows = 16;
 
 constexpr Index round_up(Index count, Index multiple) {
     return (count + multiple - 1) / multiple * multiple;

@@ -9,26 +9,26 @@ namespace cfr {
 
 // The operator table: identifier, name, arity, and the value for operands a and b.
 // Values come from libm, as NumPy's do. Nothing is protected: log(-1) is NaN.
-#define CFR_OPERATORS(X)              \
-    X(Add, "add", 2, a + b)           \
-    X(Sub, "sub", 2, a - b)           \
-    X(Mul, "mul", 2, (a * b))         \
-    X(Div, "div", 2, a / b)           \
-    X(Pow, "pow", 2, std::pow(a, b))  \
-    X(Neg, "neg", 1, -a)              \
-    X(Square, "square", 1, (a * a))   \
-    X(Sqrt, "sqrt", 1, std::sqrt(a))  \
-    X(Exp, "exp", 1, std::exp(a))     \
-    X(Log, "log", 1, std::log(a))     \
-    X(Sin, "sin", 1, std::sin(a))     \
-    X(Cos, "cos", 1, std::cos(a))     \
-    X(Tanh, "tanh", 1, std::tanh(a))  \
-    X(Abs, "abs", 1, std::abs(a))     \
-    X(Asin, "asin", 1, std::asin(a))  \
-    X(Acos, "acos", 1, std::acos(a))  \
-    X(Atan, "atan", 1, std::atan(a))  \
+#define CFR_OPERATORS(X)                \
+    X(Add, "add", 2, a + b)             \
+    X(Sub, "sub", 2, a - b)             \
+    X(Mul, "mul", 2, (a * b))           \
+    X(Div, "div", 2, a / b)             \
+    X(Pow, "pow", 2, std::pow(a, b))    \
+    X(Neg, "neg", 1, -a)                \
+    X(Square, "square", 1, (a * a))     \
+    X(Sqrt, "sqrt", 1, std::sqrt(a))    \
+    X(Exp, "exp", 1, std::exp(a))       \
+    X(Log, "log", 1, std::log(a))       \
+    X(Sin, "sin", 1, std::sin(a))       \
+    X(Cos, "cos", 1, std::cos(a))       \
+    X(Tanh, "tanh", 1, std::tanh(a))    \
+    X(Abs, "abs", 1, std::abs(a))       \
+    X(Asin, "asin", 1, std::asin(a))    \
+    X(Acos, "acos", 1, std::acos(a))    \
+    X(Atan, "atan", 1, std::atan(a))    \
     X(Floor, "floor", 1, std::floor(a)) \
-    X(Ceil, "ceil", 1, std::ceil(a))  \
+    X(Ceil, "ceil", 1, std::ceil(a))    \
     X(Round, "round", 1, std::round(a))
 
 #define CFR_ENUMERATOR(id, name, arity, value) id,

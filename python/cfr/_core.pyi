@@ -1,17 +1,78 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+_Floats: TypeAlias = NDArray[np.float64]
+
 INSTRUCTION_SET: str
 HAS_OPENMP: bool
 OPERATORS: dict[str, int]
+OBJECTIVES: dict[str, dict[str, bool]]
 
 def default_threads() -> int: ...
+def usable_instruction_sets() -> list[str]: ...
 
 class Expression:
     def __init__(self, nodes: Sequence[tuple[str, float]]) -> None: ...
     @property
     def nodes(self) -> list[tuple[str, float]]: ...
     def __len__(self) -> int: ...
-    def evaluate(self, inputs: NDArray[np.float64]) -> NDArray[np.float64]: ...
+    def evaluate(self, inputs: _Floats) -> _Floats: ...
+
+class Box:
+    def __init__(self, low: _Floats, high: _Floats, /) -> None: ...
+
+class Scaling:
+    def __init__(
+        self, centre: _Floats, scale: _Floats, target_centre: float, target_scale: float, /
+    ) -> None: ...
+
+class Data:
+    def __init__(
+        self, X: _Floats, y: _Floats, weights: _Floats, dy: _Floats, box: Box, scaling: Scaling, /
+    ) -> None: ...
+
+class Limits:
+    def __init__(self, steps: float, work: float, seconds: float, patience: float) -> None: ...
+
+class Progress:
+    step: int
+    seconds: float
+    done: float
+    evaluations: int
+    work: float
+    loss: float
+    score: float
+    size: int
+
+class Run:
+    reason: int
+    last: Progress
+    history: list[Progress]
+
+class Certificate:
+    poles: int
+    witness: _Floats
+
+class Fraction:
+    coefficients: _Floats
+    active: NDArray[np.bool_]
+    def __init__(
+        self, coefficients: _Floats, active: NDArray[np.bool_], base: float, rounding: int, /
+    ) -> None: ...
+    def expression(self) -> Expression: ...
+    def jacobian(self, data: Data, /) -> _Floats: ...
+    def certify(self, box: Box, /) -> Certificate: ...
+    def certified_range(
+        self, box: Box, low: float, high: float, /
+    ) -> tuple[float, float] | None: ...
+
+def front_of(merits: Sequence[tuple[int, float, float]], /) -> list[int]: ...
+def objective_value(
+    name: str, prediction: _Floats, y: _Floats, weights: _Floats, dy: _Floats, parameters: float, /
+) -> float: ...
+def search_fraction(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> tuple[Run, list[tuple[Expression, Certificate, float, float, Fraction]]]: ...

@@ -62,10 +62,11 @@ class Fraction:
         """The number of active coefficients."""
         return int(self.active.sum())
 
+    def native(self) -> _core.Fraction:
+        return _core.Fraction(self.coefficients, self.active, self.base or 0.0, self.rounding)
+
     def expression(self) -> _core.Expression:
-        return _core.fraction_expression(
-            self.coefficients, self.active, self.base or 0.0, self.rounding
-        )
+        return self.native().expression()
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.21...4.0)
+project(cfr LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Cython MODULE REQUIRED VERSION 3.0)
+find_package(Threads REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
+include(UseCython)
+
+# Eigen comes from a build requirement: find_package would take any copy that the system has.
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c
+          "from importlib.util import find_spec; print(find_spec('eigency').submodule_search_locations[0])"
+  OUTPUT_VARIABLE eigency_dir OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+function(add_cython_module folder name)
+  cython_transpile(python/${folder}/${name}.pyx LANGUAGE CXX OUTPUT_VARIABLE source)
+  python_add_library(${name} MODULE "${source}" WITH_SOABI)
+  install(TARGETS ${name} DESTINATION ${folder})
+endfunction()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+
+# One shared object per instruction set: mixing them would break Eigen's one-definition rule.
+function(add_core instruction_set)
+  set(name _core_${instruction_set})
+  pybind11_add_module(${name} NO_EXTRAS ${core_sources})
+  target_include_directories(${name} PRIVATE cpp)
+  target_include_directories(${name} SYSTEM PRIVATE "${eigency_dir}/eigen")
+  target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
+                             CFR_INSTRUCTION_SET="${instruction_set}" EIGEN_DONT_PARALLELIZE)
+  target_compile_options(${name} PRIVATE ${ARGN}
+                         "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno>")
+  target_link_libraries(${name} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  install(TARGETS ${name} DESTINATION cfr)
+endfunction()
+
+add_core(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
+   AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  add_core(avx2 -mavx2 -mfma -mtune=haswell)
+  target_compile_definitions(_core_baseline PRIVATE CFR_HAS_AVX2_BUILD)
+endif()
+add_cython_module(cfr/data _cells)

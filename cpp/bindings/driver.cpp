@@ -1,0 +1,96 @@
+#include "bindings/driver.hpp"
+
+#include <utility>
+
+#include "fit/objective.hpp"
+
+namespace cfr {
+
+HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling)
+    : inputs_(std::move(inputs)),
+      target_(std::move(target)),
+      weights_(std::move(weights)),
+      dy_(std::move(dy)),
+      data_{view_of(inputs_),
+            {view_of(target_), view_of(weights_), view_of(dy_)},
+            std::move(box),
+            std::move(scaling)} {}
+
+Run drive_from_python(Search& search, const Limits& limits, const py::function& observer) {
+    const py::gil_scoped_release unlocked;
+    return drive(search, limits, [&](const Progress& progress) {
+        const py::gil_scoped_acquire locked;
+        try {
+            if (PyErr_CheckSignals() != 0) {
+                throw py::error_already_set();
+            }
+            return observer(progress).cast<bool>();
+        } catch (const py::error_already_set& error) {
+            if (error.matches(PyExc_KeyboardInterrupt)) {
+                return false;
+            }
+            throw;
+        }
+    });
+}
+
+void bind_driver(py::module_& module) {
+    local_class<Box>(module, "Box").def(py::init<Array, Array>());
+    local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
+    local_class<HeldData>(module, "Data")
+        .def(py::init<Table, Column, Column, Column, Box, Scaling>());
+    local_class<Limits>(module, "Limits")
+        .def(py::init<double, double, double, double>(), py::arg("steps"), py::arg("work"),
+             py::arg("seconds"), py::arg("patience"));
+    local_class<Progress>(module, "Progress")
+        .def_readonly("step", &Progress::step)
+        .def_readonly("seconds", &Progress::seconds)
+        .def_readonly("done", &Progress::done)
+        .def_property_readonly("evaluations",
+                               [](const Progress& p) { return p.status.effort.evaluations; })
+        .def_property_readonly("work", [](const Progress& p) { return p.status.effort.work; })
+        .def_property_readonly("loss", [](const Progress& p) { return p.status.loss; })
+        .def_property_readonly("score", [](const Progress& p) { return p.status.score; })
+        .def_property_readonly("size", [](const Progress& p) { return p.status.size; });
+    local_class<Run>(module, "Run")
+        .def_property_readonly("reason",
+                               [](const Run& run) { return static_cast<int>(run.reason); })
+        .def_readonly("last", &Run::last)
+        .def_readonly("history", &Run::history);
+    local_class<Certificate>(module, "Certificate")
+        .def_property_readonly("poles",
+                               [](const Certificate& c) { return static_cast<int>(c.poles); })
+        .def_readonly("witness", &Certificate::witness);
+
+    module.def("front_of", [](const std::vector<std::tuple<Index, double, double>>& merits) {
+        Front<Index> front;
+        for (Index i = 0; i < length(merits); ++i) {
+            const auto& [size, loss, score] = merits[i];
+            front.offer(i, {size, loss, score});
+        }
+        std::vector<Index> kept;
+        for (const auto& entry : front.entries()) {
+            kept.push_back(entry.model);
+        }
+        return kept;
+    });
+
+    const py::dict objectives;
+    for (const ObjectiveKind& kind : kObjectives) {
+        objectives[py::str(kind.name)] =
+            py::dict(py::arg("needs_dy") = kind.needs_dy(),
+                     py::arg("relative") = kind.factor == Factor::OverY,
+                     py::arg("penalised") = kind.penalised);
+    }
+    module.attr("OBJECTIVES") = objectives;
+    module.def("objective_value",
+               [](const std::string& name, const Array& prediction, const Column& target,
+                  const Column& weights, const Column& dy, double parameters) {
+                   const Objective objective(find_objective(name),
+                                             {view_of(target), view_of(weights), view_of(dy)},
+                                             row_range(0, target.size()));
+                   return objective.value(prediction, parameters);
+               });
+}
+
+}  // namespace cfr

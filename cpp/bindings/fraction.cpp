@@ -1,0 +1,94 @@
+#include "bindings/driver.hpp"
+#include "fraction/certificate.hpp"
+#include "fraction/curve.hpp"
+#include "fraction/formula.hpp"
+#include "fraction/search.hpp"
+
+namespace cfr {
+namespace {
+
+Fraction make_fraction(const Matrix& coefficients, const Mask& active, double base, int rounding) {
+    Fraction fraction;
+    fraction.coefficients = active.select(coefficients.array(), 0.0);
+    fraction.active = active;
+    fraction.form = {base, static_cast<Rounding>(rounding)};
+    return fraction;
+}
+
+/// From the keywords of `cfr.Engine`, checked and completed.
+FractionOptions read_options(const py::dict& given) {
+    FractionOptions options;
+    const auto read = [&](const char* name, auto& field) {
+        field = given[name].cast<std::decay_t<decltype(field)>>();
+    };
+    read("seed", options.seed);
+    read("threads", options.threads);
+    read("classic", options.classic);
+    read("standardised", options.standardised);
+    read("depth", options.depth);
+    read("base", options.form.base);
+    read("integer_only", options.integer_only);
+    read("origin", options.origin);
+    read("mutation_rate", options.mutation_rate);
+    read("reset", options.reset);
+    read("local_search_every", options.local_search_every);
+    read("delta", options.delta);
+    read("row_share", options.row_share);
+    read("contiguous", options.contiguous);
+    read("window_share", options.window_share);
+    read("regression_chance", options.regression_chance);
+    read("solution", options.solution);
+    read("parameter_counts", options.parameter_counts);
+    options.objective = &find_objective(given["objective"].cast<std::string>());
+    options.form.rounding = static_cast<Rounding>(given["integer_terms"].cast<int>());
+    options.start = static_cast<Start>(given["init"].cast<int>());
+    if (const auto simplex = given["nelder_mead"].cast<std::optional<std::array<Index, 3>>>()) {
+        options.nelder_mead = {(*simplex)[0], (*simplex)[1], (*simplex)[2]};
+    }
+    return options;
+}
+
+py::tuple search_fraction(const HeldData& held, const py::dict& options, const Limits& limits,
+                          const py::function& observer) {
+    FractionSearch search(held.data(), read_options(options));
+    const Run run = drive_from_python(search, limits, observer);
+    py::list front;
+    for (const auto& [found, merit, was_chosen] : search.result().entries()) {
+        front.append(py::make_tuple(found.expression, found.certificate, merit.loss, merit.score,
+                                    found.fraction));
+    }
+    return py::make_tuple(run, front);
+}
+
+/// By the active coefficients, row by row, on the data's inputs as the search would see them.
+Matrix jacobian(const Fraction& fraction, const HeldData& held) {
+    const Sample sample(held.data(), find_objective("mse"), row_range(0, held.data().rows()));
+    FractionCurve curve(fraction, fraction.active_slots(), sample);
+    Matrix block(sample.padded_rows(), length(curve.slots()));
+    curve.differentiate(curve.read(fraction), 0, block.rows(), Array::Ones(block.rows()), block);
+    return block.topRows(sample.rows());
+}
+
+}  // namespace
+
+void bind_fraction(py::module_& module) {
+    local_class<Fraction>(module, "Fraction")
+        .def(py::init(&make_fraction))
+        .def_readonly("coefficients", &Fraction::coefficients)
+        .def_readonly("active", &Fraction::active)
+        .def("expression", &to_expression)
+        .def("jacobian", &jacobian)
+        .def("certify",
+             [](const Fraction& fraction, const Box& box) {
+                 Effort unused;
+                 return certify(fraction, box, box.middle(), unused);
+             })
+        .def("certified_range",
+             [](const Fraction& fraction, const Box& box, double low, double high) {
+                 const std::optional<Range> range = certified_range(fraction, box, {low, high});
+                 return range ? std::optional(std::pair(range->low, range->high)) : std::nullopt;
+             });
+    module.def("search_fraction", &search_fraction);
+}
+
+}  // namespace cfr

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include "core/types.hpp"
+
+namespace cfr {
+
+/// What a search has spent. Work is counted, not timed, so that a run bounded by it repeats.
+struct Effort {
+    std::int64_t evaluations = 0;  ///< Passes of a model over the rows
+    double work = 0.0;             ///< A unit is roughly a nanosecond of one current core
+
+    Effort& operator+=(const Effort& other) {
+        evaluations += other.evaluations;
+        work += other.work;
+        return *this;
+    }
+};
+
+/// The clock of a run. Any thread may ask it whether to go on.
+class Budget {
+public:
+    [[nodiscard]] double elapsed() const {
+        return std::chrono::duration<double>(Clock::now() - start_).count();
+    }
+    [[nodiscard]] bool expired() const { return elapsed() >= deadline_.load(); }
+
+    /// In seconds from the start.
+    void set_deadline(double seconds) { deadline_ = seconds; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+    std::atomic<double> deadline_ = kInfinity;
+};
+
+}  // namespace cfr

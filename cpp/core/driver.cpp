@@ -1,0 +1,117 @@
+#include "core/driver.hpp"
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+#include <optional>
+
+namespace cfr {
+namespace {
+
+constexpr std::chrono::milliseconds kPollInterval{50};
+constexpr double kSecondsPerWork = 2e-9;  // Allows for a slow machine
+constexpr double kLargestReserve = 0.5;   // Of the time limit
+
+class Driver {
+public:
+    Driver(Search& search, const Limits& limits) : search_(search), limits_(limits) {}
+
+    Run run() {
+        Run run;
+        std::optional<StopReason> reason;
+        while (!reason) {
+            set_deadline(limits_.seconds - reserve());
+            search_.step(budget_);
+            run.last = publish(run.last.step + 1);
+            if (run.history.empty() || run.last.status.score < run.history.back().status.score) {
+                run.history.push_back(run.last);
+            }
+            reason = reason_to_stop(run);
+        }
+        set_deadline(limits_.seconds);
+        search_.finish(budget_);
+        run.last = publish(run.last.step);
+        const std::scoped_lock lock(mutex_);
+        run.reason = interrupted_ ? StopReason::Interrupted : *reason;
+        return run;
+    }
+
+    void interrupt() {
+        const std::scoped_lock lock(mutex_);
+        interrupted_ = true;
+        budget_.set_deadline(0.0);
+    }
+
+    Progress latest() {
+        const std::scoped_lock lock(mutex_);
+        return latest_;
+    }
+
+private:
+    [[nodiscard]] double reserve() const {
+        return std::min(search_.finishing_work() * kSecondsPerWork,
+                        kLargestReserve * limits_.seconds);
+    }
+
+    void set_deadline(double seconds) {
+        const std::scoped_lock lock(mutex_);
+        budget_.set_deadline(interrupted_ ? 0.0 : seconds);
+    }
+
+    Progress publish(std::int64_t step) {
+        Progress progress{step, budget_.elapsed(), 0.0, search_.status()};
+        progress.done = std::max({static_cast<double>(step) / limits_.steps,
+                                  progress.status.effort.work / limits_.work,
+                                  progress.seconds / limits_.seconds});
+        const std::scoped_lock lock(mutex_);
+        return latest_ = progress;
+    }
+
+    [[nodiscard]] std::optional<StopReason> reason_to_stop(const Run& run) const {
+        if (run.last.status.exact) {
+            return StopReason::Exact;
+        }
+        if (budget_.expired()) {
+            return StopReason::Time;
+        }
+        if (static_cast<double>(run.last.step) >= limits_.steps) {
+            return StopReason::Steps;
+        }
+        if (run.last.status.effort.work >= limits_.work) {
+            return StopReason::Work;
+        }
+        if (static_cast<double>(run.last.step - run.history.back().step) >= limits_.patience) {
+            return StopReason::Converged;
+        }
+        return std::nullopt;
+    }
+
+    Search& search_;
+    Limits limits_;
+    Budget budget_;
+    std::mutex mutex_;
+    bool interrupted_ = false;
+    Progress latest_;
+};
+
+}  // namespace
+
+Run drive(Search& search, const Limits& limits, const Observer& observer) {
+    Driver driver(search, limits);
+    // A fresh thread leaves the caller free to notice Ctrl-C. It also takes its OpenMP team with
+    // it when it ends, without which GNU OpenMP would hang in a forked child.
+    std::future<Run> run = std::async(std::launch::async, [&] { return driver.run(); });
+    try {
+        while (run.wait_for(kPollInterval) != std::future_status::ready) {
+            if (!observer(driver.latest())) {
+                driver.interrupt();
+            }
+        }
+    } catch (...) {
+        driver.interrupt();
+        throw;
+    }
+    return run.get();
+}
+
+}  // namespace cfr

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "core/budget.hpp"
+
+namespace cfr {
+
+/// Where a search stands, and the model that it would return.
+struct Status {
+    Effort effort;
+    double loss = kInfinity;
+    double score = kInfinity;
+    Index size = 0;
+    bool exact = false;  ///< Nothing is left to gain
+};
+
+/// A state and a step. When to stop is the driver's business alone.
+class Search {
+public:
+    Search() = default;
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    virtual ~Search() = default;
+
+    /// Returns early once the budget has expired, but always leaves a model.
+    virtual void step(const Budget& budget) = 0;
+
+    /// Refits and scores on all rows. It too cuts its work short when the budget has expired.
+    virtual void finish(const Budget& budget) = 0;
+
+    /// An estimate of what `finish` would like to spend, for which the driver keeps time.
+    [[nodiscard]] virtual double finishing_work() const = 0;
+
+    [[nodiscard]] virtual Status status() const = 0;
+};
+
+/// A run ends at the first of these that it reaches.
+struct Limits {
+    double steps = kInfinity;
+    double work = kInfinity;
+    double seconds = kInfinity;
+    double patience = kInfinity;  ///< Steps without a better score
+};
+
+struct Progress {
+    std::int64_t step = 0;
+    double seconds = 0.0;
+    double done = 0.0;  ///< The share of the nearest limit that is used up
+    Status status;
+};
+
+enum class StopReason : std::uint8_t { Steps, Work, Time, Converged, Exact, Interrupted };
+
+struct Run {
+    StopReason reason = StopReason::Steps;
+    Progress last;
+    std::vector<Progress> history;  ///< The steps at which the score improved
+};
+
+/// Called on the caller's thread about twenty times a second. False interrupts the run.
+using Observer = std::function<bool(const Progress&)>;
+
+Run drive(Search& search, const Limits& limits, const Observer& observer);
+
+}  // namespace cfr

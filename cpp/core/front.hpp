@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "core/types.hpp"
+
+namespace cfr {
+
+struct Merit {
+    Index size = 0;
+    double loss = kInfinity;   ///< On the training rows
+    double score = kInfinity;  ///< What the choice goes by: the loss, with a price on complexity
+
+    [[nodiscard]] bool dominates(const Merit& other) const {
+        return size <= other.size && loss <= other.loss;
+    }
+};
+
+/// The best models by size: the loss falls as the size grows. The lowest score is the choice.
+///
+/// Size and loss alone would let an overfitted model push out a sound one. So no model makes way
+/// for one with a worse score, and one with the best score yet pushes out those that dominate it,
+/// unless they were once the choice. The choice's score therefore never rises, and the lowest loss
+/// is no higher than that of any earlier choice.
+template <class Model>
+class Front {
+public:
+    struct Entry {
+        Model model;
+        Merit merit;
+        bool was_chosen = false;
+    };
+
+    [[nodiscard]] bool admits(const Merit& merit) const {
+        if (!std::isfinite(merit.loss) || !(merit.score < kInfinity)) {
+            return false;
+        }
+        const bool leads = would_lead(merit);
+        return std::none_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+            if (merit.dominates(entry.merit)) {
+                return entry.merit.score <= merit.score;
+            }
+            return entry.merit.dominates(merit) && (entry.was_chosen || !leads);
+        });
+    }
+
+    void offer(const Model& model, const Merit& merit) {
+        if (!admits(merit)) {
+            return;
+        }
+        Entry added{model, merit, would_lead(merit)};
+        const auto displaced = [&](const Entry& entry) {
+            return merit.dominates(entry.merit) || entry.merit.dominates(merit);
+        };
+        for (const Entry& entry : entries_) {
+            added.was_chosen = added.was_chosen || (entry.was_chosen && displaced(entry));
+        }
+        entries_.erase(std::remove_if(entries_.begin(), entries_.end(), displaced), entries_.end());
+        const auto larger = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+            return entry.merit.size > merit.size;
+        });
+        entries_.insert(larger, std::move(added));
+    }
+
+    /// From the smallest to the largest.
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+    [[nodiscard]] Index chosen_index() const {
+        const auto by_score = [](const Entry& a, const Entry& b) {
+            return a.merit.score < b.merit.score;
+        };
+        return std::min_element(entries_.begin(), entries_.end(), by_score) - entries_.begin();
+    }
+    [[nodiscard]] const Entry& chosen() const { return entries_.at(chosen_index()); }
+
+private:
+    [[nodiscard]] bool would_lead(const Merit& merit) const {
+        return entries_.empty() || merit.score < chosen().merit.score;
+    }
+
+    std::vector<Entry> entries_;
+};
+
+}  // namespace cfr

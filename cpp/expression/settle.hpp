@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "core/budget.hpp"
+#include "core/data.hpp"
+#include "core/front.hpp"
+#include "expression/expression.hpp"
+#include "fit/objectives.hpp"
+
+namespace cfr {
+
+struct Finalist {
+    Expression expression;  ///< In raw units
+    double score;
+};
+
+/// The front that a user sees, of positions among the finalists. Each is measured as it is printed,
+/// on all rows, so that a listed loss is the one that `predict` gives. The best score comes first;
+/// once the budget has expired the others are left out.
+Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data,
+                    const ObjectiveKind& kind, int threads, const Budget& budget);
+
+/// What settling finalists with so many nodes between them costs.
+double settling_work(Index nodes, const Data& data);
+
+}  // namespace cfr

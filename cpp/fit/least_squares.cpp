@@ -1,0 +1,110 @@
+#include "fit/least_squares.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace cfr {
+namespace {
+
+constexpr Index kBlockRows = 256;
+
+// Residuals are always double, so a single-precision Jacobian only blurs the direction of a step.
+// That matters once the fit is so close that it turns on nearly dependent columns. Both bounds are
+// on the mean squared residual, and the upper one keeps clear of overflow.
+constexpr double kSingleFrom = 1e-5;
+constexpr double kSingleUpTo = 1e6;
+
+// A row that the fit hinges on, such as the end of a steep wall, would otherwise outvote all the
+// others. In variances.
+constexpr double kLargestSurprise = 30.0;
+
+}  // namespace
+
+LeastSquares::LeastSquares(Curve& curve, const Objective& objective, Effort& effort,
+                           double softness)
+    : curve_(curve), surrogate_(objective, softness), effort_(effort) {}
+
+void LeastSquares::evaluate(Point& point) {
+    curve_.predict(point.parameters, point.prediction);
+    surrogate_.residuals(point.prediction, point.residuals);
+    effort_ += {1, real(point.prediction.size()) * curve_.row_work() + 300.0};
+    const double sum = point.residuals.square().sum();
+    point.sum_of_squares = std::isfinite(sum) ? sum : kInfinity;
+}
+
+Point LeastSquares::at(Vector parameters) {
+    Point point{std::move(parameters), {}, {}};
+    evaluate(point);
+    return point;
+}
+
+double LeastSquares::variance(const Point& point, Index fitted) const {
+    return point.sum_of_squares / real(std::max<Index>(objective().rows() - fitted, 1)) +
+           objective().rounding_variance();
+}
+
+template <class Visitor>
+void LeastSquares::for_each_block(const Point& point, const Visitor& visitor) {
+    const Index total = point.prediction.size();
+    const Index columns = point.parameters.size() + 1;
+    const Array& scales = row_scales(point);
+    const auto sweep = [&](auto& block) {
+        if (block.cols() != columns) {
+            block.setZero(std::min(kBlockRows, round_up(total, Cholesky::kRowsAtOnce)), columns);
+        }
+        for (Index first = 0; first < total; first += kBlockRows) {
+            const Index rows = std::min(kBlockRows, total - first);
+            curve_.differentiate(point.parameters, first, rows, scales, block);
+            visitor(block, first, rows);
+        }
+        const double product_work = 0.004 * sizeof(block(0, 0));
+        effort_ += {1, real(total) * (3.0 * curve_.row_work() +
+                                      product_work * real(columns * (columns + 8)))};
+    };
+    const double mean_square = point.sum_of_squares / real(objective().rows());
+    if (mean_square > kSingleFrom && mean_square < kSingleUpTo) {
+        sweep(single_block_);
+    } else {
+        sweep(double_block_);
+    }
+}
+
+Matrix LeastSquares::linearise(const Point& point) {
+    const Index count = point.parameters.size() + 1;
+    Matrix equations = Matrix::Zero(count, count);
+    for_each_block(point, [&](auto& block, Index first, Index rows) {
+        std::copy_n(&point.residuals[first], rows, &block(0, count - 1));
+        const ColumnSpan columns{block.data(), rows, count, block.rows()};
+        add_products(columns, columns, equations);
+    });
+    return equations;
+}
+
+Array LeastSquares::left_out_predictions(const Point& point) {
+    const Index count = point.parameters.size();
+    const double noise = variance(point, count);
+    Matrix equations = linearise(point);
+    curve_.add_penalty(point.parameters, noise, equations);
+    Cholesky gram;
+    for (double jitter = 1e-12;
+         !gram.factor(equations, jitter * equations.diagonal().head(count));) {
+        jitter *= 100.0;
+        if (jitter > 1.0) {
+            return {};
+        }
+    }
+    Array leverage(point.prediction.size());
+    for_each_block(point, [&](auto& block, Index first, Index rows) {
+        gram.whitened_norms(block, rows, &leverage[first]);
+    });
+    const Array growth =
+        (1.0 - leverage)
+            .max(1e-9)
+            .inverse()
+            .min((1.0 + kLargestSurprise * noise / (point.residuals.square() + 1e-18 * noise))
+                     .sqrt());
+    return objective().target() - (objective().target() - point.prediction) * growth;
+}
+
+}  // namespace cfr

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/budget.hpp"
+#include "fit/curve.hpp"
+#include "fit/surrogate.hpp"
+
+namespace cfr {
+
+/// A curve's parameters and how it fits with them.
+struct Point {
+    Vector parameters;
+    Array prediction;
+    Array residuals;
+    double sum_of_squares = kInfinity;  ///< Infinite if a prediction is not finite
+};
+
+/// A curve under an objective, as a sum of squares. The Jacobian only ever exists in blocks.
+class LeastSquares {
+public:
+    static constexpr double kSearchSoftness = 0.3;
+
+    LeastSquares(Curve& curve, const Objective& objective, Effort& effort,
+                 double softness = kSearchSoftness);
+
+    [[nodiscard]] Curve& curve() const { return curve_; }
+    [[nodiscard]] Effort& effort() const { return effort_; }
+    [[nodiscard]] const Objective& objective() const { return surrogate_.objective(); }
+
+    /// Fills in the rest of a point from its parameters.
+    void evaluate(Point& point);
+    Point at(Vector parameters);
+
+    /// The residual variance that a point implies, if so many of its parameters were fitted.
+    [[nodiscard]] double variance(const Point& point, Index fitted) const;
+
+    /// The derivatives of the residuals by the errors.
+    const Array& row_scales(const Point& point) { return surrogate_.slopes(point.prediction); }
+
+    /// The lower triangle of [J r]ᵀ[J r]: the Gram matrix, with Jᵀr in a row below.
+    Matrix linearise(const Point& point);
+
+    /// Each row's prediction as it would be had the row been left out of the fit, to first order.
+    /// Empty if the fit is singular.
+    Array left_out_predictions(const Point& point);
+
+private:
+    template <class Visitor>
+    void for_each_block(const Point& point, const Visitor& visitor);
+
+    Curve& curve_;
+    Surrogate surrogate_;
+    Effort& effort_;
+    Columns<float> single_block_;
+    Columns<double> double_block_;
+};
+
+}  // namespace cfr

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/data.hpp"
+#include "fit/objectives.hpp"
+
+namespace cfr {
+
+/// An objective on some rows. Predictions are in the search's units and may be padded; the results
+/// are in raw units.
+class Objective {
+public:
+    Objective(const ObjectiveKind& kind, const Observations& observed, const RowList& rows,
+              double target_centre = 0.0, double target_scale = 1.0);
+
+    [[nodiscard]] const ObjectiveKind& kind() const { return *kind_; }
+    [[nodiscard]] Index rows() const { return rows_; }
+
+    /// In the search's units, padded.
+    [[nodiscard]] const Array& target() const { return target_; }
+
+    /// The objective as it is defined. Only `aic` looks at the number of parameters.
+    [[nodiscard]] double value(const Array& prediction, double parameters = 0.0) const;
+
+    /// What a search minimises. It is the value, unless that aims at a number which many bad models
+    /// reach: then it is the distance from that number plus the normalised squared error.
+    /// For `aic` it is the mean squared error. Infinite if a prediction is not finite.
+    [[nodiscard]] double loss(const Array& prediction) const;
+
+    /// The errors as a variance relative to that of predicting the mean, so that rows × its
+    /// logarithm compares models as a likelihood would. Rounding error sets its floor.
+    [[nodiscard]] double spread(const Array& prediction) const;
+    [[nodiscard]] double floor() const { return floor_; }
+
+    /// The loss of a fit that is exact but for rounding.
+    [[nodiscard]] double exact_loss() const { return exact_loss_; }
+
+    /// The variance of a fit that is exact but for rounding, in the search's units.
+    [[nodiscard]] double rounding_variance() const { return rounding_variance_; }
+
+    [[nodiscard]] bool is_sum_of_squares() const;
+
+    /// What one row adds to the cost of `loss`, in units of work.
+    [[nodiscard]] double row_work() const;
+
+    /// Each row's weight and factor together, as a multiplier of its error. Padded with zeros.
+    [[nodiscard]] const Array& root_weight() const { return root_weight_; }
+
+    /// The raw size of one unit of the search's target.
+    [[nodiscard]] double target_scale() const { return scale_; }
+
+private:
+    [[nodiscard]] Array errors(const Array& prediction) const;
+    [[nodiscard]] double sum_of_squares(const Array& prediction) const;
+    [[nodiscard]] double statistic(const Array& prediction, Index most_pairs) const;
+    [[nodiscard]] double raw_spread(const Array& prediction) const;
+    [[nodiscard]] double divisor(const Array& raw_target, double weight_sum) const;
+
+    const ObjectiveKind* kind_;
+    Index rows_;
+    double centre_;
+    double scale_;
+    Array target_;
+    Array weight_;  ///< Averages 1
+    Array
+        root_weight_;  ///< With the factors; its square, or itself for absolute errors, averages 1
+    double unit_ = 1.0;  ///< From the mean over rows in the search's units to the value
+    double rounding_variance_ = 0.0;
+    double baseline_ = 1.0;
+    double floor_ = 0.0;
+    double exact_loss_ = 0.0;
+};
+
+/// The price of `parameters` in Akaike's criterion, with the correction for small samples.
+double akaike_penalty(double parameters, double rows);
+
+}  // namespace cfr

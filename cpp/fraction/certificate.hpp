@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "core/box.hpp"
+#include "core/budget.hpp"
+#include "expression/poles.hpp"
+#include "fraction/enclosure.hpp"
+#include "fraction/fraction.hpp"
+
+namespace cfr {
+
+/// Proves by branch and bound that the denominator keeps one sign throughout the box, or finds a
+/// point where its sign differs from that at `reference`. Gives up after a fixed number of boxes.
+Certificate certify(const Fraction& fraction, const Box& box, const Array& reference,
+                    Effort& effort);
+
+/// The point between `reference` and a certificate's witness where the denominator is 0.
+Array locate_pole(const Fraction& fraction, Array reference, Array witness);
+
+/// A range that is proved to hold the fraction's values all over the box, grown from `seen`.
+std::optional<Range> certified_range(const Fraction& fraction, const Box& box, Range seen);
+
+}  // namespace cfr

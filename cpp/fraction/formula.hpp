@@ -1,0 +1,12 @@
+#pragma once
+
+#include "expression/expression.hpp"
+#include "fraction/fraction.hpp"
+
+namespace cfr {
+
+/// The tree of a fraction in raw units, as it is printed: no zero terms, no factors of 1, and minus
+/// signs for negative terms.
+Expression to_expression(const Fraction& fraction);
+
+}  // namespace cfr

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "core/box.hpp"
+#include "core/random.hpp"
+#include "fraction/kernel.hpp"
+
+namespace cfr {
+
+/// Where a fraction must have no pole, and where it had better have none.
+struct Territory {
+    Territory(const Box& box, const Array& reference);
+
+    Box box;
+    Box margin;
+    Array reference;  ///< A typical point. The denominator is measured against its value here.
+};
+
+/// A barrier that keeps the denominator from 0 during a fit. It acts on a few watched points, which
+/// follow the denominator's minima and stay with the fraction from fit to fit.
+class Guard {
+public:
+    static constexpr Index kPoints = 2 * kStripRows;
+    using Heights = Eigen::Array<double, kPoints, 1>;
+
+    /// No guard at all.
+    Guard() = default;
+    explicit Guard(const Territory& territory);
+
+    [[nodiscard]] bool enabled() const { return territory_ != nullptr; }
+
+    /// One per watched point; the penalty is the sum of their squares.
+    [[nodiscard]] Heights residuals(Kernel& kernel) const;
+
+    /// The penalty of the worst point in the box plus that of the worst in the margin.
+    [[nodiscard]] double worst_penalty(Kernel& kernel) const;
+
+    /// The residuals' derivatives by the coefficients in `slots`, and a last column of -residuals.
+    [[nodiscard]] Matrix linearise(Kernel& kernel, const std::vector<Slot>& slots) const;
+
+    /// Looks for points that are lower than the watched ones. True if it now watches one.
+    bool scout(Kernel& kernel, Random& random);
+
+    /// Watches a point of the box, in place of the safest.
+    void watch(Kernel& kernel, const Array& point);
+
+private:
+    /// The denominator at each point, over that at the reference, which is the first point.
+    [[nodiscard]] Heights heights(Kernel& kernel, double* reference = nullptr) const;
+
+    const Territory* territory_ = nullptr;
+    Matrix points_;  ///< A strip in the box, then a strip in the margin
+};
+
+}  // namespace cfr

@@ -1,0 +1,151 @@
+#include "fraction/local_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "core/tune.hpp"
+#include "fraction/certificate.hpp"
+#include "fraction/gauge.hpp"
+#include "fraction/integers.hpp"
+#include "fraction/regression.hpp"
+#include "fraction/score.hpp"
+#include "fraction/selection.hpp"
+#include "fraction/tuning.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr Thoroughness kBrief{4, 0.5};
+constexpr Thoroughness kFull{10, 0.1};
+constexpr int kSelectionRounds = 8;
+constexpr int kRepairs = 2;
+constexpr double kWithinReach = 6.0;  // How far an estimate may be from the rival and still win
+constexpr Index kRowsOnEachSide = 3;  // Of a pole, for the data to bear it out
+
+/// The rows for one local search, if the options ask for fewer than all.
+std::optional<Sample> draw_rows(const Workshop& shop) {
+    const FractionOptions& options = shop.task.options;
+    if (options.window_share >= 1.0 && options.row_share >= 1.0) {
+        return std::nullopt;
+    }
+    RowList rows = shop.sample.source_rows;
+    const auto keep = [&](double share, bool contiguous) {
+        const Index total = length(rows);
+        const Index count =
+            std::min<Index>(total, std::max<Index>(2, std::lround(share * real(total))));
+        RowList kept = contiguous ? row_range(shop.random.below(total - count + 1), count)
+                                  : shop.random.sample(count, total);
+        std::transform(kept.begin(), kept.end(), kept.begin(), [&](Index i) { return rows[i]; });
+        rows = std::move(kept);
+    };
+    keep(options.window_share, true);
+    keep(options.row_share, options.contiguous);
+    shop.effort.work += real(length(rows) * (shop.sample.inputs.cols() + 20));
+    return Sample(shop.task.data, *options.objective, std::move(rows));
+}
+
+/// Alternates fitting and selection while that gains, and might yet beat the rival.
+void refine(Solution& solution, double rival, const Workshop& shop) {
+    solution.damping = 1.0;
+    tune(solution, kBrief, shop);
+    for (int round = 0; round < kSelectionRounds && !shop.budget.expired(); ++round) {
+        Solution changed = solution;
+        if (!reselect(changed, shop)) {
+            break;
+        }
+        tune(changed, kBrief, shop);
+        const double gain = solution.estimate - changed.estimate;
+        if (gain <= 0.0) {
+            break;
+        }
+        solution = std::move(changed);
+        if (solution.estimate - 2.0 * gain > rival) {
+            break;
+        }
+    }
+    if (solution.estimate < rival + kWithinReach) {
+        tune(solution, kFull, shop);
+    }
+}
+
+bool straddles_pole(const Fraction& fraction, const Sample& sample) {
+    Kernel kernel(fraction);
+    Array denominators(sample.padded_rows());
+    for (Index first = 0; first < denominators.size(); first += kStripRows) {
+        kernel.visit(sample.inputs, first);
+        denominators.segment<kStripRows>(first) = kernel.denominator();
+    }
+    const Index positive = (denominators.head(sample.rows()) > 0.0).count();
+    return std::min(positive, sample.rows() - positive) >= kRowsOnEachSide;
+}
+
+/// Judges, and returns a point where the denominator has lost its sign if that was the trouble.
+std::optional<Array> objection(Solution& solution, double rival, const Workshop& shop) {
+    const Task& task = shop.task;
+    if (!task.options.classic && !solution.guard.enabled() &&
+        !straddles_pole(solution.fraction, shop.sample)) {
+        solution.guard = Guard(task.territory);
+        Kernel kernel(solution.fraction);
+        solution.guard.scout(kernel, shop.random);
+    }
+    solution.integers.reset();
+    assess(solution, shop);
+    if (task.options.classic) {
+        return std::nullopt;
+    }
+    if (task.rounds_afterwards() && solution.score < rival) {
+        make_integers(solution, shop);
+    }
+    Certificate certificate;
+    if (solution.score < rival) {
+        certificate = solution.guard.enabled() ? certify(solution.model(), task.territory.box,
+                                                         task.territory.reference, shop.effort)
+                                               : Certificate{Poles::None, {}};
+    }
+    if (certificate.poles != Poles::None) {
+        solution.score = kInfinity;
+    }
+    return certificate.poles == Poles::Inside ? std::optional(certificate.witness) : std::nullopt;
+}
+
+}  // namespace
+
+void judge(Solution& solution, double rival, const Workshop& shop) {
+    objection(solution, rival, shop);
+}
+
+void local_search(Solution& solution, double rival, const Workshop& shop) {
+    const FractionOptions& options = shop.task.options;
+    const std::optional<Sample> fewer = draw_rows(shop);
+    const Workshop local = fewer ? shop.on(*fewer) : shop;
+    if (options.regression_chance > 0.0 && shop.random.chance(options.regression_chance)) {
+        fit_levels_by_regression(solution.fraction, solution.fraction.depth(), local);
+    }
+    if (options.nelder_mead) {
+        if (!options.classic) {
+            normalise(solution.fraction, shop.task);
+        }
+        tune_by_simplex(solution, *options.nelder_mead, local);
+        judge(solution, rival, shop);
+        return;
+    }
+    // Scores on different rows can't be compared.
+    refine(solution, fewer ? kInfinity : rival, local);
+    solution.score = kInfinity;
+    if (!fewer && !(solution.estimate < rival + kWithinReach)) {
+        return;
+    }
+    for (int repair = 0; const std::optional<Array> witness = objection(solution, rival, shop);
+         ++repair) {
+        if (repair == kRepairs) {
+            return;
+        }
+        Kernel kernel(solution.fraction);
+        solution.guard.watch(kernel, *witness);
+        tune(solution, kBrief, local);
+    }
+}
+
+}  // namespace cfr

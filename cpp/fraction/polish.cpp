@@ -1,0 +1,115 @@
+#include "fraction/polish.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "fraction/certificate.hpp"
+#include "fraction/gauge.hpp"
+#include "fraction/local_search.hpp"
+#include "fraction/score.hpp"
+#include "fraction/selection.hpp"
+#include "fraction/tuning.hpp"
+
+namespace cfr {
+namespace {
+
+// Past this many numbers, more rows no longer move a fit by anything that shows.
+constexpr Index kMostPolishCells = 2'000'000;
+
+Index polish_rows(const Task& task) {
+    return std::min(task.data.rows(),
+                    std::max(task.sample.rows(), kMostPolishCells / task.sample.inputs.cols()));
+}
+
+double loss_of(const Fraction& fraction, const Workshop& shop) {
+    double loss = kInfinity;
+    plain_score(fraction, shop, &loss);
+    return loss;
+}
+
+}  // namespace
+
+std::vector<Solution> simplifications(Solution solution, const Workshop& shop) {
+    std::vector<Solution> simpler;
+    while (!shop.budget.expired() && prune(solution, shop)) {
+        solution.damping = 1.0;
+        tune(solution, {8, 0.5}, shop);
+        Solution judged = solution;
+        judge(judged, kInfinity, shop);
+        simpler.push_back(std::move(judged));
+    }
+    return simpler;
+}
+
+Solution polished(const Solution& solution, const Workshop& shop) {
+    const Task& task = shop.task;
+    if (task.rounds_afterwards()) {
+        return solution;
+    }
+    std::optional<Sample> more;
+    if (polish_rows(task) > task.sample.rows() && !shop.budget.expired()) {
+        more.emplace(task.data, *task.options.objective,
+                     at_most(polish_rows(task), task.data.rows(), shop.random));
+    }
+    const Workshop wide = more ? shop.on(*more) : shop;
+    Solution best = solution;
+    double lowest = loss_of(best.fraction, wide);
+    const auto attempt = [&](const auto& change) {
+        Solution trial = best;
+        change(trial);
+        const double loss = loss_of(trial.fraction, wide);
+        if (loss < lowest &&
+            (!trial.guard.enabled() ||
+             certify(trial.fraction, task.territory.box, task.territory.reference, shop.effort)
+                     .poles == Poles::None)) {
+            best = std::move(trial);
+            lowest = loss;
+        }
+    };
+    // A short fit first: a long one may end too close to a pole to be certified.
+    attempt([&](Solution& trial) { tune(trial, {4, 1e-3}, wide); });
+    attempt([&](Solution& trial) { tune(trial, {more ? 8 : 40, more ? 0.1 : 1e-6}, wide); });
+    if (!wide.sample.objective.is_sum_of_squares()) {
+        for (const double softness : {0.05, 0.005}) {
+            attempt([&](Solution& trial) { tune(trial, {20, 1e-3, softness}, wide); });
+        }
+        attempt([&](Solution& trial) { calibrate(trial, wide); });
+        attempt([&](Solution& trial) {
+            tune_by_simplex(trial, {2, 200, 50, 0.03 * std::sqrt(trial.variance)}, wide);
+        });
+    }
+    return best;
+}
+
+void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Workshop& shop) {
+    const Task& task = shop.task;
+    const double exact = shop.sample.objective.exact_loss();
+    const Box& box = task.data.box;
+    for (Index row = 0; row < raw.rows() && solution.loss <= exact; ++row) {
+        // The last tail is a divisor, which must not be 0 at so likely an input as 0.
+        const auto slopes = raw.coefficients.row(row).head(raw.inputs()).transpose().array();
+        const bool reaches_zero =
+            std::abs((slopes * box.middle()).sum()) <= (slopes.abs() * box.radius()).sum();
+        if (raw.depth() > 0 && row == raw.g(raw.depth()) && reaches_zero &&
+            solution.guard.enabled()) {
+            continue;
+        }
+        Fraction trial = raw;
+        trial.clear(row, raw.constant());
+        if (loss_of(to_search_units(trial, task.data.scaling), shop) <= 100.0 * exact) {
+            raw = std::move(trial);
+        }
+    }
+}
+
+double polishing_work(Index size, const Task& task) {
+    const double iteration = 0.002 * square(real(size)) + 0.2 * real(size);
+    return iteration * real(12 * polish_rows(task) + 80 * task.sample.rows()) +
+           (polish_rows(task) > task.sample.rows()
+                ? 20.0 * real(polish_rows(task) * task.sample.inputs.cols())
+                : 0.0) +
+           2e6;
+}
+
+}  // namespace cfr

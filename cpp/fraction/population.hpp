@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "fraction/task.hpp"
+
+namespace cfr {
+
+struct Agent {
+    Solution pocket;     ///< Its best
+    Solution current;    ///< What it is working on
+    Index idle = 0;      ///< Generations since its pocket last improved
+    bool fresh = false;  ///< Its pocket changed in this generation
+};
+
+/// Thirteen agents in a ternary tree, the root first. Better pockets move up.
+class Population {
+public:
+    static constexpr Index kAgents = 13;
+
+    Population(const Task& task, const Budget& budget);
+
+    /// Variation, local search and selection. Returns the new solutions that have a score.
+    std::vector<Solution> advance(const Budget& budget);
+
+    [[nodiscard]] Effort effort() const;
+
+private:
+    [[nodiscard]] Workshop workshop(Index agent, const Budget& budget);
+    void start(Index agent, const Workshop& shop);
+    void vary_classically();
+    void vary(Index agent, const Workshop& shop);
+    void improve(Agent& agent, bool search, const Workshop& shop) const;
+    void promote();
+    void reset_idle(const Budget& budget);
+
+    const Task& task_;
+    std::vector<Agent> agents_;
+    // These belong to places in the tree, so that the threads' timing has no say in the result.
+    std::vector<Random> streams_;
+    std::vector<Effort> efforts_;
+    Index generation_ = 0;
+    double best_score_ = kInfinity;
+    Index idle_ = 0;
+};
+
+}  // namespace cfr

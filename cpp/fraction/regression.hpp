@@ -1,0 +1,16 @@
+#pragma once
+
+#include "fraction/task.hpp"
+
+// Levels that come from linear regression rather than from a search.
+namespace cfr {
+
+/// Refits the levels from `first_level` down, each to what the levels above leave unexplained,
+/// on the inputs that the fraction uses (or all, if it uses none).
+void fit_levels_by_regression(Fraction& fraction, Index first_level, const Workshop& shop);
+
+/// Adds a level h/g at the bottom, from a regression on the equation with its denominators
+/// multiplied out. Unlike a descent, that can put a pole between two rows.
+void add_level_by_regression(Fraction& fraction, const Workshop& shop);
+
+}  // namespace cfr

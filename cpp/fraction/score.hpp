@@ -1,0 +1,32 @@
+#pragma once
+
+#include "fit/least_squares.hpp"
+#include "fraction/curve.hpp"
+#include "fraction/task.hpp"
+
+// A score is rows × log(error) plus prices, so that a difference of 1 is one unit of χ².
+namespace cfr {
+
+/// A solution as a least-squares problem in some of its slots, held back by its guard and a ridge.
+struct Fitting {
+    Fitting(Solution& solution, std::vector<Slot> slots, const Workshop& shop,
+            double softness = LeastSquares::kSearchSoftness);
+
+    FractionCurve curve;
+    LeastSquares problem;
+    Vector start;
+};
+
+/// By how much χ² must fall for an inactive slot to be worth its place, or an active one to stay.
+double slot_price(const Fraction& fraction, const Slot& slot, const Workshop& shop);
+
+/// Sets the solution's variance and estimate from a point of its fit.
+void estimate(Solution& solution, Fitting& fitting, const Point& point, const Workshop& shop);
+
+/// Sets the solution's loss and score.
+void assess(Solution& solution, const Workshop& shop);
+
+/// The score of a fraction that has no free parameters to speak of, but for its prices.
+double plain_score(const Fraction& fraction, const Workshop& shop, double* loss = nullptr);
+
+}  // namespace cfr

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/driver.hpp"
+#include "core/front.hpp"
+#include "expression/expression.hpp"
+#include "fraction/population.hpp"
+
+namespace cfr {
+
+/// A model as the user gets it: in raw units.
+struct FoundFraction {
+    Fraction fraction;
+    Expression expression;
+    Certificate certificate;
+};
+
+/// Continued-fraction regression. A step is a generation.
+class FractionSearch : public Search {
+public:
+    /// The data must outlive the search.
+    FractionSearch(const Data& data, FractionOptions options);
+
+    void step(const Budget& budget) override;
+    void finish(const Budget& budget) override;
+    [[nodiscard]] double finishing_work() const override;
+    [[nodiscard]] Status status() const override;
+
+    /// After `finish`.
+    [[nodiscard]] const Front<FoundFraction>& result() const { return result_; }
+
+private:
+    void offer(const Solution& solution);
+    void fill_front(const Workshop& shop);
+
+    Task task_;
+    std::optional<Population> population_;
+    Front<Solution> front_;
+    Front<FoundFraction> result_;
+    Random random_;
+    Effort effort_;
+    Index exact_generations_ = 0;
+};
+
+}  // namespace cfr

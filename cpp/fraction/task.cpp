@@ -1,0 +1,66 @@
+#include "fraction/task.hpp"
+
+#include <utility>
+
+namespace cfr {
+namespace {
+
+// More rows would tell structures apart a little better, but leave time to try fewer of them.
+constexpr Index kSearchRows = 6'000;
+constexpr std::uint64_t kRowStream = 1'000;
+
+}  // namespace
+
+Task::Task(const Data& data, FractionOptions options)
+    : data(data),
+      options(std::move(options)),
+      sample(data, *this->options.objective,
+             at_most(this->options.classic ? data.rows() : kSearchRows, data.rows(),
+                     Random(this->options.seed, kRowStream))),
+      territory(data.scaling.apply(data.box),
+                sample.inputs.topLeftCorner(sample.rows(), data.inputs.cols()).colwise().mean()),
+      inputs(data.varying_inputs()),
+      deviation((sample.inputs.topLeftCorner(sample.rows(), data.inputs.cols()).array().rowwise() -
+                 territory.reference.transpose())
+                    .square()
+                    .colwise()
+                    .mean()
+                    .sqrt()) {
+    this->options.form.unit = data.scaling.target_scale;
+}
+
+Fraction Task::blank(Index depth) const {
+    Form form = options.form;
+    form.rounding = rounds_afterwards() ? Rounding::Off : form.rounding;
+    return {depth, data.inputs.cols(), form};
+}
+
+Fraction Task::constant() const {
+    const Array weights = sample.objective.root_weight().square();
+    const double total = weights.sum();
+    Fraction fraction = blank(0);
+    fraction.set(0, fraction.constant(),
+                 total > 0.0 ? (weights * sample.objective.target()).sum() / total : 0.0);
+    constrain(fraction);
+    return fraction;
+}
+
+bool Task::rounds_afterwards() const {
+    return !options.classic && (options.integer_only || options.form.rounding != Rounding::Off);
+}
+
+void Task::constrain(Fraction& fraction) const {
+    if (options.integer_only && options.classic) {
+        Fraction raw = to_raw_units(fraction, data.scaling);
+        raw.coefficients = raw.coefficients.array().round();
+        fraction = to_search_units(std::move(raw), data.scaling);
+    }
+    if (options.origin) {
+        fraction.clear(0, fraction.constant());
+        if (fraction.depth() > 0) {
+            fraction.clear(fraction.h(0), fraction.constant());
+        }
+    }
+}
+
+}  // namespace cfr

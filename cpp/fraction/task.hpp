@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/budget.hpp"
+#include "core/data.hpp"
+#include "expression/poles.hpp"
+#include "fit/sample.hpp"
+#include "fraction/guard.hpp"
+#include "fraction/options.hpp"
+
+namespace cfr {
+
+/// What all agents of a search share, and none changes.
+struct Task {
+    Task(const Data& data, FractionOptions options);
+
+    const Data& data;
+    FractionOptions options;
+    Sample sample;  ///< The rows on which fractions are compared
+    Territory territory;
+    std::vector<Index> inputs;  ///< Those worth using
+    Array deviation;            ///< Of each input from the territory's reference
+
+    /// An empty fraction of the task's form.
+    [[nodiscard]] Fraction blank(Index depth) const;
+
+    /// The best constant, as far as the options allow one.
+    [[nodiscard]] Fraction constant() const;
+
+    /// Whether the fitted real coefficients must still be made into integers, or have their terms
+    /// rounded. The classic preset has them so all along.
+    [[nodiscard]] bool rounds_afterwards() const;
+
+    /// Clears what the options forbid, and rounds the coefficients if they are integers all along.
+    void constrain(Fraction& fraction) const;
+};
+
+/// One agent's means of working on some rows.
+struct Workshop {
+    const Task& task;
+    const Sample& sample;
+    Random& random;
+    Effort& effort;
+    const Budget& budget;
+
+    [[nodiscard]] Workshop on(const Sample& rows) const {
+        return {task, rows, random, effort, budget};
+    }
+};
+
+/// A fraction in the search's units, and what is known of it.
+struct Solution {
+    Fraction fraction;
+    Guard guard;                       ///< None under the classic preset, or if it may have a pole
+    std::optional<Fraction> integers;  ///< What stands for it if the task rounds afterwards
+    double variance = 1.0;             ///< Of its residuals
+    double damping = 1.0;              ///< That its last fit ended with
+    double estimate = kInfinity;       ///< A cheap stand-in for the score
+    double score = kInfinity;
+    double loss = kInfinity;
+
+    /// What the loss and the score are of.
+    [[nodiscard]] const Fraction& model() const { return integers ? *integers : fraction; }
+};
+
+}  // namespace cfr

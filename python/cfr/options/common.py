@@ -1,0 +1,35 @@
+"""The options that every method has."""
+
+from cfr import _core
+from cfr.options.kinds import Choice, Real, Whole
+from cfr.options.option import Option
+
+PRESET = Option(
+    "preset",
+    "--preset",
+    Choice(("default", "classic")),
+    "default",
+    "'classic' runs the published algorithm with its own defaults",
+)
+OBJECTIVE = Option(
+    "objective",
+    "--obj",
+    Choice(tuple(_core.OBJECTIVES), {"nsme": "nmse"}),
+    None,
+    "what to minimise; by default mse, or cw (chi-squared per row) if there are uncertainties",
+)
+SEED = Option("seed", "--seed", Whole(0, 2**64 - 1), 13, "the same seed gives the same model")
+THREADS = Option(
+    "threads",
+    "--threads",
+    Whole(1, 4096),
+    None,
+    "by default the cores that the process may use, or OMP_NUM_THREADS",
+)
+TIME_LIMIT = Option(
+    "time_limit",
+    "--time-limit",
+    Real(0, above=True),
+    None,
+    "seconds of wall time, which are all used unless a count is given too or the fit is exact",
+)

@@ -1,0 +1,80 @@
+"""What a fit returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from cfr import _core
+from cfr.model import Model
+
+
+@dataclass(frozen=True)
+class FrontEntry:
+    model: Model
+    loss: float
+    """The objective on the training rows."""
+    score: float
+    """The loss with a price on complexity. The lowest is the chosen model's."""
+
+    @property
+    def size(self) -> int:
+        return self.model.size
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The state of a search after a step, and the model that it would have chosen then."""
+
+    step: int
+    seconds: float
+    evaluations: int
+    loss: float
+    score: float
+    size: int
+    done: float
+    """The share of the budget that is used up."""
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A fit without one row."""
+
+    row: int
+    train_mse: float
+    test_mse: float
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    front: tuple[FrontEntry, ...]
+    """The best model of each size, from the smallest. The loss falls as the size grows."""
+    history: tuple[Progress, ...]
+    """The steps at which the choice improved."""
+    steps: int
+    evaluations: int
+    seconds: float
+    stop_reason: str
+    """"steps", "work", "time", "converged", "exact" or "interrupted"."""
+    objective: str
+    options: dict[str, Any] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+    stages: tuple["Result", ...] = ()
+    """With `incremental_depth`, the run at each depth."""
+    folds: tuple[Fold, ...] = ()
+
+    @property
+    def chosen(self) -> FrontEntry:
+        return min(self.front, key=lambda entry: entry.score)
+
+    @property
+    def model(self) -> Model:
+        return self.chosen.model
+
+    def __repr__(self) -> str:
+        return f"<Result after {self.seconds:.2f} s, loss {self.chosen.loss:.6g}: {self.model!r}>"
+
+
+def front_of(entries: Iterable[FrontEntry]) -> tuple[FrontEntry, ...]:
+    """One front from the entries of several runs on the same data."""
+    ranked = sorted(entries, key=lambda entry: entry.score)
+    return tuple(ranked[i] for i in _core.front_of([(e.size, e.loss, e.score) for e in ranked]))

@@ -1,0 +1,26 @@
+"""How well predictions match data, by any objective."""
+
+import numpy as np
+
+from cfr import _core
+from cfr.data import Dataset
+from cfr.data.checks import Floats
+
+
+def native_columns(data: Dataset) -> tuple[Floats, Floats, Floats]:
+    """The target, weights and uncertainties as the core takes them: empty if there are none."""
+    nothing = np.empty(0)
+    weights = nothing if data.weights is None else data.weights
+    return data.y, weights, nothing if data.dy is None else data.dy
+
+
+def weighted_rows(data: Dataset) -> Dataset:
+    """The rows that count."""
+    return data if data.weights is None or data.weights.all() else data.take(data.weights > 0)
+
+
+def objective_value(name: str, prediction: Floats, data: Dataset, parameters: float = 0) -> float:
+    """An objective as it is defined; NaN if a prediction isn't finite. `aic` needs `parameters`."""
+    if data.weights is not None:
+        prediction = prediction[data.weights > 0]
+    return _core.objective_value(name, prediction, *native_columns(weighted_rows(data)), parameters)

@@ -1,0 +1,36 @@
+"""The table of search methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cfr.options import Option, Settings
+from cfr.options import fraction as fraction_options
+from cfr.result import Result
+from cfr.searches import deepening, folds, fraction
+from cfr.searches.job import Job
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    options: tuple[Option, ...]
+    complete: Callable[[dict[str, Any]], Settings]
+    run: Callable[[Job], Result]
+
+
+def _run_fraction(job: Job) -> Result:
+    search: Callable[[Job], Result] = (
+        deepening.run if job.settings.incremental_depth else fraction.run
+    )
+    return folds.run(job, search) if job.settings.leave_one_out else search(job)
+
+
+METHODS = {
+    "cfr": Method(
+        "Continued-fraction regression",
+        fraction_options.OPTIONS,
+        fraction_options.complete,
+        _run_fraction,
+    ),
+}

@@ -1,0 +1,99 @@
+"""Continued fractions of depth 0, 1, ..., each starting from the one before."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from cfr import _core
+from cfr.data.checks import Floats
+from cfr.fraction import Fraction
+from cfr.model import Model, Poles
+from cfr.result import FrontEntry, Result, front_of
+from cfr.searches import fraction
+from cfr.searches.job import Job, in_sequence
+
+# Each use of the meta-feature repeats the whole previous formula, so sizes multiply.
+_LARGEST_FORMULA = 100_000
+_LEAST_GAIN = 1e-3
+
+
+def run(job: Job) -> Result:
+    settings = job.settings
+    first = settings.start.fraction.depth if settings.start else 0
+    stages: list[Result] = []
+    feature: _MetaFeature | None = None
+    for depth in range(first, settings.depth + 1):
+        stage = job.share_of_time(1 / (settings.depth + 1 - depth), depth=depth)
+        if feature:
+            result, feature = feature.run(stage)
+        else:
+            start = {"init": "sol", "start": stages[-1].model} if stages else {}
+            result = fraction.run(stage.changed(**start))
+            if settings.meta_feature:
+                result = _by_loss_alone(result, result.model)
+                feature = _MetaFeature(result.model, result.model, job.data.X, job.ranges)
+        gained = not stages or result.chosen.score < stages[-1].chosen.score - _LEAST_GAIN
+        stages.append(result)
+        last = result.stop_reason in ("interrupted", "exact")
+        if last or not gained or (settings.meta_feature and not (feature and feature.usable(job))):
+            break
+    front = front_of(entry for stage in stages for entry in stage.front)
+    return replace(in_sequence(stages, front), stages=tuple(stages))
+
+
+def _by_loss_alone(result: Result, model: Model) -> Result:
+    """A stage's own score leaves out the parameters inside its meta-feature, so it can't be
+    compared with another's. Its loss can, once rounded so that a mere refit is no gain."""
+    loss = result.chosen.loss
+    score = float(round(100 * math.log(max(loss, 1e-300))))
+    return replace(result, front=(FrontEntry(model, loss, score),))
+
+
+class _MetaFeature:
+    """The previous model as an extra input."""
+
+    def __init__(self, model: Model, top: Model, X: Floats, ranges: Floats) -> None:
+        """`top` is the model's outermost fraction, and `X` and `ranges` are that one's inputs."""
+        assert top.fraction is not None
+        self.model = model
+        self.values = top.predict(X)
+        self.seen = (float(self.values.min()), float(self.values.max()))
+        self.bounds = top.fraction.native().certified_range(_core.Box(*ranges.T), *self.seen)
+
+    def usable(self, job: Job) -> bool:
+        """Without bounds on its values, no fraction of it could be cleared of poles."""
+        certifiable = self.bounds is not None or job.settings.classic
+        return certifiable and self.model.size < _LARGEST_FORMULA
+
+    def run(self, job: Job) -> tuple[Result, "_MetaFeature"]:
+        data, settings = job.data, job.settings
+        names = (*data.names, "_" * (1 + max(map(len, data.names))))
+        X = np.column_stack([data.X, self.values])
+        ranges = np.vstack([job.ranges, self.bounds or self.seen])
+        base = settings.base if settings.type == "logarithm" else None
+        identity = np.zeros((1 if base is None else 2, len(names) + 1))
+        identity[0, -2] = 1.0
+        start = Fraction(identity, identity != 0, base)
+        counts = settings.parameter_counts and (*settings.parameter_counts, 0)
+        wider = replace(job, data=replace(data, X=X, names=names)).changed(
+            init="sol",
+            start=Model(start.expression(), names, fraction=start),
+            parameter_counts=counts,
+        )
+        result = fraction.run(wider, ranges)
+        model = self._substituted(result.model, job)
+        return _by_loss_alone(result, model), _MetaFeature(model, result.model, X, ranges)
+
+    def _substituted(self, top: Model, job: Job) -> Model:
+        feature, inner = ("variable", len(job.data.names)), self.model.expression.nodes
+        nodes = [
+            node
+            for outer in top.expression.nodes
+            for node in (inner if outer == feature else [outer])
+        ]
+        certified = (
+            self.bounds is not None and top.poles.status == self.model.poles.status == "none"
+        )
+        poles = Poles("none" if certified else "unknown")
+        return Model(_core.Expression(nodes), job.data.names, top.target, job.ranges, poles=poles)

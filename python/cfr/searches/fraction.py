@@ -1,0 +1,111 @@
+"""One run of continued-fraction regression."""
+
+import numpy as np
+
+from cfr import _core
+from cfr.data.checks import Floats
+from cfr.data.scaling import units
+from cfr.errors import InputError
+from cfr.fraction import Fraction
+from cfr.options.fraction import ROUNDINGS, STARTS
+from cfr.result import FrontEntry, Result
+from cfr.searches.job import Job, in_sequence
+
+_PATIENCE = 120
+_POLISH_GENERATIONS = 3
+
+
+def run(job: Job, ranges: Floats | None = None) -> Result:
+    """`ranges` is the box to keep free of poles, if that is more than the data's."""
+    settings = job.settings
+    if settings.classic or settings.normalisation == "z-score":
+        return _search(job, ranges)
+    # Other units can be too ill-conditioned for the last digits, as a Unix time is.
+    rough = _search(job.share_of_time(0.8), ranges)
+    if rough.stop_reason == "interrupted":
+        return rough
+    polish = job.share_of_time(
+        1.0, normalisation="z-score", init="sol", start=rough.model, generations=_POLISH_GENERATIONS
+    )
+    fine = _search(polish, ranges)
+    return in_sequence([rough, fine], fine.front)
+
+
+def _search(job: Job, ranges: Floats | None) -> Result:
+    settings = job.settings
+    base = settings.base if settings.type == "logarithm" else None
+    rounding = ROUNDINGS.index(settings.integer_terms)
+    options = settings.as_dict() | {
+        "classic": settings.classic,
+        "threads": job.threads,
+        "objective": job.objective,
+        "standardised": settings.normalisation == "z-score",
+        "base": base or 0.0,
+        "integer_terms": rounding,
+        "row_share": settings.local_search_rows / 100,
+        "window_share": settings.window / 100,
+        "init": STARTS.index(settings.init),
+        "solution": _start(job),
+        "parameter_counts": _parameter_counts(job),
+    }
+    data = job.native_data(_scaling(job), ranges)
+    limits = job.limits("generations", _default_work(len(job.rows.y)), _PATIENCE)
+    outcome, front = _core.search_fraction(data, options, limits, job.observe)
+    return job.result(
+        outcome,
+        (
+            FrontEntry(
+                job.model(
+                    expression,
+                    certificate,
+                    fraction=Fraction(matrix.coefficients, matrix.active, base, rounding),
+                ),
+                loss,
+                score,
+            )
+            for expression, certificate, loss, score, matrix in front
+        ),
+    )
+
+
+def _default_work(rows: int) -> float:
+    """More rows support a larger fraction, and make each try dearer."""
+    return float(np.interp(rows, [30, 250, 1_000, 6_000], [0.1e9, 0.6e9, 1.3e9, 3.5e9]))
+
+
+def _scaling(job: Job) -> _core.Scaling:
+    settings, y = job.settings, job.rows.y[:, None]
+    centre, scale = units(job.rows.X, *job.ranges.T, settings.normalisation)
+    (target_centre,), (target_scale,) = units(y, y.min(0), y.max(0), settings.normalisation)
+    # Some options speak of raw units, which a shift would lose.
+    if settings.origin or (settings.classic and settings.integer_only):
+        centre, target_centre = np.zeros_like(centre), 0.0
+    if settings.type == "logarithm":
+        target_centre = 0.0
+    if settings.integer_terms != "off":
+        target_centre = np.round(target_centre)
+    return _core.Scaling(centre, scale, target_centre, target_scale)
+
+
+def _start(job: Job) -> _core.Fraction | None:
+    """The saved solution, with its columns in the data's order."""
+    model = job.settings.start
+    if model is None:
+        return None
+    names, fraction = job.data.names, model.fraction
+    coefficients = np.zeros((len(fraction.coefficients), len(names) + 1))
+    for column, name in enumerate([*model.names, None]):
+        values = np.where(fraction.active[:, column], fraction.coefficients[:, column], 0.0)
+        if name is None or name in names:
+            coefficients[:, -1 if name is None else names.index(name)] = values
+        elif values.any():
+            raise InputError(f"the saved solution uses {name!r}, which is not among the inputs")
+    return Fraction(coefficients, coefficients != 0, fraction.base).native()
+
+
+def _parameter_counts(job: Job) -> Floats:
+    inputs = len(job.data.names)
+    counts = job.settings.parameter_counts or [0] * inputs
+    if len(counts) != inputs:
+        job.settings.refuse(f"{{parameter_counts}} has {len(counts)} counts for {inputs} inputs")
+    return np.array(counts, dtype=np.float64)

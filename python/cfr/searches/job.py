@@ -1,0 +1,143 @@
+"""What every search needs around its call into the core."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cfr import _core
+from cfr.data import Dataset
+from cfr.data.checks import MIN_ROWS, Floats
+from cfr.data.wording import counted
+from cfr.errors import InputError
+from cfr.model import Model, Poles
+from cfr.options import Settings
+from cfr.result import FrontEntry, Progress, Result
+from cfr.scores import native_columns, weighted_rows
+
+_STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted")
+_POLES = ("none", "inside", "unknown")
+
+Observer = Callable[[Progress], bool | None]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One fit: the data, the settings, the clock and who is watching."""
+
+    data: Dataset
+    settings: Settings
+    observer: Observer | None = None
+    started: float = field(default_factory=time.perf_counter)
+
+    def changed(self, **options: Any) -> "Job":
+        return replace(self, settings=self.settings.changed(**options))
+
+    def share_of_time(self, share: float, **options: Any) -> "Job":
+        """A job that starts now, and may use that share of the time that is left."""
+        limit = self.settings.time_limit and max(share * self.seconds_left, 1e-6)
+        return replace(self.changed(time_limit=limit, **options), started=time.perf_counter())
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self.started
+
+    @property
+    def seconds_left(self) -> float:
+        return float(self.settings.time_limit or math.inf) - self.seconds
+
+    @property
+    def threads(self) -> int:
+        return self.settings.threads or _core.default_threads()
+
+    @cached_property
+    def rows(self) -> Dataset:
+        rows = weighted_rows(self.data)
+        if len(rows.y) < MIN_ROWS:
+            raise InputError(f"a fit needs at least {MIN_ROWS} rows with a weight above 0")
+        return rows
+
+    @cached_property
+    def ranges(self) -> Floats:
+        return np.column_stack([self.data.X.min(axis=0), self.data.X.max(axis=0)])
+
+    @cached_property
+    def objective(self) -> str:
+        name = str(self.settings.objective or ("mse" if self.data.dy is None else "cw"))
+        if _core.OBJECTIVES[name]["needs_dy"] and self.data.dy is None:
+            self.settings.refuse(f"{{objective}} {name} needs uncertainties: give dy (--dy)")
+        if _core.OBJECTIVES[name]["relative"] and not self.rows.y.any():
+            self.settings.refuse(f"{{objective}} {name} divides by the target, which is always 0")
+        return name
+
+    def notices(self) -> tuple[str, ...]:
+        zeros = int((self.rows.y == 0).sum()) if _core.OBJECTIVES[self.objective]["relative"] else 0
+        left_out = f"{self.objective} leaves out {counted(zeros, 'row')} where the target is 0"
+        return (left_out,) if zeros else ()
+
+    def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
+        box = _core.Box(*(self.ranges if ranges is None else ranges).T)
+        return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling)
+
+    def limits(self, count: str, work: float, patience: float) -> _core.Limits:
+        """`count` names the option that counts steps. Without it or a time limit, work does."""
+        steps = getattr(self.settings, count)
+        if self.settings.time_limit and count not in self.settings.given:
+            return _core.Limits(math.inf, math.inf, max(self.seconds_left, 1e-6), math.inf)
+        if steps:
+            return _core.Limits(steps, math.inf, max(self.seconds_left, 1e-6), math.inf)
+        return _core.Limits(math.inf, work, math.inf, patience)
+
+    def observe(self, progress: _core.Progress) -> bool:
+        return self.observer is None or self.observer(_progress(progress)) is not False
+
+    def model(self, expression: _core.Expression, found: _core.Certificate, **more: Any) -> Model:
+        status = _POLES[found.poles]
+        poles = Poles(status, found.witness.tolist() if status == "inside" else None)
+        return Model(
+            expression, self.data.names, self.data.target, self.ranges, poles=poles, **more
+        )
+
+    def result(self, run: _core.Run, front: Iterable[FrontEntry]) -> Result:
+        entries = tuple(front)
+        if not entries:
+            raise InputError("no formula is finite on all rows: rescale the largest columns")
+        return Result(
+            entries,
+            tuple(map(_progress, run.history)),
+            run.last.step,
+            run.last.evaluations,
+            self.seconds,
+            _STOP_REASONS[run.reason],
+            self.objective,
+        )
+
+
+def _progress(at: _core.Progress) -> Progress:
+    return Progress(at.step, at.seconds, at.evaluations, at.loss, at.score, at.size, at.done)
+
+
+def in_sequence(results: list[Result], front: tuple[FrontEntry, ...]) -> Result:
+    """Runs that followed each other, as one."""
+    history: list[Progress] = []
+    steps, evaluations, seconds = 0, 0, 0.0
+    for result in results:
+        history += [
+            replace(
+                entry,
+                step=steps + entry.step,
+                evaluations=evaluations + entry.evaluations,
+                seconds=seconds + entry.seconds,
+            )
+            for entry in result.history
+            if entry.loss >= front[-1].loss * (1 - 1e-9)
+        ]
+        steps += result.steps
+        evaluations += result.evaluations
+        seconds += result.seconds
+    totals: dict[str, Any] = {"steps": steps, "evaluations": evaluations, "seconds": seconds}
+    return replace(results[-1], front=front, history=tuple(history), **totals)
