@@ -25,7 +25,7 @@ public:
     [[nodiscard]] double best_cost() const { return costs_[best_]; }
     [[nodiscard]] Vector best() const { return vertices_.col(best_); }
     [[nodiscard]] bool collapsed() const {
-        return costs_.maxCoeff() - best_cost() < kSmallestSpread * best_cost();
+        return !(costs_.maxCoeff() - best_cost() > kSmallestSpread * best_cost());
     }
 
     void iterate() {

@@ -13,7 +13,8 @@ namespace {
 constexpr Index kReportedPairs = Index{1} << 21;  // Every pair of 2,048 rows
 constexpr Index kPairsPerRow = 8;
 constexpr double kArithmeticVariance = 1e-26;  // What a few dozen operations leave of an exact fit
-constexpr double kStoredPrecision = 4e-16;
+constexpr double kStoredPrecision = 2e-16;
+constexpr double kExactWithin = 100.0;  // Times the rounding variance
 
 Array gather(const ArrayView& values, const RowList& rows) {
     return values.size() == 0 ? Array::Ones(length(rows)).eval() : values(rows).eval();
@@ -82,10 +83,10 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     rounding_variance_ =
         positive_or_one(kArithmeticVariance * variance +
                         square(kStoredPrecision) * (relative * (raw / scale_).square()).mean());
-    const Array nearly = target_ + std::sqrt(rounding_variance_);
+    const Array nearly = target_ + std::sqrt(kExactWithin * rounding_variance_);
     const double rounding = raw_spread(nearly);
     exact_loss_ =
-        std::max(unit_ * rounding_variance_,
+        std::max(unit_ * kExactWithin * rounding_variance_,
                  is_sum_of_squares() ? 0.0 : std::min(loss(nearly), 1e-12 * loss(target_ + 1.0)));
     baseline_ =
         positive_or_one(std::max(raw_spread(Array::Constant(target_.size(), mean)), rounding));
@@ -230,8 +231,8 @@ double Objective::raw_spread(const Array& prediction) const {
     }
 }
 
-double Objective::spread(const Array& prediction) const {
-    return raw_spread(prediction) / baseline_ + floor_;
+double Objective::spread(const Array& prediction, double growth) const {
+    return std::max(growth * raw_spread(prediction) / baseline_, floor_);
 }
 
 }  // namespace cfr

@@ -27,9 +27,9 @@ public:
     [[nodiscard]] double loss(const Array& prediction) const;
 
     /// The errors as a variance relative to that of predicting the mean, so that rows × its
-    /// logarithm compares models as a likelihood would. Rounding error sets its floor.
-    [[nodiscard]] double spread(const Array& prediction) const;
-    [[nodiscard]] double floor() const { return floor_; }
+    /// logarithm compares models as a likelihood would. It is multiplied by `growth`, and all fits
+    /// that are exact but for rounding get the same.
+    [[nodiscard]] double spread(const Array& prediction, double growth = 1.0) const;
 
     /// The loss of a fit that is exact but for rounding.
     [[nodiscard]] double exact_loss() const { return exact_loss_; }

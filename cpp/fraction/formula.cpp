@@ -17,6 +17,9 @@ Expression monomial(double coefficient, Index column, Index constant_column) {
     if (coefficient == 1.0) {
         return Expression::variable(column);
     }
+    if (coefficient == -1.0) {
+        return apply(Op::Neg, Expression::variable(column));
+    }
     return apply(Op::Mul, Expression::constant(coefficient), Expression::variable(column));
 }
 

@@ -83,6 +83,15 @@ void Fraction::rescale_level(Index level, double factor) {
     }
 }
 
+void Fraction::dissolve_level(Index level) {
+    const double head = coefficients(g(level), constant());
+    const double ratio = coefficients(h(level), constant()) / head;
+    add_row(g(level - 1), h(level - 1), 1.0 / head);
+    coefficients.row(h(level - 1)) *= -ratio / head;
+    coefficients(g(level + 1), constant()) += ratio;
+    remove_rows(g(level), 2 * form.rows_per_term());
+}
+
 Index Fraction::effective_depth() const {
     Index level = 0;
     while (level < depth() && (coefficients.row(h(level)).array() != 0.0).any()) {

@@ -86,6 +86,10 @@ struct Fraction {
     /// Multiplies the tail of a level from 1 by `factor`, and the numerator above it to match.
     void rescale_level(Index level, double factor);
 
+    /// Joins a level to its neighbours. If its g and h are constants, the value stays the same:
+    /// a/(g + h/t) = a/g - (a·h/g²)/(t + h/g).
+    void dissolve_level(Index level);
+
     /// The depth above the first numerator that is 0.
     [[nodiscard]] Index effective_depth() const;
 };

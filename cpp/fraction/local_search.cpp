@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "core/tune.hpp"
 #include "fraction/certificate.hpp"
 #include "fraction/gauge.hpp"
 #include "fraction/integers.hpp"

@@ -32,12 +32,19 @@ double loss_of(const Fraction& fraction, const Workshop& shop) {
 
 std::vector<Solution> simplifications(Solution solution, const Workshop& shop) {
     std::vector<Solution> simpler;
+    const auto refit = [&](Solution& trial) {
+        trial.damping = 1.0;
+        tune(trial, {8, 0.5}, shop);
+        judge(simpler.emplace_back(trial), kInfinity, shop);
+    };
+    for (Index depth = solution.fraction.depth() - 1; depth >= 0 && !shop.budget.expired();
+         --depth) {
+        Solution shallower = solution;
+        shallower.fraction.set_depth(depth);
+        refit(shallower);
+    }
     while (!shop.budget.expired() && prune(solution, shop)) {
-        solution.damping = 1.0;
-        tune(solution, {8, 0.5}, shop);
-        Solution judged = solution;
-        judge(judged, kInfinity, shop);
-        simpler.push_back(std::move(judged));
+        refit(solution);
     }
     return simpler;
 }
@@ -97,7 +104,7 @@ void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Wor
         }
         Fraction trial = raw;
         trial.clear(row, raw.constant());
-        if (loss_of(to_search_units(trial, task.data.scaling), shop) <= 100.0 * exact) {
+        if (loss_of(to_search_units(trial, task.data.scaling), shop) <= exact) {
             raw = std::move(trial);
         }
     }

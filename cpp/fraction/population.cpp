@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "core/tune.hpp"
 #include "fraction/gauge.hpp"
 #include "fraction/local_search.hpp"
 #include "fraction/regression.hpp"
 #include "fraction/reshape.hpp"
 #include "fraction/score.hpp"
+#include "fraction/tuning.hpp"
 #include "fraction/variation.hpp"
 
 namespace cfr {
@@ -18,9 +18,10 @@ namespace {
 
 constexpr Index kLeaders = 4;
 constexpr double kGraftChance = 0.1;
-constexpr double kRestChance = 0.05;  // Of going on with the pocket as it is
-constexpr double kPoleChance = 0.04;  // Of trying a fraction that may have a pole
-constexpr double kProgress = 1.0;     // The fall in score that counts as such
+constexpr double kRestChance = 0.05;   // Of going on with the pocket as it is
+constexpr double kPoleChance = 0.04;   // Of trying a fraction that may have a pole
+constexpr double kAfreshChance = 0.3;  // That an idle supporter starts from nothing
+constexpr double kProgress = 1.0;      // The fall in score that counts as such
 
 constexpr Index leader_of(Index agent) { return (agent - 1) / 3; }
 
@@ -123,13 +124,12 @@ std::vector<Solution> Population::advance(const Budget& budget) {
     for (Index agent = 0; generation_ == 0 && agent < kAgents; ++agent) {
         found.push_back(agents_[agent].pocket);
     }
-    if (!task_.inputs.empty()) {
-        if (options.classic) {
-            vary_classically();
-        }
-        for (Index agent = 0; !options.classic && agent < kAgents; ++agent) {
-            vary(agent, workshop(agent, budget));
-        }
+    if (!task_.inputs.empty() && options.classic) {
+        vary_classically();
+    } else if (!task_.inputs.empty()) {
+        // Apart from the local searches, since this reads other agents' pockets.
+        parallel_for(kAgents, options.threads,
+                     [&](Index agent) { vary(agent, workshop(agent, budget)); });
     }
     const bool search = generation_ % options.local_search_every == 0;
     ++generation_;
@@ -187,7 +187,9 @@ void Population::vary(Index index, const Workshop& shop) {
         current.fraction.set_depth(std::min(current.fraction.depth(), most_depth - 1));
         do {
             add_level_by_regression(current.fraction, shop);
-        } while (current.fraction.depth() < most_depth && random.chance(0.4));
+            tune(current, {random.chance(0.5) ? 6 : 0, 0.5}, shop);
+        } while (current.fraction.depth() < most_depth && random.chance(0.5) &&
+                 !shop.budget.expired());
     } else if (random.chance(kGraftChance)) {
         current.fraction = graft(current.fraction, random.pick(agents_).pocket.fraction, random);
     } else if (!random.chance(kRestChance)) {
@@ -250,8 +252,11 @@ void Population::reset_idle(const Budget& budget) {
     }
     for (Index index = kAgents - 1; index > 0; --index) {
         if (agents_[index].idle >= patience) {
-            const Solution& better = agents_[leader_of(index)].pocket;
-            agents_[index] = {better, better};
+            // A new line of descent now and then keeps the population from becoming one fraction.
+            const bool afresh = index >= kLeaders && streams_[index].chance(kAfreshChance);
+            const Solution next =
+                afresh ? unscored(task_.constant(), task_) : agents_[leader_of(index)].pocket;
+            agents_[index] = {next, next};
         }
     }
 }

@@ -53,6 +53,14 @@ Vector regress(Matrix design, const Array& target, const Workshop& shop) {
     return linear_regression(std::move(design), (weight > 0.0).select(target * weight, 0.0));
 }
 
+/// All that are worth using, if the fraction has none.
+std::vector<Index> inputs_in_use(const Fraction& fraction, const Task& task) {
+    std::vector<Index> inputs;
+    std::copy_if(task.inputs.begin(), task.inputs.end(), std::back_inserter(inputs),
+                 [&](Index input) { return fraction.active.col(input).any(); });
+    return inputs.empty() ? task.inputs : inputs;
+}
+
 void set_term(Fraction& fraction, Index row, const std::vector<Index>& columns,
               const Vector& values) {
     fraction.remove_rows(row, fraction.form.rows_per_term());
@@ -66,10 +74,7 @@ void set_term(Fraction& fraction, Index row, const std::vector<Index>& columns,
 
 void fit_levels_by_regression(Fraction& fraction, Index first_level, const Workshop& shop) {
     const Sample& sample = shop.sample;
-    std::vector<Index> columns;
-    std::copy_if(shop.task.inputs.begin(), shop.task.inputs.end(), std::back_inserter(columns),
-                 [&](Index input) { return fraction.active.col(input).any(); });
-    columns = columns.empty() ? shop.task.inputs : columns;
+    std::vector<Index> columns = inputs_in_use(fraction, shop.task);
     columns.push_back(fraction.constant());
     const Matrix design = sample.inputs(Eigen::placeholders::all, columns);
 
@@ -96,7 +101,8 @@ void add_level_by_regression(Fraction& fraction, const Workshop& shop) {
     const Sample& sample = shop.sample;
     const Array now = misfit(fraction, sample);
     const Array slope = misfit_by_tail(fraction, fraction.depth(), sample).slope;
-    const std::vector<Index>& inputs = shop.task.inputs;
+    const std::vector<Index> inputs =
+        shop.random.chance(0.7) ? inputs_in_use(fraction, shop.task) : shop.task.inputs;
     const Index count =
         shop.random.chance(0.5) ? 1 : std::min(length(inputs), kMostDenominatorInputs);
     std::vector<Index> columns;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include "core/tune.hpp"
 #include "fraction/gauge.hpp"
 
 namespace cfr {
@@ -64,6 +63,24 @@ public:
         const Index row = random_.chance(0.5) ? fraction_.g(level + 1) : fraction_.h(level + 1);
         fraction_.set(row, pick_input(), 0.0);
         return true;
+    }
+
+    /// The reverse, at the level whose terms vary least.
+    bool merge_levels() {
+        Index flattest = 0;
+        double least = kInfinity;
+        for (Index level = 1; level < depth(); ++level) {
+            const auto terms = fraction_.coefficients.middleRows(fraction_.g(level), level_rows());
+            const double slopes =
+                (terms.leftCols(fraction_.inputs()).norm() + 1e-9) * random_.uniform(0.2, 1.0);
+            const double variation = slopes / std::abs(terms(0, fraction_.constant()));
+            flattest = variation < least ? level : flattest;
+            least = std::min(least, variation);
+        }
+        if (flattest > 0) {
+            fraction_.dissolve_level(flattest);
+        }
+        return flattest > 0;
     }
 
     /// A new level that takes over from those below it.
@@ -183,12 +200,13 @@ struct Change {
     double weight;
 };
 
-constexpr std::array<Change, 9> kChanges{{
+constexpr std::array<Change, 10> kChanges{{
     {&Reshaper::split_level, 2.0},
     {&Reshaper::grow_bump, 1.5},
     {&Reshaper::toggle_input, 1.5},
     {&Reshaper::grow, 1.0},
     {&Reshaper::drop_coefficients, 1.0},
+    {&Reshaper::merge_levels, 1.0},
     {&Reshaper::add_coefficients, 0.4},
     {&Reshaper::remove_level, 0.3},
     {&Reshaper::interpose_level, 0.3},

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/tune.hpp"
 #include "fraction/gauge.hpp"
 
 namespace cfr {
@@ -12,21 +11,19 @@ namespace {
 
 // Leaving rows out already charges about 2 for each parameter. These prices come on top, for the
 // search having had its pick: of few linear models, but of a great many fractions.
-constexpr double kLinearPrice = 0.5;
+constexpr double kLinearPrice = 0.1;
 constexpr double kFirstLevelPrice = 12.0;
 
-double nonlinear_price(const Task& task) {
-    return TUNE(PRICE, 2.0) + std::log(real(length(task.inputs) + 1));
-}
+double nonlinear_price(const Task& task) { return 2.0 + std::log(real(length(task.inputs) + 1)); }
 
-/// For having chosen `used` of the inputs: the logarithm of the number of ways to do that.
+/// For having chosen `used` of the inputs: twice the logarithm of the ways to do that.
 double choice_price(Index used, const Task& task) {
     const Index all = std::max(used, length(task.inputs));
     double ways = 0.0;
     for (Index i = 0; i < std::min(used, all - used); ++i) {
         ways += std::log(real(all - i) / real(i + 1));
     }
-    return TUNE(EBIC, 1.0) * ways;
+    return 2.0 * ways;
 }
 
 /// A pole in the box must be paid for by an overwhelmingly better fit.
@@ -49,7 +46,7 @@ double classic_price(Index inputs_used, const Workshop& shop) {
 double named_score(const Fraction& fraction, double loss, const Workshop& shop) {
     const Objective& objective = shop.sample.objective;
     const double rows = real(shop.sample.rows());
-    const double fit = rows * std::log(loss + objective.exact_loss());
+    const double fit = rows * std::log(std::max(loss, objective.exact_loss()));
     if (!is_akaike(shop.task)) {
         return fit + classic_price(fraction.inputs_used(), shop);
     }
@@ -74,7 +71,7 @@ double default_score(const Solution& solution, Fitting& fitting, const Point& po
                           (count > linear ? kFirstLevelPrice : 0.0) +
                           choice_price(fraction.inputs_used(), shop.task);
     // As the parameters approach the rows in number, a close fit stops being evidence.
-    const double evidence = spread < 1.0 ? rows - count * count / rows : rows;
+    const double evidence = spread < 1.0 ? rows * (1.0 - std::pow(count / rows, 3)) : rows;
     return evidence * std::log(spread) + prices +
            solution.guard.worst_penalty(fitting.curve.kernel(point.parameters));
 }
@@ -93,9 +90,9 @@ Fitting::Fitting(Solution& solution, std::vector<Slot> slots, const Workshop& sh
     std::transform(curve.slots().begin(), curve.slots().end(), ridge.begin(),
                    [&](const Slot& slot) {
                        if (slot.row > 0) {
-                           return TUNE(RIDGE, 10.0) * std::min(solution.variance, 1.0);
+                           return 10.0 * std::min(solution.variance, 1.0);
                        }
-                       return slot.column == solution.fraction.constant() ? 0.0 : TUNE(RIDGE0, 5.0);
+                       return slot.column == solution.fraction.constant() ? 0.0 : 5.0;
                    });
     curve.restrain(solution.guard, shop.random, shop.effort,
                    (shop.task.options.standardised ? 1.0 : 0.0) * ridge);
@@ -131,8 +128,7 @@ void estimate(Solution& solution, Fitting& fitting, const Point& point, const Wo
     } else {
         // Generalised cross-validation: every row is taken to have the average leverage.
         const double growth = square(rows / (rows - real(point.parameters.size())));
-        const double spread =
-            (objective.spread(point.prediction) - objective.floor()) * growth + objective.floor();
+        const double spread = objective.spread(point.prediction, growth);
         score += default_score(solution, fitting, point, spread, shop);
     }
     solution.estimate = finite_or_infinite(score);

@@ -15,7 +15,7 @@ namespace cfr {
 namespace {
 
 // The first exact fraction may not be the shortest.
-constexpr Index kGenerationsAfterExact = 20;
+constexpr Index kGenerationsAfterExact = 50;
 constexpr std::uint64_t kFinishStream = 1'001;
 
 Index printed_size(const Solution& solution, const Task& task) {
@@ -73,8 +73,11 @@ void FractionSearch::step(const Budget& budget) {
 }
 
 void FractionSearch::fill_front(const Workshop& shop) {
-    for (const Solution& simpler : simplifications(front_.chosen().model, shop)) {
-        offer(simpler);
+    for (double score = kInfinity; front_.chosen().merit.score < score - 1.0;) {
+        score = front_.chosen().merit.score;
+        for (const Solution& simpler : simplifications(front_.chosen().model, shop)) {
+            offer(simpler);
+        }
     }
 }
 

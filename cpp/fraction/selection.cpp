@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/tune.hpp"
 #include "fit/levenberg_marquardt.hpp"
 #include "fit/stepwise.hpp"
 #include "fraction/gauge.hpp"

@@ -11,7 +11,7 @@ from cfr.options.fraction import ROUNDINGS, STARTS
 from cfr.result import FrontEntry, Result
 from cfr.searches.job import Job, in_sequence
 
-_PATIENCE = 120
+_PATIENCE = 300
 _POLISH_GENERATIONS = 3
 
 
@@ -70,12 +70,12 @@ def _search(job: Job, ranges: Floats | None) -> Result:
 
 def _default_work(rows: int) -> float:
     """More rows support a larger fraction, and make each try dearer."""
-    return float(np.interp(rows, [30, 250, 1_000, 6_000], [0.1e9, 0.6e9, 1.3e9, 3.5e9]))
+    return float(np.interp(rows, [30, 250, 1_000, 6_000], [0.35e9, 0.6e9, 1.5e9, 4e9]))
 
 
 def _scaling(job: Job) -> _core.Scaling:
     settings, y = job.settings, job.rows.y[:, None]
-    centre, scale = units(job.rows.X, *job.ranges.T, settings.normalisation)
+    centre, scale = units(job.rows.X, job.ranges[:, 0], job.ranges[:, 1], settings.normalisation)
     (target_centre,), (target_scale,) = units(y, y.min(0), y.max(0), settings.normalisation)
     # Some options speak of raw units, which a shift would lose.
     if settings.origin or (settings.classic and settings.integer_only):
