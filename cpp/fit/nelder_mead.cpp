@@ -6,6 +6,7 @@ namespace cfr {
 namespace {
 
 constexpr double kSmallestSpread = 1e-10;
+constexpr double kLeastApproach = 0.05;
 
 using Cost = std::function<double(const Vector&)>;
 
@@ -23,9 +24,10 @@ public:
     }
 
     [[nodiscard]] double best_cost() const { return costs_[best_]; }
+    [[nodiscard]] double worst_cost() const { return costs_.maxCoeff(); }
     [[nodiscard]] Vector best() const { return vertices_.col(best_); }
     [[nodiscard]] bool collapsed() const {
-        return !(costs_.maxCoeff() - best_cost() > kSmallestSpread * best_cost());
+        return !(worst_cost() - best_cost() > kSmallestSpread * best_cost());
     }
 
     void iterate() {
@@ -100,8 +102,12 @@ double nelder_mead(const Cost& cost, Vector& point, const SimplexOptions& option
         for (Index i = 0, idle = 0; i < options.iterations && idle < options.stagnation &&
                                     !simplex.collapsed() && !budget.expired();
              ++i) {
+            const double highest = simplex.worst_cost();
             simplex.iterate();
-            idle = simplex.best_cost() < lowest ? 0 : idle + 1;
+            // In many dimensions the best vertex waits while the others close in on it.
+            const bool closer =
+                simplex.worst_cost() - lowest < (1.0 - kLeastApproach) * (highest - lowest);
+            idle = simplex.best_cost() < lowest || closer ? 0 : idle + 1;
             lowest = simplex.best_cost();
         }
         point = simplex.best();

@@ -9,7 +9,7 @@ namespace cfr {
 struct SimplexOptions {
     Index runs = 4;          ///< Each builds a new simplex around the best point so far
     Index iterations = 250;  ///< Of a run, at most
-    Index stagnation = 10;   ///< A run ends after so many iterations without a better best point
+    Index stagnation = 10;   ///< A run ends after so many iterations without progress
     double step = 0.5;       ///< The edge of a new simplex
 };
 
