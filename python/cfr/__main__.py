@@ -1,0 +1,5 @@
+import sys
+
+from cfr.cli import main
+
+sys.exit(main())

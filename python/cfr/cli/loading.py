@@ -1,0 +1,55 @@
+"""A search's data flags, and the training and test rows that they lead to."""
+
+import csv
+from argparse import Namespace
+from dataclasses import replace
+
+from cfr.cli import reading, streams
+from cfr.cli.parser import Parser
+from cfr.data import RoleOptions, assign_roles, match_roles, split
+from cfr.errors import InputError
+from cfr.report.outcome import Rows
+
+
+def add_arguments(parser: Parser, test_fraction: float) -> None:
+    """The subcommand itself declares the files, as `train` and `test`."""
+    add = parser.add_argument_group("data (a column is a name, or a number from 1)").add_argument
+    add("--target", metavar="COLUMN", help="the column to predict")
+    add("--inputs", metavar="A,B", help="the columns to predict it from (default: all others)")
+    add("--weights", metavar="COLUMN", help="each row's weight")
+    add("--dy", metavar="COLUMN", help="each row's uncertainty")
+    add(
+        "--test-fraction",
+        type=float,
+        metavar="X",
+        help=f"the share of rows to hold out, chosen by the seed (default: {test_fraction:g})",
+    )
+    parser.set_defaults(test=None, default_test_fraction=test_fraction)
+    reading.add_arguments(parser)
+
+
+def load(args: Namespace, rules: RoleOptions, seed: int) -> Rows:
+    """`rules` says how this subcommand finds the roles that the user leaves open."""
+    if args.test is not None and args.test_fraction is not None:
+        raise InputError("a test file (-T) and --test-fraction both give test rows; leave one out")
+    if args.train == args.test == "-":
+        raise InputError("standard input can't be both the training and the test file")
+    inputs = None if args.inputs is None else _names(args.inputs)
+    rules = replace(rules, target=args.target, inputs=inputs, weights=args.weights, dy=args.dy)
+    chosen = assign_roles(reading.read(args.train, args), rules)
+    if args.test is None:
+        share = args.default_test_fraction if args.test_fraction is None else args.test_fraction
+        train, test = split(chosen.dataset, share, seed)
+        rows = Rows(train, test, chosen.roles, (args.train,), chosen.notices)
+    else:
+        matched = match_roles(reading.read(args.test, args), chosen.roles)
+        notices = chosen.notices + matched.notices
+        rows = Rows(chosen.dataset, matched.dataset, chosen.roles, (args.train, args.test), notices)
+    streams.notify(rows.notices)
+    streams.tell(f"Roles: {rows.roles}")
+    return rows
+
+
+def _names(text: str) -> list[str]:
+    """As in a header, a name that holds a comma stands in double quotes."""
+    return [name for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]

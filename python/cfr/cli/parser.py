@@ -1,0 +1,86 @@
+"""Flags from option tables, and mistakes as one line."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
+
+from cfr.errors import InputError
+from cfr.options import SAME, Option, Settings
+from cfr.options.kinds import Choice, FileOr, Real, Several, Switch, Whole
+
+Tweaks = Mapping[str, Mapping[str, Any]]
+"""By option name, keywords for `add_argument` that replace the generated ones."""
+
+_PLACEHOLDERS: dict[type, str] = {
+    Whole: "N",
+    Real: "X",
+    Switch: "BOOL",
+    Choice: "NAME",
+    Several: "LIST",
+    FileOr: "FILE",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None) -> None:
+        super().__init__(
+            prog, description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+    def read(self, words: Sequence[str]) -> argparse.Namespace:
+        # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
+        flags = self._option_string_actions
+        for word in words:
+            flag = word.partition("=")[0]
+            if re.fullmatch(r"--?[A-Za-z]\S*", flag) and flag not in flags:
+                close = difflib.get_close_matches(flag, flags, n=1)
+                self.error(f"unknown flag {flag}" + (f" (is it {close[0]}?)" if close else ""))
+        return self.parse_args(words)
+
+    def add_options(
+        self, title: str, options: Iterable[Option], tweaks: Tweaks | None = None
+    ) -> None:
+        """The values stay text, or None if not given: the options' own kinds check them."""
+        group = self.add_argument_group(title)
+        for option in filter(lambda option: option.flags, options):
+            keywords: dict[str, Any] = {
+                "metavar": _PLACEHOLDERS.get(type(option.kind), "TEXT"),
+                "help": _help(option).replace("%", "%%"),
+            }
+            if isinstance(option.kind, Switch):
+                keywords |= {"nargs": "?", "const": "true"}
+            keywords |= (tweaks or {}).get(option.name, {})
+            group.add_argument(*option.flags.split(), dest=option.name, **keywords)
+
+
+def given(args: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
+    """The text that the user gave for these options, by name."""
+    values = {option.name: getattr(args, option.name) for option in options if option.flags}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def checked(args: argparse.Namespace, options: Sequence[Option]) -> Settings:
+    return Settings(options, given(args, options))
+
+
+def _help(option: Option) -> str:
+    kind, notes = option.kind, []
+    if isinstance(kind, Choice):
+        numbers = {name: f"{alias} " for alias, name in kind.aliases.items() if alias.isdecimal()}
+        notes.append(", ".join(numbers.get(name, "") + name for name in kind.names))
+    if option.default is not None and option.default is not False:
+        notes.append(f"default: {_spelled(option, option.default)}")
+    if option.classic is not SAME:
+        notes.append(f"classic: {_spelled(option, option.classic)}")
+    return f"{option.help} ({'; '.join(notes)})" if notes else option.help
+
+
+def _spelled(option: Option, value: Any) -> str:
+    if isinstance(option.kind, Several) and value:
+        return option.kind.separator.join(map(str, value))
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()

@@ -1,0 +1,41 @@
+"""The flags that choose a saved model."""
+
+from argparse import Namespace
+
+from cfr.cli.parser import Parser, checked
+from cfr.errors import InputError
+from cfr.model import Model
+from cfr.options import Option
+from cfr.options.kinds import Real, Whole
+from cfr.storage import load, load_models
+
+_OPTIONS = (
+    Option("size", "--size", Whole(1), None, "the front's model of this size, not the chosen one"),
+    Option(
+        "base",
+        "-b --base",
+        Real(0, above=True),
+        None,
+        "the base of a continued logarithm from CFR 2.5.1, which doesn't record it (default: 2)",
+    ),
+)
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model.json or Sol.json file")
+    parser.add_options("model", _OPTIONS)
+
+
+def model(args: Namespace) -> Model:
+    choice = checked(args, _OPTIONS)
+    if choice.size is None:
+        found = load(args.model, choice.base)
+    else:
+        by_size = {each.size: each for each in load_models(args.model, choice.base)}
+        if choice.size not in by_size:
+            sizes = ", ".join(map(str, by_size))
+            raise InputError(f"{args.model} has no model of that size; give --size one of {sizes}")
+        found = by_size[choice.size]
+    if choice.base not in (None, found.fraction and found.fraction.base):
+        raise InputError(f"{args.model} records its own base, or has none; leave out -b")
+    return found

@@ -1,0 +1,106 @@
+"""What every search subcommand does: read, fit, save and report."""
+
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cfr.cli import loading, progress, streams
+from cfr.cli.parser import Parser, Tweaks, checked, given
+from cfr.data import RoleOptions
+from cfr.engine import Engine
+from cfr.options import Option
+from cfr.options.kinds import Whole
+from cfr.report.destination import Destination
+from cfr.report.digits import DEFAULT_DIGITS
+from cfr.report.document import json_text, search_document
+from cfr.report.outcome import Outcome, Rows
+from cfr.report.text import Style, TextReport
+from cfr.searches import METHODS
+
+PRECISION = Option(
+    "precision",
+    "--out-prec",
+    Whole(1, 18),
+    None,
+    f"digits shown, 1 to 18; by default {DEFAULT_DIGITS}, or as many more as the formula needs",
+)
+VERBOSITY = Option(
+    "verbosity",
+    "--verbose",
+    Whole(0, 4),
+    0,
+    "1 adds the rational form and the whole front, 2 the settings, 3 the search's history, "
+    "4 the inputs' ranges and the front's formulas in full",
+)
+
+
+@dataclass(frozen=True)
+class SearchCommand:
+    """The ways in which one search subcommand differs from the others."""
+
+    method: str
+    test_fraction: float = 0.0
+    short_flags: Mapping[str, str] = field(default_factory=dict)
+    """A short spelling for --out-prec, --verbose or --log."""
+    tweaks: Tweaks = field(default_factory=dict)
+    compact_front: bool = False
+    write_files: Callable[[Outcome, Path], None] | None = None
+    """Writes the subcommand's own files into the run's folder."""
+
+    def add_arguments(self, parser: Parser) -> None:
+        loading.add_arguments(parser, self.test_fraction)
+        parser.add_options("search", METHODS[self.method].options, self.tweaks)
+        parser.add_options("report", self._style_options())
+        add = parser.add_argument_group("output").add_argument
+        add("--json", action="store_true", help="print one JSON object in place of the report")
+        add("--out-dir", metavar="FOLDER", help="holds each run's folder (default: Output)")
+        add(
+            *self._spellings("--log").split(),
+            metavar="FILE",
+            help="add the report to this file; its folder is the default for --out-dir",
+        )
+
+    def run(self, args: Namespace, rules: RoleOptions) -> int:
+        engine = self.engine(args)
+        return self.fit(args, engine, loading.load(args, rules, engine.settings.seed))
+
+    def engine(self, args: Namespace) -> Engine:
+        """Checks all flags that can be checked without the data."""
+        self._style(args)
+        return Engine(self.method, **given(args, METHODS[self.method].options))
+
+    def fit(self, args: Namespace, engine: Engine, rows: Rows) -> int:
+        destination = Destination.prepared(args.out_dir, args.log, rows.files)
+        streams.tell(f"Fitting {rows}")
+        with progress.watching() as observer:
+            result = engine.fit_dataset(rows.train, observer)
+        outcome = Outcome(self.method, result, rows)
+        report = TextReport(outcome, self._style(args))
+        notices = [*outcome.notices, *report.notices]
+        streams.notify(notices)
+        text, folder = str(report), None
+        try:
+            folder = destination.claim_folder()
+            if self.write_files:
+                self.write_files(outcome, folder)
+            about_files = destination.finish(folder, result, text)
+            streams.notify(about_files)
+            notices += about_files
+        finally:
+            # A full disk mustn't cost the user the formula too.
+            if args.json:
+                text = json_text(search_document(outcome, [*rows.notices, *notices], folder))
+            streams.show(text)
+        streams.tell(f"Saved in {folder}")
+        return streams.INTERRUPTED if result.stop_reason == "interrupted" else 0
+
+    def _spellings(self, flag: str) -> str:
+        return f"{self.short_flags.get(flag, '')} {flag}".strip()
+
+    def _style_options(self) -> list[Option]:
+        return [replace(each, flags=self._spellings(each.flags)) for each in (PRECISION, VERBOSITY)]
+
+    def _style(self, args: Namespace) -> Style:
+        style = checked(args, self._style_options())
+        return Style(style.precision, style.verbosity, self.compact_front)

@@ -1,0 +1,38 @@
+"""Results go to standard output, and all else to standard error."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+MISTAKE = 2
+INTERRUPTED = 130
+
+
+def escape_what_cannot_be_encoded() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def show(text: str) -> None:
+    _write(sys.stdout, text)
+
+
+def tell(line: str) -> None:
+    _write(sys.stderr, f"{line}\n")
+
+
+def notify(notices: Iterable[str]) -> None:
+    for notice in notices:
+        tell(f"Notice: {notice}")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough. The run goes on, to save its files.
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())

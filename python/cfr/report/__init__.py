@@ -1,0 +1,1 @@
+"""A search's result as text, JSON and files. Nothing here prints."""

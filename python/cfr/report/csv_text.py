@@ -1,0 +1,32 @@
+"""CSV whose numbers read back exactly, and whose text no spreadsheet runs."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_BLOCK_CELLS = 100_000
+
+
+def csv_line(cells: Iterable[str | float | None]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(
+        f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+        for cell in cells
+    )
+    return line.getvalue()
+
+
+def csv_blocks(names: Sequence[str], columns: Sequence[NDArray[Any]]) -> Iterator[str]:
+    """A header and rows of numbers, in pieces, so that memory stays flat."""
+    yield csv_line(names)
+    step = 1 + _BLOCK_CELLS // len(names)
+    line = ",".join(["%r"] * len(names)) + "\n"
+    for start in range(0, len(columns[0]), step):
+        block = np.column_stack([column[start : start + step] for column in columns])
+        # One format call for the whole block keeps the loop over rows out of Python.
+        yield (line * len(block) % tuple(block.ravel().tolist())).replace(".0,", ",")

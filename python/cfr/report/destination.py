@@ -1,0 +1,66 @@
+"""Where a run's results go."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cfr.errors import InputError
+from cfr.report import folders, newest
+from cfr.result import Result
+from cfr.storage import save_models, write_text_atomically
+
+
+@dataclass(frozen=True)
+class Destination:
+    root: Path
+    log: Path | None
+    inputs: tuple[str, ...]
+
+    @classmethod
+    def prepared(
+        cls, out_dir: str | None, log_file: str | None, inputs: tuple[str, ...]
+    ) -> "Destination":
+        """Refuses a place that can't be written, before a search has been spent on it."""
+        log = None if log_file is None else Path(log_file)
+        root = Path(out_dir or (log.parent if log else "Output"))
+        if log and is_among(log, inputs):
+            raise InputError(f"--log {log} is an input file; name another")
+        if log and log.parent.resolve() == root.resolve() and newest.RUN_FILE.fullmatch(log.name):
+            if log.name != folders.REPORT_FILE:
+                raise InputError(f"--log {log} is the name of a result file; name another")
+            log = None  # which is where the newest report goes anyway
+        place = root
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=root).close()
+            if log:
+                place = log
+                log.parent.mkdir(parents=True, exist_ok=True)
+                log.open("a").close()
+        except OSError as error:
+            raise InputError(
+                f"can't write to {place}: {error.strerror}; give another --out-dir or --log"
+            ) from None
+        return cls(root, log, inputs)
+
+    def claim_folder(self) -> Path:
+        return folders.claim(self.root)
+
+    def finish(self, folder: Path, result: Result, report: str) -> list[str]:
+        """Write what every run has, and return any notices."""
+        write_text_atomically(folder / folders.REPORT_FILE, report)
+        models = [entry.model for entry in result.front]
+        save_models(folder / folders.MODEL_FILE, models, result.front.index(result.chosen))
+        if self.log:
+            with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
+                log.write(report)
+        return newest.publish(folder, lambda path: is_among(path, self.inputs))
+
+
+def is_among(path: str | Path, inputs: Iterable[str]) -> bool:
+    """Whether it is one of these files, under any name. "-" is the file behind standard input."""
+    try:
+        return any(Path(path).samefile("/dev/stdin" if name == "-" else name) for name in inputs)
+    except OSError:
+        return False

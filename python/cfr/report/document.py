@@ -1,0 +1,72 @@
+"""The report that a program reads."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cfr.report.outcome import Outcome
+from cfr.result import FrontEntry
+
+
+def search_document(
+    outcome: Outcome, notices: Sequence[str], folder: Path | None
+) -> dict[str, Any]:
+    result, model, rows = outcome.result, outcome.model, outcome.rows
+    return {
+        "formula": model.formula(),
+        "latex": model.formula("latex"),
+        "excel": model.formula("excel"),
+        "legend": model.legend,
+        "size": model.size,
+        "parameters": outcome.parameters,
+        "poles": asdict(model.poles),
+        "features": model.names,
+        "target": model.target,
+        "rows": {"train": len(rows.train.y), "test": len(rows.test.y) if rows.test else 0},
+        "train": outcome.scores["train"],
+        "test": outcome.scores.get("test"),
+        "method": outcome.method,
+        "objective": result.objective,
+        "seed": result.options["seed"],
+        "seconds": result.seconds,
+        "steps": result.steps,
+        "evaluations": result.evaluations,
+        "stop_reason": result.stop_reason,
+        "front": [
+            _entry(outcome, entry) | {"chosen": entry is result.chosen} for entry in result.front
+        ],
+        "stages": [
+            {"depth": depth} | _entry(outcome, stage.result.chosen)
+            for depth, stage in outcome.stages.items()
+        ],
+        "folds": [asdict(fold) | {"row": fold.row + 1} for fold in result.folds],
+        "fold_means": outcome.fold_means if result.folds else None,
+        "notices": notices,
+        "folder": folder and str(folder),
+    }
+
+
+def _entry(outcome: Outcome, entry: FrontEntry) -> dict[str, Any]:
+    errors = {part: {outcome.measure: error} for part, error in outcome.errors(entry).items()}
+    return {
+        "size": entry.size,
+        "formula": entry.model.formula(),
+        "train": None,
+        "test": None,
+    } | errors
+
+
+def json_text(document: dict[str, Any]) -> str:
+    return json.dumps(_strict(document), allow_nan=False) + "\n"
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    return list(map(_strict, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,109 @@
+"""A result beside its data: the figures that all reports share."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cfr.data import Dataset, Roles
+from cfr.data.checks import Floats
+from cfr.data.wording import counted
+from cfr.model import Model
+from cfr.report.scoring import Scores, non_finite_notices, score, scores
+from cfr.result import FrontEntry, Result
+
+# These aim at a value or hold a penalty, so they don't fall along a front. The squared error does.
+_NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")
+
+
+@dataclass(frozen=True)
+class Rows:
+    train: Dataset
+    test: Dataset | None
+    roles: Roles
+    files: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def parts(self) -> dict[str, Dataset]:
+        return {"train": self.train} | ({"test": self.test} if self.test else {})
+
+    def __str__(self) -> str:
+        tested = f", testing on {len(self.test.y):,}" if self.test else ""
+        return counted(len(self.train.y), "row") + tested
+
+
+@dataclass(frozen=True)
+class Outcome:
+    method: str
+    result: Result
+    rows: Rows
+
+    @property
+    def model(self) -> Model:
+        return self.result.model
+
+    @property
+    def parameters(self) -> int:
+        """A constant that stands twice in a formula, as in a substituted model, counts once."""
+        if self.model.fraction:
+            return self.model.fraction.parameters
+        return len({value for kind, value in self.model.expression.nodes if kind == "constant"})
+
+    @property
+    def counted_parameters(self) -> int:
+        """For aic: with those that the used inputs bring along."""
+        counts = self.result.options.get("parameter_counts")
+        return self.parameters + (sum(counts[i] for i in self.model.used) if counts else 0)
+
+    @cached_property
+    def predictions(self) -> dict[str, Floats]:
+        return {part: self.model.predict(data.X) for part, data in self.rows.parts.items()}
+
+    @cached_property
+    def scores(self) -> dict[str, Scores]:
+        return {
+            part: scores(
+                self.predictions[part], data, self.result.objective, self.counted_parameters
+            )
+            for part, data in self.rows.parts.items()
+        }
+
+    @property
+    def measure(self) -> str:
+        """The error by which the models of the front and of the stages are listed."""
+        return "mse" if self.result.objective in _NO_ERRORS else self.result.objective
+
+    def errors(self, entry: FrontEntry) -> dict[str, float]:
+        """That error, for each part of the rows."""
+        known = {"train": entry.loss} if self.measure == self.result.objective else {}
+        return known | {
+            part: score(self.measure, entry.model.predict(data.X), data)
+            for part, data in self.rows.parts.items()
+            if part not in known
+        }
+
+    @cached_property
+    def stages(self) -> dict[int, "Outcome"]:
+        """The runs of an incremental search, by depth."""
+        start = self.result.options.get("start")
+        first = start.fraction.depth if start else 0
+        return {
+            depth: replace(self, result=replace(stage, options=self.result.options))
+            for depth, stage in enumerate(self.result.stages, first)
+        }
+
+    @property
+    def fold_means(self) -> dict[str, float]:
+        folds = self.result.folds
+        return {
+            "train_mse": math.fsum(fold.train_mse / len(folds) for fold in folds),
+            "test_mse": math.fsum(fold.test_mse / len(folds) for fold in folds),
+        }
+
+    @property
+    def notices(self) -> list[str]:
+        test = self.predictions.get("test")
+        return [
+            *self.result.notices,
+            *([] if test is None else non_finite_notices(test, "test row")),
+        ]

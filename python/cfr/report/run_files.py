@@ -1,0 +1,72 @@
+"""The Run<k> files that users of CFR 2.5.1 expect."""
+
+from pathlib import Path
+
+from cfr import _core
+from cfr.report.csv_text import csv_blocks, csv_line
+from cfr.report.outcome import Outcome
+from cfr.report.scoring import score
+from cfr.storage import solution_text, write_text_atomically
+
+_LOG_HEADER = ("Seed", "Train MSE", "Test MSE", "Dur", "Model", "Train X2", "Train X2 %")
+
+
+def write_run_files(outcome: Outcome, folder: Path) -> None:
+    for k, run in (outcome.stages or {0: outcome}).items():
+        _write_solution(run, folder / f"Run{k}.Sol.json")
+        write_text_atomically(folder / f"Run{k}.log", csv_line(_LOG_HEADER) + _log_line(run))
+        for part in run.rows.parts:
+            _write_rows(run, part, f"m{k}", folder / f"Run{k}.{part.title()}.csv")
+
+
+def _score(run: Outcome, name: str, part: str = "train") -> float:
+    """One score, which is much quicker than all of them."""
+    return score(name, run.predictions[part], run.rows.parts[part], run.counted_parameters)
+
+
+def _write_solution(run: Outcome, path: Path) -> None:
+    if run.model.fraction is None:
+        run.model.save(path)
+        return
+    options, objective = run.result.options, run.result.objective
+    error = _score(run, objective)
+    delta = (options["delta"] or 0.0) if _core.OBJECTIVES[objective]["penalised"] else 0.0
+    text = solution_text(
+        run.model,
+        seed=options["seed"],
+        objective=objective,
+        error=error,
+        fitness=error * (1 + delta * len(run.model.used)),
+        penalty=delta,
+    )
+    write_text_atomically(path, text)
+
+
+def _log_line(run: Outcome) -> str:
+    formula, has_dy = run.model.formula(), run.rows.train.dy is not None
+    return csv_line(
+        [
+            run.result.options["seed"],
+            _score(run, "mse"),
+            _score(run, "mse", "test") if run.rows.test else None,
+            run.result.seconds,
+            # In brackets it is text to a spreadsheet, and still the same formula to Python.
+            f"({formula})" if formula.startswith("-") else formula,
+            _score(run, "chi2") if has_dy else None,
+            100 * _score(run, "within_dy") if has_dy else None,
+        ]
+    )
+
+
+def _write_rows(run: Outcome, part: str, name: str, path: Path) -> None:
+    """The target is in column A and the inputs follow, as the Excel formula expects."""
+    data, roles = run.rows.parts[part], run.rows.roles
+    columns = {data.target: data.y} | dict(zip(data.names, data.X.T, strict=True))
+    for role, values in ((roles.weights, data.weights), (roles.dy, data.dy)):
+        if role is not None and values is not None:
+            columns[role] = values
+    while name in columns:
+        name += "_"
+    columns[name] = run.predictions[part]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(csv_blocks(list(columns), list(columns.values())))

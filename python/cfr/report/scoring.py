@@ -1,0 +1,59 @@
+"""The scores that reports show. One that has no meaning for some rows is NaN."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from cfr import _core
+from cfr.data import Dataset
+from cfr.data.checks import Floats
+from cfr.data.wording import counted
+from cfr.report.layout import number, table
+from cfr.scores import objective_value, weighted_rows
+
+Scores = dict[str, float]
+
+_ALWAYS = ("mse", "r2", "nmse", "pearson", "theil", "med.err", "med.ae", "mase")
+_WITH_DY = ("chi2", "within_dy")
+_NEED_SPREAD = ("r2", "nmse", "pearson", "theil", "mase")
+_LABELS = {"pearson": "pearson (1 - r)", "chi2": "chi-squared", "within_dy": "share within +-dy"}
+
+
+def scores(
+    prediction: Floats, data: Dataset, objective: str = "mse", parameters: int = 0
+) -> Scores:
+    names = dict.fromkeys([*_ALWAYS, objective, *(() if data.dy is None else _WITH_DY)])
+    return {name: score(name, prediction, data, parameters) for name in names}
+
+
+def score(name: str, prediction: Floats, data: Dataset, parameters: int = 0) -> float:
+    counting = weighted_rows(data).y
+    if name in _NEED_SPREAD and (counting == counting[0]).all():
+        return math.nan
+    if name == "r2":
+        rows = len(counting)  # nmse divides by the sample variance, and r2 by the plain one
+        return 1 - score("nmse", prediction, data) * rows / (rows - 1)
+    if name == "chi2":
+        return score("cw", prediction, data) * len(counting)
+    if name == "within_dy" and data.dy is not None:
+        return float(np.average(np.abs(data.y - prediction) <= data.dy, weights=data.weights))
+    kind = _core.OBJECTIVES[name]
+    if (kind["needs_dy"] and data.dy is None) or (kind["relative"] and not counting.any()):
+        return math.nan
+    return objective_value(name, prediction, data, parameters)
+
+
+def score_table(columns: Mapping[str, Scores], digits: int) -> str:
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [
+        [_LABELS.get(name, name)]
+        + [number(column.get(name, math.nan), digits) for column in columns.values()]
+        for name in names
+    ]
+    return table("Scores", ["", *columns], rows, left=[0])
+
+
+def non_finite_notices(prediction: Floats, noun: str) -> list[str]:
+    count = int((~np.isfinite(prediction)).sum())
+    return [f"the model has no finite value on {counted(count, noun)}"] if count else []
