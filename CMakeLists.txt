@@ -27,10 +27,19 @@ endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
 
+# Most of the compiler's time goes on Eigen's headers, so each folder is compiled as one unit.
+option(CFR_UNITY_BUILD "Compile each folder as one unit" ON)
+foreach(source IN LISTS core_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
 # One shared object per instruction set: mixing them would break Eigen's one-definition rule.
 function(add_core instruction_set)
   set(name _core_${instruction_set})
   pybind11_add_module(${name} NO_EXTRAS ${core_sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${CFR_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   target_include_directories(${name} PRIVATE cpp)
   target_include_directories(${name} SYSTEM PRIVATE "${eigency_dir}/eigen")
   target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
@@ -41,10 +50,10 @@ function(add_core instruction_set)
   install(TARGETS ${name} DESTINATION cfr)
 endfunction()
 
-add_core(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
    AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  add_compile_definitions(CFR_HAS_AVX2_BUILD)
   add_core(avx2 -mavx2 -mfma -mtune=haswell)
-  target_compile_definitions(_core_baseline PRIVATE CFR_HAS_AVX2_BUILD)
 endif()
+add_core(baseline)
 add_cython_module(cfr/data _cells)

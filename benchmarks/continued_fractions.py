@@ -12,10 +12,10 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from protocol import blow_ups, find, load, mean_ratio, median, over_seeds, run_cfr, run_operon
 
 import cfr
 from cfr import _core
+from protocol import blow_ups, find, load, mean_ratio, median, over_seeds, run_cfr, run_operon
 
 SIX_SETS = ("Yacht", "Housing", "Heating", "Cooling", "Concrete", "airfoil")
 # CPU seconds, train MSE and test MSE of CFR 2.5.1 (-O2) on split 0, with the settings below.

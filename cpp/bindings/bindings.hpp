@@ -17,7 +17,7 @@ py::class_<Types...> local_class(py::module_& module, const char* name) {
 }
 
 /// An array with any strides, as long as they count whole numbers.
-using Table = py::array_t<double, py::array::forcecast | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+using Table = py::array_t<double, py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
 
 /// pybind11's own view refuses negative strides and misreads zero ones.
 inline InputView view_of(const Table& table) {

@@ -7,6 +7,11 @@
 #include "fit/objective.hpp"
 
 namespace cfr {
+namespace {
+
+constexpr Index kAlwaysAffordable = 20'000;  // Rows
+
+}  // namespace
 
 Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data,
                     const ObjectiveKind& kind, int threads, const Budget& budget) {
@@ -16,7 +21,7 @@ Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data,
                      [&](Index a, Index b) { return finalists[a].score < finalists[b].score; });
     Front<Index> front;
     for (Index first = 0; first < length(order); first += threads) {
-        if (!front.entries().empty() && budget.expired()) {
+        if (!front.entries().empty() && data.rows() > kAlwaysAffordable && budget.expired()) {
             break;
         }
         std::vector<Merit> merits(std::min<Index>(threads, length(order) - first));

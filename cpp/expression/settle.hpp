@@ -17,7 +17,7 @@ struct Finalist {
 
 /// The front that a user sees, of positions among the finalists. Each is measured as it is printed,
 /// on all rows, so that a listed loss is the one that `predict` gives. The best score comes first;
-/// once the budget has expired the others are left out.
+/// on a large table the others are left out once the budget has expired.
 Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data,
                     const ObjectiveKind& kind, int threads, const Budget& budget);
 

@@ -16,8 +16,8 @@ constexpr double kSingleFrom = 1e-5;
 constexpr double kSingleUpTo = 1e6;
 
 // A row that the fit hinges on, such as the end of a steep wall, would otherwise outvote all the
-// others. In variances.
-constexpr double kLargestSurprise = 30.0;
+// others. Leaving one out may add at most this share to the sum of squares.
+constexpr double kLargestSurprise = 0.5;
 
 }  // namespace
 
@@ -98,12 +98,12 @@ Array LeastSquares::left_out_predictions(const Point& point) {
     for_each_block(point, [&](auto& block, Index first, Index rows) {
         gram.whitened_norms(block, rows, &leverage[first]);
     });
-    const Array growth =
-        (1.0 - leverage)
-            .max(1e-9)
-            .inverse()
-            .min((1.0 + kLargestSurprise * noise / (point.residuals.square() + 1e-18 * noise))
-                     .sqrt());
+    const Array growth = (1.0 - leverage)
+                             .max(1e-9)
+                             .inverse()
+                             .min((1.0 + kLargestSurprise * real(objective().rows()) * noise /
+                                             (point.residuals.square() + 1e-18 * noise))
+                                      .sqrt());
     return objective().target() - (objective().target() - point.prediction) * growth;
 }
 

@@ -10,7 +10,7 @@
 namespace cfr {
 namespace {
 
-constexpr Index kReportedPairs = Index{1} << 21;  // Every pair of 2,048 rows
+constexpr Index kReportedPairs = 2'097'152;  // Every pair of 2,048 rows
 constexpr Index kPairsPerRow = 8;
 constexpr double kArithmeticVariance = 1e-26;  // What a few dozen operations leave of an exact fit
 constexpr double kStoredPrecision = 2e-16;
@@ -200,6 +200,8 @@ double Objective::loss(const Array& prediction) const {
     switch (kind_->family) {
         case Family::MedianError:
             return squares + std::abs(plain) / scale_ * std::sqrt(unit_);
+        case Family::MedianAbsolute:
+            return plain + 0.1 * scale_ * (weight_ * errors(prediction).abs()).mean();
         case Family::Pearson:
             return squares + std::abs(plain);
         case Family::Theil:

@@ -23,6 +23,7 @@ public:
 
     /// What a search minimises. It is the value, unless that aims at a number which many bad models
     /// reach: then it is the distance from that number plus the normalised squared error.
+    /// `med.ae` gets a tenth of the mean absolute error, lest half of the rows count for nothing.
     /// For `aic` it is the mean squared error. Infinite if a prediction is not finite.
     [[nodiscard]] double loss(const Array& prediction) const;
 
@@ -30,6 +31,8 @@ public:
     /// logarithm compares models as a likelihood would. It is multiplied by `growth`, and all fits
     /// that are exact but for rounding get the same.
     [[nodiscard]] double spread(const Array& prediction, double growth = 1.0) const;
+
+    [[nodiscard]] bool is_exact(double spread) const { return spread <= floor_; }
 
     /// The loss of a fit that is exact but for rounding.
     [[nodiscard]] double exact_loss() const { return exact_loss_; }

@@ -27,8 +27,8 @@ double weighted_median(const Array& values, const Array& weights) {
     const double half = 0.5 * weights.sum();
     Index at = 0;
     double below = weights[order[0]];
-    for (; below < half * (1.0 - 1e-12); below += weights[order[at]]) {
-        ++at;
+    while (below < half * (1.0 - 1e-12)) {
+        below += weights[order[++at]];
     }
     const bool tie = below < half * (1.0 + 1e-12);
     return tie ? 0.5 * (values[order[at]] + values[order[at + 1]]) : values[order[at]];

@@ -28,10 +28,41 @@ double loss_of(const Fraction& fraction, const Workshop& shop) {
     return loss;
 }
 
+/// An exact fit can't tell by its residuals what it could do without, so each slope and each level
+/// is tried in turn.
+void shed_redundancy(Solution& solution, const Workshop& shop) {
+    const auto attempt = [&](const auto& change) {
+        Solution trial = solution;
+        change(trial.fraction);
+        trial.damping = 1e-5;
+        tune(trial, {40, 0.5}, shop);
+        judge(trial, solution.score, shop);
+        if (trial.score < solution.score) {
+            solution = std::move(trial);
+        }
+    };
+    const Fraction& fraction = solution.fraction;
+    for (double score = kInfinity; solution.score < score && !shop.budget.expired();) {
+        score = solution.score;
+        for (const Slot& slot : fraction.active_slots()) {
+            if (slot.row < fraction.rows() && slot.column != fraction.constant()) {
+                attempt([&](Fraction& trial) { trial.clear(slot.row, slot.column); });
+            }
+        }
+        for (Index level = 1; level < fraction.depth(); ++level) {
+            attempt([&](Fraction& trial) { trial.dissolve_level(level); });
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Solution> simplifications(Solution solution, const Workshop& shop) {
     std::vector<Solution> simpler;
+    if (solution.loss <= shop.sample.objective.exact_loss()) {
+        shed_redundancy(solution, shop);
+        simpler.push_back(solution);
+    }
     const auto refit = [&](Solution& trial) {
         trial.damping = 1.0;
         tune(trial, {8, 0.5}, shop);

@@ -67,9 +67,11 @@ double default_score(const Solution& solution, Fitting& fitting, const Point& po
         return kInfinity;
     }
     const double linear = real(fraction.active.row(0).count());
-    const double prices = kLinearPrice * linear + nonlinear_price(shop.task) * (count - linear) +
-                          (count > linear ? kFirstLevelPrice : 0.0) +
-                          choice_price(fraction.inputs_used(), shop.task);
+    const double prices =
+        kLinearPrice * linear + nonlinear_price(shop.task) * (count - linear) +
+        (count > linear ? kFirstLevelPrice : 0.0) +
+        (shop.sample.objective.is_exact(spread) ? 0.0
+                                                : choice_price(fraction.inputs_used(), shop.task));
     // As the parameters approach the rows in number, a close fit stops being evidence.
     const double evidence = spread < 1.0 ? rows * (1.0 - std::pow(count / rows, 3)) : rows;
     return evidence * std::log(spread) + prices +

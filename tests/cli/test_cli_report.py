@@ -50,7 +50,7 @@ def test_each_verbosity_adds_something(cli):
 
 
 def test_the_front_is_compact_by_default(cli):
-    line = f"{ARGON} -g 60"
+    line = f"{ARGON.replace('Argon', 'Concrete')} -g 10"
     models = len(cli(f"{line} --json").json["front"])
     assert len(cli(line).section("Front")) - 1 <= 7 < models
     assert len(cli(f"{line} -v 1").section("Front")) - 1 == models

@@ -20,6 +20,7 @@ def units(values: Floats, low: Floats, high: Floats, normalisation: str) -> tupl
         largest = np.maximum(np.abs(low), np.abs(high))
         return zero, 10.0 ** np.floor(np.log10(np.where(largest > 0, largest, 0.1)) + 1)
     # From the unit interval, so that no square overflows whatever the units.
-    unit = (values[:: len(values) // _MOST_ROWS + 1] - low) / width
+    # One memory order, since the order of summation shows in the last digit, and so in the model.
+    unit = (np.asfortranarray(values[:: len(values) // _MOST_ROWS + 1]) - low) / width
     deviation = unit.std(axis=0)
     return low + width * unit.mean(axis=0), width * np.where(deviation > 0, deviation, 1.0)

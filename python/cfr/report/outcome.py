@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from cfr.data import Dataset, Roles
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
@@ -45,15 +47,15 @@ class Outcome:
     @property
     def parameters(self) -> int:
         """A constant that stands twice in a formula, as in a substituted model, counts once."""
-        if self.model.fraction:
-            return self.model.fraction.parameters
         return len({value for kind, value in self.model.expression.nodes if kind == "constant"})
 
     @property
     def counted_parameters(self) -> int:
-        """For aic: with those that the used inputs bring along."""
+        """For aic: all coefficients of a fraction, and those that the used inputs bring along."""
+        fraction = self.model.fraction
+        own = int(np.count_nonzero(fraction.coefficients)) if fraction else self.parameters
         counts = self.result.options.get("parameter_counts")
-        return self.parameters + (sum(counts[i] for i in self.model.used) if counts else 0)
+        return own + (sum(counts[i] for i in self.model.used) if counts else 0)
 
     @cached_property
     def predictions(self) -> dict[str, Floats]:

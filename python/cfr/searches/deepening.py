@@ -25,6 +25,7 @@ def run(job: Job) -> Result:
     feature: _MetaFeature | None = None
     for depth in range(first, settings.depth + 1):
         stage = job.share_of_time(1 / (settings.depth + 1 - depth), depth=depth)
+        stage = stage.as_part(depth - first, settings.depth + 1 - first)
         if feature:
             result, feature = feature.run(stage)
         else:

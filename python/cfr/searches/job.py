@@ -42,6 +42,15 @@ class Job:
         limit = self.settings.time_limit and max(share * self.seconds_left, 1e-6)
         return replace(self.changed(time_limit=limit, **options), started=time.perf_counter())
 
+    def as_part(self, index: int, count: int) -> "Job":
+        """A job whose progress is reported as that of one among `count` in a row."""
+        observer = self.observer
+        if observer is None:
+            return self
+        return replace(
+            self, observer=lambda at: observer(replace(at, done=(index + at.done) / count))
+        )
+
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self.started

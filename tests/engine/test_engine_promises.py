@@ -1,0 +1,135 @@
+"""What holds for every method."""
+
+import _thread
+import multiprocessing
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cfr
+
+RNG = np.random.default_rng(0)
+X = RNG.integers(1, 40, (150, 3)).astype(float)
+Y = np.round(40 * X[:, 0] / (5 + X[:, 1]) + X[:, 2] + 3 * RNG.normal(size=150))
+SHORT = {"cfr": {"generations": 10}}
+LONG = {"cfr": {"generations": 10**9}}
+
+
+@pytest.fixture(params=SHORT)
+def method(request):
+    return request.param
+
+
+def short(method, **options):
+    return cfr.Engine(method, **(SHORT[method] | options))
+
+
+def formulas(result):
+    return [entry.model.formula() for entry in result.front]
+
+
+def test_front_agrees_with_predict_and_keeps_the_best(method):
+    y = 4000 * X[:, 0] + 7 + 100 * Y
+    result = short(method).fit(X, y)
+    losses = [entry.loss for entry in result.front]
+    sizes = [entry.size for entry in result.front]
+    recomputed = [np.mean((entry.model.predict(X) - y) ** 2) for entry in result.front]
+    assert losses == pytest.approx(recomputed, rel=1e-12)
+    assert len(losses) > 3
+    assert (np.diff(losses) < 0).all()
+    assert (np.diff(sizes) > 0).all()
+    assert losses[-1] <= min(entry.loss for entry in result.history) * (1 + 1e-5)
+    assert (np.diff([entry.score for entry in result.history]) < 0).all()
+    assert result.evaluations >= result.history[-1].evaluations > 0
+
+
+def test_threads_do_not_change_the_front(method):
+    one, two, eight = (formulas(short(method, threads=n).fit(X, Y)) for n in (1, 2, 8))
+    assert one == two == eight
+
+
+def test_containers_give_one_model_and_are_left_alone(method):
+    read_only = X.copy()
+    read_only.flags.writeable = False
+    forms = [
+        (X.tolist(), Y.tolist()),
+        (X.astype(int), Y.astype(np.float32)),
+        (read_only, np.repeat(Y, 2)[::2]),
+        (np.asfortranarray(X[::-1])[::-1], Y),
+        (pd.DataFrame(X, columns=["x0", "x1", "x2"]), pd.Series(Y)),
+    ]
+    before = X.copy(), Y.copy()
+    expected = short(method).fit(X, Y).model.formula()
+    assert [short(method).fit(*form).model.formula() for form in forms] == [expected] * len(forms)
+    np.testing.assert_array_equal(X, before[0])
+    np.testing.assert_array_equal(Y, before[1])
+
+
+def test_weights_and_uncertainties_discount_rows(method):
+    clean = 2 * X[:, 0] + 3
+    bad = np.arange(len(Y)) % 5 == 0
+    y = clean + 500 * bad
+    for given in (
+        {"weights": 1.0 * ~bad},
+        {"weights": np.where(bad, 1e-12, 1)},
+        {"dy": 1 + 1e6 * bad},
+    ):
+        result = short(method).fit(X, y, **given)
+        assert np.abs(result.model.predict(X) - clean).max() < 0.01
+    assert result.objective == "cw"
+
+
+@pytest.mark.parametrize(
+    "stop", [lambda: False, _thread.interrupt_main], ids=["observer", "ctrl-c"]
+)
+def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
+    stopped = []
+
+    def watch(progress):
+        if progress.step >= 1 and not stopped:
+            stopped.append(progress)
+            return stop()
+        return True
+
+    result = cfr.Engine(method, **LONG[method]).fit(X, Y, progress=watch)
+    assert result.stop_reason == "interrupted"
+    assert result.chosen.loss < 0.5 * Y.var()
+    assert short(method).fit(X, Y).stop_reason == "steps"
+
+
+def test_an_observer_s_exception_reaches_the_caller(method):
+    with pytest.raises(ZeroDivisionError):
+        cfr.Engine(method, **LONG[method]).fit(X, Y, progress=lambda _: 1 / 0)
+
+
+@pytest.mark.parametrize("seconds", [1e-6, 0.2])
+def test_time_limit_ends_the_run_with_a_model(method, seconds):
+    result = cfr.Engine(method, time_limit=seconds).fit(X, Y)
+    assert result.stop_reason == "time"
+    assert result.chosen.loss <= Y.var() * (1 + 1e-9)
+
+
+def fit_formulas(method):
+    return formulas(short(method, threads=2).fit(X, Y))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_fits_work_side_by_side_and_after_a_fork(method):
+    expected = fit_formulas(method)
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(fit_formulas, [method] * 3)) == [expected] * 3
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(fit_formulas, [method]).get(60) == expected
+
+
+def test_engine_and_result_pickle(method):
+    result = pickle.loads(pickle.dumps(short(method))).fit(X, Y)
+    assert pickle.loads(pickle.dumps(result)).model == short(method).fit(X, Y).model
+
+
+def test_unknown_method_is_refused():
+    with pytest.raises(cfr.InputError, match="unknown method 'pysr': use one of cfr"):
+        cfr.Engine("pysr")
