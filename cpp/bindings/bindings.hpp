@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pybind11/eigen.h>
+#include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -31,8 +32,16 @@ inline InputView view_of(const Table& table) {
             {table.strides(1) / kBytes, table.strides(0) / kBytes}};
 }
 
+/// Copies an entry of a dictionary of options to a field.
+template <class Field>
+void read(const py::dict& given, const char* name, Field& field) {
+    field = given[name].cast<Field>();
+}
+
 void bind_expression(py::module_& module);
 void bind_driver(py::module_& module);
 void bind_fraction(py::module_& module);
+void bind_trees(py::module_& module);
+void bind_gp(py::module_& module);
 
 }  // namespace cfr

@@ -18,27 +18,24 @@ Fraction make_fraction(const Matrix& coefficients, const Mask& active, double ba
 /// From the keywords of `cfr.Engine`, checked and completed.
 FractionOptions read_options(const py::dict& given) {
     FractionOptions options;
-    const auto read = [&](const char* name, auto& field) {
-        field = given[name].cast<std::decay_t<decltype(field)>>();
-    };
-    read("seed", options.seed);
-    read("threads", options.threads);
-    read("classic", options.classic);
-    read("standardised", options.standardised);
-    read("depth", options.depth);
-    read("base", options.form.base);
-    read("integer_only", options.integer_only);
-    read("origin", options.origin);
-    read("mutation_rate", options.mutation_rate);
-    read("reset", options.reset);
-    read("local_search_every", options.local_search_every);
-    read("delta", options.delta);
-    read("row_share", options.row_share);
-    read("contiguous", options.contiguous);
-    read("window_share", options.window_share);
-    read("regression_chance", options.regression_chance);
-    read("solution", options.solution);
-    read("parameter_counts", options.parameter_counts);
+    read(given, "seed", options.seed);
+    read(given, "threads", options.threads);
+    read(given, "classic", options.classic);
+    read(given, "standardised", options.standardised);
+    read(given, "depth", options.depth);
+    read(given, "base", options.form.base);
+    read(given, "integer_only", options.integer_only);
+    read(given, "origin", options.origin);
+    read(given, "mutation_rate", options.mutation_rate);
+    read(given, "reset", options.reset);
+    read(given, "local_search_every", options.local_search_every);
+    read(given, "delta", options.delta);
+    read(given, "row_share", options.row_share);
+    read(given, "contiguous", options.contiguous);
+    read(given, "window_share", options.window_share);
+    read(given, "regression_chance", options.regression_chance);
+    read(given, "solution", options.solution);
+    read(given, "parameter_counts", options.parameter_counts);
     options.objective = &find_objective(given["objective"].cast<std::string>());
     options.form.rounding = static_cast<Rounding>(given["integer_terms"].cast<int>());
     options.start = static_cast<Start>(given["init"].cast<int>());

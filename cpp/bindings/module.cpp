@@ -23,4 +23,6 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     cfr::bind_expression(module);
     cfr::bind_driver(module);
     cfr::bind_fraction(module);
+    cfr::bind_trees(module);
+    cfr::bind_gp(module);
 }

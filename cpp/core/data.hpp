@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -11,6 +12,12 @@ namespace cfr {
 
 using ArrayView = Eigen::Map<const Array>;
 using RowList = std::vector<Index>;
+
+inline RowList row_range(Index first, Index count) {
+    RowList rows(count);
+    std::iota(rows.begin(), rows.end(), first);
+    return rows;
+}
 
 /// The units of a search: (raw - centre) / scale.
 struct Scaling {
@@ -24,11 +31,15 @@ struct Scaling {
     }
 };
 
+/// A user's function from the raw predictions for all rows, in order, to each row's loss.
+using RowLoss = std::function<Array(const Array&)>;
+
 /// The measured values, in raw units.
 struct Observations {
     ArrayView target;
     ArrayView weights;  ///< Positive, or empty if the rows count alike
     ArrayView dy;       ///< Empty if there are no uncertainties
+    RowLoss loss = {};  ///< For the objective "custom"
 };
 
 /// The caller's training rows.
@@ -39,6 +50,11 @@ struct Data {
     Scaling scaling;
 
     [[nodiscard]] Index rows() const { return inputs.rows(); }
+
+    /// All rows, or a random `most` of them, in order. A user's loss must see all.
+    [[nodiscard]] RowList at_most(Index most, Random random) const {
+        return rows() <= most || observed.loss ? row_range(0, rows()) : random.sample(most, rows());
+    }
 
     /// The inputs that aren't constant: no others can tell a model anything.
     [[nodiscard]] std::vector<Index> varying_inputs() const {
@@ -51,16 +67,5 @@ struct Data {
         return varying;
     }
 };
-
-inline RowList row_range(Index first, Index count) {
-    RowList rows(count);
-    std::iota(rows.begin(), rows.end(), first);
-    return rows;
-}
-
-/// All of `total` rows, or a random `most` of them, in order.
-inline RowList at_most(Index most, Index total, Random random) {
-    return total <= most ? row_range(0, total) : random.sample(most, total);
-}
 
 }  // namespace cfr

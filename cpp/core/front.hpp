@@ -38,7 +38,7 @@ public:
         if (!std::isfinite(merit.loss) || !(merit.score < kInfinity)) {
             return false;
         }
-        const bool leads = would_lead(merit);
+        const bool leads = would_lead(merit.score);
         return std::none_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
             if (merit.dominates(entry.merit)) {
                 return entry.merit.score <= merit.score;
@@ -51,7 +51,7 @@ public:
         if (!admits(merit)) {
             return;
         }
-        Entry added{model, merit, would_lead(merit)};
+        Entry added{model, merit, would_lead(merit.score)};
         const auto displaced = [&](const Entry& entry) {
             return merit.dominates(entry.merit) || entry.merit.dominates(merit);
         };
@@ -76,11 +76,11 @@ public:
     }
     [[nodiscard]] const Entry& chosen() const { return entries_.at(chosen_index()); }
 
-private:
-    [[nodiscard]] bool would_lead(const Merit& merit) const {
-        return entries_.empty() || merit.score < chosen().merit.score;
+    [[nodiscard]] bool would_lead(double score) const {
+        return entries_.empty() || score < chosen().merit.score;
     }
 
+private:
     std::vector<Entry> entries_;
 };
 

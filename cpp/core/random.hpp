@@ -7,6 +7,13 @@
 
 namespace cfr {
 
+/// Scrambles bits, one to one.
+constexpr std::uint64_t mix(std::uint64_t bits) {
+    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31U);
+}
+
 /// A SplitMix64 stream. The standard distributions differ between libraries, so we have our own.
 class Random {
 public:
@@ -60,12 +67,6 @@ public:
     }
 
 private:
-    static std::uint64_t mix(std::uint64_t bits) {
-        bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-        bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-        return bits ^ (bits >> 31U);
-    }
-
     std::uint64_t state_;
 };
 

@@ -15,6 +15,8 @@ using InputView = Eigen::Map<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eige
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+inline constexpr double kPi = 3.141592653589793;
+
 constexpr double square(double value) { return value * value; }
 
 constexpr double real(Index count) { return static_cast<double>(count); }

@@ -9,29 +9,65 @@ namespace cfr {
 namespace {
 
 Node parse(const NamedNode& named) {
-    const auto* found = std::find_if(std::begin(kOperators), std::end(kOperators),
-                                     [&](const Operator& row) { return row.name == named.first; });
-    if (found == std::end(kOperators)) {
-        throw std::invalid_argument("unknown operator '" + named.first + "'");
-    }
+    const Op op = find_operator(named.first);
     const double number = named.second;
-    if (found->op == Op::Constant) {
+    if (op == Op::Constant) {
         if (!std::isfinite(number)) {
             throw std::invalid_argument("a constant is not finite");
         }
         return {Op::Constant, 0, number};
     }
-    if (found->op == Op::Variable) {
+    if (op == Op::Variable) {
         if (number < 0 || number >= std::numeric_limits<std::int32_t>::max() ||
             number != std::floor(number)) {
             throw std::invalid_argument("a variable's column is not a whole number from 0");
         }
         return {Op::Variable, static_cast<std::int32_t>(number), 0.0};
     }
-    return {found->op, 0, 0.0};
+    return {op, 0, 0.0};
 }
 
 }  // namespace
+
+Op find_operator(std::string_view name) {
+    for (const Operator& row : kOperators) {
+        if (row.name == name) {
+            return row.op;
+        }
+    }
+    throw std::invalid_argument("unknown operator '" + std::string(name) + "'");
+}
+
+Index Expression::start_of(Index root) const {
+    Index start = root;
+    for (Index missing = arity(nodes[root].op); missing > 0;) {
+        missing += arity(nodes[--start].op) - 1;
+    }
+    return start;
+}
+
+Expression Expression::subtree(Index root) const {
+    return {{nodes.begin() + start_of(root), nodes.begin() + root + 1}};
+}
+
+Expression Expression::replaced(Index root, const Expression& other) const {
+    Expression result;
+    result.nodes.reserve(nodes.size() + other.nodes.size());
+    result.nodes.assign(nodes.begin(), nodes.begin() + start_of(root));
+    result.nodes.insert(result.nodes.end(), other.nodes.begin(), other.nodes.end());
+    result.nodes.insert(result.nodes.end(), nodes.begin() + root + 1, nodes.end());
+    return result;
+}
+
+Index Expression::depth() const {
+    return fold<Index>(*this, [](const Node& node, Index a, Index b) {
+        return arity(node.op) == 0 ? 0 : 1 + std::max(a, b);
+    });
+}
+
+Index Expression::count(Op op) const {
+    return std::count_if(nodes.begin(), nodes.end(), [&](const Node& node) { return node.op == op; });
+}
 
 Index Expression::input_count() const {
     Index count = 0;

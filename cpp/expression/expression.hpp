@@ -14,6 +14,9 @@ struct Node {
     Op op = Op::Constant;
     std::int32_t input = 0;  ///< Of a variable
     double value = 0.0;      ///< Of a constant
+    bool fixed = false;      ///< A constant that is part of the structure, and is not fitted
+
+    [[nodiscard]] bool is_parameter() const { return op == Op::Constant && !fixed; }
 };
 
 /// A formula as a postfix array: the one model type that every search returns.
@@ -21,11 +24,21 @@ struct Expression {
     std::vector<Node> nodes;
 
     static Expression constant(double value) { return {{{Op::Constant, 0, value}}}; }
+    static Expression fixed(double value) { return {{{Op::Constant, 0, value, true}}}; }
     static Expression variable(Index input) {
         return {{{Op::Variable, static_cast<std::int32_t>(input), 0.0}}};
     }
 
     [[nodiscard]] Index size() const { return static_cast<Index>(nodes.size()); }
+
+    /// The edges on the longest way from the root to a leaf.
+    [[nodiscard]] Index depth() const;
+    [[nodiscard]] Index count(Op op) const;
+
+    /// A subtree is named by the position of its root, which is its last node.
+    [[nodiscard]] Index start_of(Index root) const;
+    [[nodiscard]] Expression subtree(Index root) const;
+    [[nodiscard]] Expression replaced(Index root, const Expression& other) const;
 
     /// The number of columns that a table needs for this formula.
     [[nodiscard]] Index input_count() const;
@@ -34,8 +47,35 @@ struct Expression {
     [[nodiscard]] Index stack_height() const;
 };
 
+/// Works out `visit(node, first operand, second operand)` from the leaves up. A missing operand is
+/// a default `Value`.
+template <class Value, class Visit>
+Value fold(const Expression& expression, const Visit& visit) {
+    std::vector<Value> stack;
+    stack.reserve(16);
+    const auto pop_if = [&](bool present) {
+        Value top{};
+        if (present) {
+            top = std::move(stack.back());
+            stack.pop_back();
+        }
+        return top;
+    };
+    for (const Node& node : expression.nodes) {
+        Value second = pop_if(arity(node.op) == 2);
+        Value first = pop_if(arity(node.op) >= 1);
+        stack.push_back(visit(node, std::move(first), std::move(second)));
+    }
+    return pop_if(true);
+}
+
 Expression apply(Op op, Expression operand);
 Expression apply(Op op, Expression left, const Expression& right);
+
+inline Expression operator+(Expression left, const Expression& right) { return apply(Op::Add, std::move(left), right); }
+inline Expression operator*(Expression left, const Expression& right) { return apply(Op::Mul, std::move(left), right); }
+inline Expression operator+(Expression left, double right) { return std::move(left) + Expression::constant(right); }
+inline Expression operator*(double left, const Expression& right) { return Expression::constant(left) * right; }
 
 /// An operator's name, with a constant's value or a variable's column.
 using NamedNode = std::pair<std::string, double>;

@@ -29,8 +29,8 @@ Array evaluate(const Expression& expression, const InputView& inputs) {
             } else if (node.op == Op::Variable) {
                 out = inputs.col(node.input).segment(first, rows);
             } else {
-                with_function(node.op, [&, left = out.data()](auto function) {
-                    std::transform(left, left + rows, right, left, function);
+                with_rule(node.op, [&, left = out.data()](auto rule) {
+                    std::transform(left, left + rows, right, left, [&](double a, double b) { return rule.value(a, b); });
                 });
             }
         }

@@ -2,36 +2,39 @@
 
 #include <cmath>
 #include <cstdint>
-#include <iterator>
 #include <string_view>
 
 namespace cfr {
 
-// The operator table: identifier, name, arity, and the value for operands a and b.
-// Values come from libm, as NumPy's do. Nothing is protected: log(-1) is NaN.
-#define CFR_OPERATORS(X)                \
-    X(Add, "add", 2, a + b)             \
-    X(Sub, "sub", 2, a - b)             \
-    X(Mul, "mul", 2, (a * b))           \
-    X(Div, "div", 2, a / b)             \
-    X(Pow, "pow", 2, std::pow(a, b))    \
-    X(Neg, "neg", 1, -a)                \
-    X(Square, "square", 1, (a * a))     \
-    X(Sqrt, "sqrt", 1, std::sqrt(a))    \
-    X(Exp, "exp", 1, std::exp(a))       \
-    X(Log, "log", 1, std::log(a))       \
-    X(Sin, "sin", 1, std::sin(a))       \
-    X(Cos, "cos", 1, std::cos(a))       \
-    X(Tanh, "tanh", 1, std::tanh(a))    \
-    X(Abs, "abs", 1, std::abs(a))       \
-    X(Asin, "asin", 1, std::asin(a))    \
-    X(Acos, "acos", 1, std::acos(a))    \
-    X(Atan, "atan", 1, std::atan(a))    \
-    X(Floor, "floor", 1, std::floor(a)) \
-    X(Ceil, "ceil", 1, std::ceil(a))    \
-    X(Round, "round", 1, std::round(a))
+// The operator table: identifier, name, arity, the value v for operands a and b, and its
+// derivatives by a and by b. A value must compile for numbers, where it comes from libm as NumPy's
+// does, and for Eigen's arrays. Nothing is secretly protected: log(-1) is NaN.
+// clang-format off
+#define CFR_OPERATORS(X)                                                                       \
+    X(Add,    "add",    2, a + b,                1,                          1)                \
+    X(Sub,    "sub",    2, a - b,                1,                          -1)               \
+    X(Mul,    "mul",    2, (a * b),              b,                          a)                \
+    X(Div,    "div",    2, a / b,                1 / b,                      -v / b)           \
+    X(Div0,   "div0",   2, quotient_or_0(a, b),  quotient_or_0(0 * a + 1, b), -quotient_or_0(v, b)) \
+    X(Pow,    "pow",    2, pow(a, b),            (b * pow(a, b - 1)),        (v * log(a)))     \
+    X(Neg,    "neg",    1, -a,                   -1,                         0)                \
+    X(Square, "square", 1, (a * a),              2 * a,                      0)                \
+    X(Sqrt,   "sqrt",   1, sqrt(a),              quotient_or_0(0 * a + 1, 2 * v), 0)           \
+    X(Exp,    "exp",    1, exp(a),               v,                          0)                \
+    X(Log,    "log",    1, log(a),               1 / a,                      0)                \
+    X(Sin,    "sin",    1, sin(a),               cos(a),                     0)                \
+    X(Cos,    "cos",    1, cos(a),               -sin(a),                    0)                \
+    X(Tanh,   "tanh",   1, tanh(a),              1 - v * v,                  0)                \
+    X(Abs,    "abs",    1, abs(a),               a.sign(),                   0)                \
+    X(Asin,   "asin",   1, asin(a),              1 / sqrt(1 - a * a),        0)                \
+    X(Acos,   "acos",   1, acos(a),              -1 / sqrt(1 - a * a),       0)                \
+    X(Atan,   "atan",   1, atan(a),              1 / (1 + a * a),            0)                \
+    X(Floor,  "floor",  1, floor(a),             0,                          0)                \
+    X(Ceil,   "ceil",   1, ceil(a),              0,                          0)                \
+    X(Round,  "round",  1, round(a),             0,                          0)
+// clang-format on
 
-#define CFR_ENUMERATOR(id, name, arity, value) id,
+#define CFR_ENUMERATOR(id, ...) id,
 enum class Op : std::uint8_t { Constant, Variable, CFR_OPERATORS(CFR_ENUMERATOR) };
 #undef CFR_ENUMERATOR
 
@@ -41,7 +44,7 @@ struct Operator {
     int arity;
 };
 
-#define CFR_ROW(id, name, arity, value) {Op::id, name, arity},
+#define CFR_ROW(id, name, arity, ...) {Op::id, name, arity},
 // NOLINTNEXTLINE(*-avoid-c-arrays): the table sets its length
 inline constexpr Operator kOperators[] = {
     {Op::Constant, "constant", 0}, {Op::Variable, "variable", 0}, CFR_OPERATORS(CFR_ROW)};
@@ -50,19 +53,64 @@ inline constexpr Operator kOperators[] = {
 constexpr const Operator& describe(Op op) { return kOperators[static_cast<int>(op)]; }
 constexpr int arity(Op op) { return describe(op).arity; }
 
-/// Calls `visitor` with the function (a, b) -> value of an operator that has operands.
-/// Each function has its own type, so a loop in the visitor is compiled for that operator alone.
+/// Throws std::invalid_argument if there is none of that name.
+Op find_operator(std::string_view name);
+
+namespace rules {
+
+using std::abs, std::acos, std::asin, std::atan, std::ceil, std::cos, std::exp, std::floor;
+using std::log, std::pow, std::round, std::sin, std::sqrt, std::tanh;
+
+inline double quotient_or_0(double a, double b) { return b == 0.0 ? 0.0 : a / b; }
+
+template <class A, class B>
+auto quotient_or_0(const A& a, const B& b) {
+    return (b == 0).select(0, a / b).eval();
+}
+
+/// An operator's row of the table as functions. `T` is a number or a fixed-size array.
+#define CFR_RULE(id, name, operands, value_, by_a, by_b)                                        \
+    struct id {                                                                                 \
+        static constexpr int kArity = operands;                                                 \
+        template <class T>                                                                      \
+        static T value(const T& a, [[maybe_unused]] const T& b) {                               \
+            return value_;                                                                      \
+        }                                                                                       \
+        template <class T>                                                                      \
+        static T pull_a(const T& pull, [[maybe_unused]] const T& a,                             \
+                        [[maybe_unused]] const T& b, [[maybe_unused]] const T& v) {             \
+            return pull * (by_a);                                                               \
+        }                                                                                       \
+        template <class T>                                                                      \
+        static T pull_b(const T& pull, [[maybe_unused]] const T& a,                             \
+                        [[maybe_unused]] const T& b, [[maybe_unused]] const T& v) {             \
+            return pull * (by_b);                                                               \
+        }                                                                                       \
+    };
+CFR_OPERATORS(CFR_RULE)
+#undef CFR_RULE
+
+}  // namespace rules
+
+/// Calls `visitor` with the rule of an operator that has operands. Each rule is a type of its own,
+/// so a loop in the visitor is compiled for that operator alone.
 template <class Visitor>
-void with_function(Op op, const Visitor& visitor) {
+void with_rule(Op op, const Visitor& visitor) {
     switch (op) {
-#define CFR_CASE(id, name, arity, value) \
-    case Op::id:                         \
-        return visitor([](double a, [[maybe_unused]] double b) { return value; });
+#define CFR_CASE(id, ...) \
+    case Op::id:          \
+        return visitor(rules::id{});
         CFR_OPERATORS(CFR_CASE)
 #undef CFR_CASE
         default:
             return;
     }
+}
+
+inline double value_of(Op op, double a, double b = 0.0) {
+    double value = a;
+    with_rule(op, [&](auto rule) { value = rule.value(a, b); });
+    return value;
 }
 
 }  // namespace cfr

@@ -25,6 +25,9 @@ public:
     /// What one row's prediction costs, in units of work.
     [[nodiscard]] virtual double row_work() const = 0;
 
+    /// Whether its Jacobian keeps within the range of single precision.
+    [[nodiscard]] virtual bool allows_single_precision() const { return true; }
+
     /// A sum of squares that holds the parameters back. It counts as χ², that is relative to the
     /// residual variance, so it has no say in an exact fit.
     virtual double penalty(const Vector& /*parameters*/) { return 0.0; }

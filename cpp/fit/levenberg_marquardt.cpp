@@ -11,11 +11,12 @@ constexpr int kTrials = 8;
 
 class Marquardt {
 public:
-    Marquardt(LeastSquares& problem, Vector start, double damping)
+    Marquardt(LeastSquares& problem, Vector start, const MarquardtOptions& options)
         : problem_(problem),
           curve_(problem.curve()),
           count_(start.size()),
-          damping_(damping),
+          damping_(options.damping),
+ levelling_(options.levelling),
           at_(problem.at(std::move(start))) {
         curve_.tighten(at_.parameters);
     }
@@ -26,7 +27,7 @@ public:
     /// Takes one downhill step and returns its gain in χ², or 0 if there is none to take.
     double iterate() {
         const Matrix data = problem_.linearise(at_);
-        const Vector metric = damping_metric(data);
+        const Vector metric = damping_metric(data, levelling_);
         variance_ = problem_.variance(at_, count_);
         restate(data);
         for (int trial = 1; trial <= kTrials; ++trial) {
@@ -75,6 +76,7 @@ private:
     Curve& curve_;
     Index count_;
     double damping_;
+    double levelling_;
     Point at_;
     Point trial_;
     double variance_ = 0.0;
@@ -85,14 +87,14 @@ private:
 
 }  // namespace
 
-Vector damping_metric(const Matrix& equations) {
+Vector damping_metric(const Matrix& equations, double levelling) {
     const Array diagonal = equations.diagonal().head(equations.rows() - 1);
-    return diagonal + 0.3 * diagonal.mean();
+    return diagonal + (levelling * diagonal.mean() + 1e-200);
 }
 
 MarquardtSummary levenberg_marquardt(LeastSquares& problem, Vector start,
                                      const MarquardtOptions& options, const Budget& budget) {
-    Marquardt method(problem, std::move(start), options.damping);
+    Marquardt method(problem, std::move(start), options);
     for (int i = 0; i < options.iterations && method.can_move() && !budget.expired(); ++i) {
         if (method.iterate() <= options.tolerance) {
             break;

@@ -8,6 +8,7 @@ struct MarquardtOptions {
     int iterations = 20;
     double tolerance = 0.1;  ///< The smallest gain in χ² that is worth another iteration
     double damping = 1e-3;   ///< At the start, relative to `damping_metric`
+    double levelling = 0.0;  ///< As in `damping_metric`
 };
 
 struct MarquardtSummary {
@@ -19,8 +20,9 @@ struct MarquardtSummary {
 MarquardtSummary levenberg_marquardt(LeastSquares& problem, Vector start,
                                      const MarquardtOptions& options, const Budget& budget);
 
-/// How strongly each parameter is damped: as in Marquardt's scaling, but with a floor, so that a
-/// parameter with little effect can't run away.
-Vector damping_metric(const Matrix& equations);
+/// How strongly each parameter is damped: by its own curvature, as in Marquardt's scaling, plus
+/// `levelling` times the mean of all. That keeps a parameter with little effect from running away,
+/// but only suits parameters in like units.
+Vector damping_metric(const Matrix& equations, double levelling);
 
 }  // namespace cfr

@@ -1,6 +1,7 @@
 #include "fit/nelder_mead.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cfr {
 namespace {
@@ -27,7 +28,7 @@ public:
     [[nodiscard]] double worst_cost() const { return costs_.maxCoeff(); }
     [[nodiscard]] Vector best() const { return vertices_.col(best_); }
     [[nodiscard]] bool collapsed() const {
-        return !(worst_cost() - best_cost() > kSmallestSpread * best_cost());
+        return !(worst_cost() - best_cost() > kSmallestSpread * std::abs(best_cost()));
     }
 
     void iterate() {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "fit/row_minima.hpp"
 #include "fit/statistics.hpp"
 
 namespace cfr {
@@ -50,6 +51,9 @@ const ObjectiveKind& find_objective(std::string_view name) {
             return kind;
         }
     }
+    if (name == kCustomObjective.name) {
+        return kCustomObjective;
+    }
     throw std::invalid_argument("unknown objective '" + std::string(name) + "'");
 }
 
@@ -65,8 +69,17 @@ double akaike_penalty(double parameters, double rows) {
 Objective::Objective(const ObjectiveKind& kind, const Observations& observed, const RowList& rows,
                      double target_centre, double target_scale)
     : kind_(&kind), rows_(length(rows)), centre_(target_centre), scale_(target_scale) {
-    const Array raw = gather(observed.target, rows);
+    Array raw = gather(observed.target, rows);
     const Array weights = gather(observed.weights, rows);
+    if (kind.family == Family::Custom) {
+        // What each row would like best takes the place of its target, and its loss is counted from
+        // there. So the loss may be negative, or least somewhere else than at the target.
+        custom_ = &observed.loss;
+        RowMinima best = row_minima(*custom_, raw, 8.0 * positive_or_one(raw.maxCoeff() - raw.minCoeff()));
+        raw = std::move(best.place);
+        least_ = std::move(best.value);
+        offset_ = (weights * least_).sum() / weights.sum();
+    }
     target_ = padded((raw - centre_) / scale_);
     weight_ = weights / weights.mean();
 
@@ -84,10 +97,11 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
         positive_or_one(kArithmeticVariance * variance +
                         square(kStoredPrecision) * (relative * (raw / scale_).square()).mean());
     const Array nearly = target_ + std::sqrt(kExactWithin * rounding_variance_);
-    const double rounding = raw_spread(nearly);
-    exact_loss_ =
-        std::max(unit_ * kExactWithin * rounding_variance_,
-                 is_sum_of_squares() ? 0.0 : std::min(loss(nearly), 1e-12 * loss(target_ + 1.0)));
+    const double rounding = std::max(raw_spread(nearly), 1e-14 * std::abs(offset_));
+    exact_excess_ = custom_ != nullptr ? std::max(rounding, 1e-300) : unit_ * kExactWithin * rounding_variance_;
+    if (custom_ == nullptr && !is_sum_of_squares()) {
+        exact_excess_ = std::max(exact_excess_, std::min(loss(nearly), 1e-12 * loss(target_ + 1.0)));
+    }
     baseline_ =
         positive_or_one(std::max(raw_spread(Array::Constant(target_.size(), mean)), rounding));
     floor_ = std::max(rounding / baseline_, 1e-32);
@@ -117,12 +131,19 @@ double Objective::divisor(const Array& raw, double weight_sum) const {
     return 1.0;
 }
 
+double Objective::mean_target() const {
+    const Array weights = root_weight_.square();
+    return (weights * target_).sum() / positive_or_one(weights.sum());
+}
+
 bool Objective::is_sum_of_squares() const {
     return kind_->family == Family::Squares || kind_->family == Family::Akaike;
 }
 
 double Objective::row_work() const {
     switch (kind_->family) {
+        case Family::Custom:
+            return 3.0 + 4'000.0 / real(rows_);
         case Family::Theil:
             return 12.0 * kPairsPerRow;
         case Family::MedianAbsolute:
@@ -137,6 +158,11 @@ Array Objective::errors(const Array& prediction) const {
     return target_.head(rows_) - prediction.head(rows_);
 }
 
+Array Objective::row_excess(const Array& prediction) const {
+    const Array excess = (*custom_)(centre_ + scale_ * prediction.head(rows_)) - least_;
+    return excess.isNaN().select(kInfinity, excess.max(0.0));
+}
+
 double Objective::sum_of_squares(const Array& prediction) const {
     return ((target_.head(rows_) - prediction.head(rows_)) * root_weight_.head(rows_))
         .square()
@@ -147,6 +173,8 @@ double Objective::statistic(const Array& prediction, Index most_pairs) const {
     switch (kind_->family) {
         case Family::Absolute:
             return unit_ * (errors(prediction).abs() * root_weight_.head(rows_)).mean();
+        case Family::Custom:
+            return (weight_ * row_excess(prediction)).mean();
         case Family::MedianAbsolute:
             return scale_ * weighted_median(errors(prediction).abs(), weight_);
         case Family::Above:
@@ -211,7 +239,7 @@ double Objective::loss(const Array& prediction) const {
         case Family::Below:
             return 1.0 + plain;
         default:
-            return plain;
+            return std::isfinite(plain) ? offset_ + plain : kInfinity;
     }
 }
 
@@ -225,6 +253,8 @@ double Objective::raw_spread(const Array& prediction) const {
         case Family::Above:
         case Family::Below:
             return square(statistic(prediction, 0));
+        case Family::Custom:
+            return statistic(prediction, 0);
         case Family::MedianAbsolute:
             // Half of the rows can be fitted at the expense of the rest; the mean holds that back.
             return statistic(prediction, 0) * (weight_ * errors(prediction).abs()).mean();

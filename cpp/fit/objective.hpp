@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/data.hpp"
 #include "fit/objectives.hpp"
 
@@ -18,6 +20,9 @@ public:
     /// In the search's units, padded.
     [[nodiscard]] const Array& target() const { return target_; }
 
+    /// The constant with the least weighted squared error, in the search's units.
+    [[nodiscard]] double mean_target() const;
+
     /// The objective as it is defined. Only `aic` looks at the number of parameters.
     [[nodiscard]] double value(const Array& prediction, double parameters = 0.0) const;
 
@@ -34,8 +39,12 @@ public:
 
     [[nodiscard]] bool is_exact(double spread) const { return spread <= floor_; }
 
-    /// The loss of a fit that is exact but for rounding.
-    [[nodiscard]] double exact_loss() const { return exact_loss_; }
+    /// How far a loss is above the least possible. Always positive, and the same for all exact fits.
+    [[nodiscard]] double excess(double loss) const { return std::max(loss - offset_, exact_excess_); }
+    [[nodiscard]] bool is_exact_loss(double loss) const { return loss - offset_ <= exact_excess_; }
+
+    /// Under a user's loss: how far each row's is above its least.
+    [[nodiscard]] Array row_excess(const Array& prediction) const;
 
     /// The variance of a fit that is exact but for rounding, in the search's units.
     [[nodiscard]] double rounding_variance() const { return rounding_variance_; }
@@ -70,7 +79,10 @@ private:
     double rounding_variance_ = 0.0;
     double baseline_ = 1.0;
     double floor_ = 0.0;
-    double exact_loss_ = 0.0;
+    double exact_excess_ = 0.0;
+    const RowLoss* custom_ = nullptr;
+    Array least_;
+    double offset_ = 0.0;
 };
 
 /// The price of `parameters` in Akaike's criterion, with the correction for small samples.

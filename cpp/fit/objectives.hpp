@@ -17,6 +17,7 @@ enum class Family : std::uint8_t {
     Theil,
     Agreement,
     Akaike,
+    Custom,  ///< A user's function
 };
 
 /// What each error is multiplied by first.
@@ -58,6 +59,8 @@ inline constexpr ObjectiveKind kObjectives[] = {
     {"emc", Family::Agreement, Factor::One, Divisor::Variance, false},
     {"aic", Family::Akaike, Factor::One, Divisor::Weights, false},
 };
+
+inline constexpr ObjectiveKind kCustomObjective{"custom", Family::Custom, Factor::One, Divisor::Weights, true};
 
 /// Throws std::invalid_argument if there is none of that name.
 const ObjectiveKind& find_objective(std::string_view name);

@@ -9,7 +9,7 @@ Surrogate::Surrogate(const Objective& objective, double softness)
 
 bool Surrogate::reshapes() const {
     const Family family = objective_.kind().family;
-    return family == Family::Absolute || family == Family::MedianAbsolute ||
+    return family == Family::Custom || family == Family::Absolute || family == Family::MedianAbsolute ||
            family == Family::Above || family == Family::Below;
 }
 
@@ -42,6 +42,17 @@ void Surrogate::reshape(const Array& prediction, Array& residuals, Array* slopes
                    std::sqrt(objective_.rounding_variance());
     }
 
+    if (family == Family::Custom) {
+        residuals = custom_residuals(prediction);
+        if (slopes != nullptr) {
+            const double step = softness_ * typical_;
+            *slopes = (custom_residuals(prediction - step) - custom_residuals(prediction + step)) / (2.0 * step);
+            *slopes = slopes->isFinite().select(*slopes, 0.0);
+        }
+        normalise(residuals, slopes);
+        return;
+    }
+
     // Each row costs error² × curvature, whose derivative is 2 × error × pull.
     Array curvature;
     Array pull;
@@ -64,13 +75,28 @@ void Surrogate::reshape(const Array& prediction, Array& residuals, Array* slopes
     }
     const Array root = curvature.sqrt();
     residuals = inside ? (errors * root).eval() : (errors * root * weight).eval();
+    if (slopes != nullptr) {
+        *slopes = weight * pull / root;
+    }
+    normalise(residuals, slopes);
+}
+
+Array Surrogate::custom_residuals(const Array& prediction) const {
+    Array roots = Array::Zero(prediction.size());
+    if (prediction.allFinite()) {
+        roots.head(objective_.rows()) = objective_.row_excess(prediction).sqrt();
+    }
+    return (objective_.target() - prediction).sign() * (roots + 0.0 * prediction) * objective_.root_weight();
+}
+
+void Surrogate::normalise(Array& residuals, Array* slopes) {
     if (normaliser_ == 0.0 && typical_ > 0.0) {
         const double size = std::sqrt(residuals.square().sum() / real(objective_.rows()));
         normaliser_ = size > 0.0 ? typical_ / size : 1.0;
     }
     residuals *= normaliser_;
     if (slopes != nullptr) {
-        *slopes = normaliser_ * weight * pull / root;
+        *slopes *= normaliser_;
     }
 }
 

@@ -19,9 +19,14 @@ public:
     /// The residuals' derivatives by the errors.
     const Array& slopes(const Array& prediction);
 
+    /// What reshaping adds to the cost of a row.
+    [[nodiscard]] double row_work() const { return reshapes() ? std::min(objective_.row_work(), 40.0) : 0.0; }
+
 private:
     [[nodiscard]] bool reshapes() const;
     void reshape(const Array& prediction, Array& residuals, Array* slopes);
+    [[nodiscard]] Array custom_residuals(const Array& prediction) const;
+    void normalise(Array& residuals, Array* slopes);
 
     const Objective& objective_;
     double softness_;

@@ -59,7 +59,7 @@ void shed_redundancy(Solution& solution, const Workshop& shop) {
 
 std::vector<Solution> simplifications(Solution solution, const Workshop& shop) {
     std::vector<Solution> simpler;
-    if (solution.loss <= shop.sample.objective.exact_loss()) {
+    if (shop.sample.objective.is_exact_loss(solution.loss)) {
         shed_redundancy(solution, shop);
         simpler.push_back(solution);
     }
@@ -88,7 +88,7 @@ Solution polished(const Solution& solution, const Workshop& shop) {
     std::optional<Sample> more;
     if (polish_rows(task) > task.sample.rows() && !shop.budget.expired()) {
         more.emplace(task.data, *task.options.objective,
-                     at_most(polish_rows(task), task.data.rows(), shop.random));
+                     task.data.at_most(polish_rows(task), shop.random));
     }
     const Workshop wide = more ? shop.on(*more) : shop;
     Solution best = solution;
@@ -122,9 +122,9 @@ Solution polished(const Solution& solution, const Workshop& shop) {
 
 void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Workshop& shop) {
     const Task& task = shop.task;
-    const double exact = shop.sample.objective.exact_loss();
+    const Objective& objective = shop.sample.objective;
     const Box& box = task.data.box;
-    for (Index row = 0; row < raw.rows() && solution.loss <= exact; ++row) {
+    for (Index row = 0; row < raw.rows() && objective.is_exact_loss(solution.loss); ++row) {
         // The last tail is a divisor, which must not be 0 at so likely an input as 0.
         const auto slopes = raw.coefficients.row(row).head(raw.inputs()).transpose().array();
         const bool reaches_zero =
@@ -135,7 +135,7 @@ void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Wor
         }
         Fraction trial = raw;
         trial.clear(row, raw.constant());
-        if (loss_of(to_search_units(trial, task.data.scaling), shop) <= exact) {
+        if (objective.is_exact_loss(loss_of(to_search_units(trial, task.data.scaling), shop))) {
             raw = std::move(trial);
         }
     }

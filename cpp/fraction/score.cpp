@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "fit/evidence.hpp"
 #include "fraction/gauge.hpp"
 
 namespace cfr {
@@ -26,10 +27,9 @@ double choice_price(Index used, const Task& task) {
     return 2.0 * ways;
 }
 
-/// A pole in the box must be paid for by an overwhelmingly better fit.
 double pole_price(const Solution& solution, const Workshop& shop) {
     const bool may_have_pole = !shop.task.options.classic && !solution.guard.enabled();
-    return may_have_pole ? 40.0 + real(shop.sample.rows()) * std::log(4.0) : 0.0;
+    return may_have_pole ? price_of_pole(shop.sample.rows()) : 0.0;
 }
 
 bool is_akaike(const Task& task) { return task.options.objective->family == Family::Akaike; }
@@ -46,7 +46,7 @@ double classic_price(Index inputs_used, const Workshop& shop) {
 double named_score(const Fraction& fraction, double loss, const Workshop& shop) {
     const Objective& objective = shop.sample.objective;
     const double rows = real(shop.sample.rows());
-    const double fit = rows * std::log(std::max(loss, objective.exact_loss()));
+    const double fit = rows * std::log(objective.excess(loss));
     if (!is_akaike(shop.task)) {
         return fit + classic_price(fraction.inputs_used(), shop);
     }
@@ -63,22 +63,16 @@ double default_score(const Solution& solution, Fitting& fitting, const Point& po
     const Fraction& fraction = solution.fraction;
     const double rows = real(shop.sample.rows());
     const double count = real(point.parameters.size());
-    if (count >= rows) {
-        return kInfinity;
-    }
     const double linear = real(fraction.active.row(0).count());
     const double prices =
         kLinearPrice * linear + nonlinear_price(shop.task) * (count - linear) +
         (count > linear ? kFirstLevelPrice : 0.0) +
         (shop.sample.objective.is_exact(spread) ? 0.0
                                                 : choice_price(fraction.inputs_used(), shop.task));
-    // As the parameters approach the rows in number, a close fit stops being evidence.
-    const double evidence = spread < 1.0 ? rows * (1.0 - std::pow(count / rows, 3)) : rows;
-    return evidence * std::log(spread) + prices +
+    return misfit_score(spread, count, rows) + prices +
            solution.guard.worst_penalty(fitting.curve.kernel(point.parameters));
 }
 
-double finite_or_infinite(double score) { return std::isfinite(score) ? score : kInfinity; }
 
 }  // namespace
 
@@ -128,8 +122,7 @@ void estimate(Solution& solution, Fitting& fitting, const Point& point, const Wo
     if (has_named_criterion(shop.task)) {
         score += named_score(solution.fraction, objective.loss(point.prediction), shop);
     } else {
-        // Generalised cross-validation: every row is taken to have the average leverage.
-        const double growth = square(rows / (rows - real(point.parameters.size())));
+        const double growth = average_left_out_growth(real(point.parameters.size()), rows);
         const double spread = objective.spread(point.prediction, growth);
         score += default_score(solution, fitting, point, spread, shop);
     }

@@ -4,8 +4,10 @@
 #include "fraction/curve.hpp"
 #include "fraction/task.hpp"
 
-// A score is rows × log(error) plus prices, so that a difference of 1 is one unit of χ².
 namespace cfr {
+
+/// The share of damping that is the same for all coefficients, which are in like units.
+inline constexpr double kLevelling = 0.3;
 
 /// A solution as a least-squares problem in some of its slots, held back by its guard and a ridge.
 struct Fitting {

@@ -46,7 +46,8 @@ FractionSearch::FractionSearch(const Data& data, FractionOptions options)
     : task_(data, std::move(options)), random_(task_.options.seed, kFinishStream) {}
 
 void FractionSearch::offer(const Solution& solution) {
-    if (solution.score < kInfinity) {
+    const bool may_have_pole = !task_.options.classic && !solution.guard.enabled();
+    if (solution.score < kInfinity && (!may_have_pole || front_.would_lead(solution.score))) {
         front_.offer(solution, {printed_size(solution, task_), solution.loss, solution.score});
     }
 }
@@ -68,7 +69,7 @@ void FractionSearch::step(const Budget& budget) {
             "no model has a finite loss: the data's values are too large or too small for this "
             "objective");
     }
-    const bool exact = front_.chosen().merit.loss <= task_.sample.objective.exact_loss();
+    const bool exact = task_.sample.objective.is_exact_loss(front_.chosen().merit.loss);
     exact_generations_ = exact || task_.inputs.empty() ? exact_generations_ + 1 : 0;
 }
 

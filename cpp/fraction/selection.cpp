@@ -56,7 +56,7 @@ Stepwise selection_table(const Solution& solution, Fitting& fitting, const Point
         solution.fraction.rows() == 1
             ? 1e-6 * std::min(variance, 1.0)
             : std::clamp(10.0 * solution.damping, std::min(1e-4, 0.1 * variance), 1e-2);
-    const Vector metric = damping_metric(equations);
+    const Vector metric = damping_metric(equations, kLevelling);
     fitting.curve.add_penalty(point.parameters, variance, equations);
     equations.diagonal().head(point.parameters.size()) += std::max(damping, 1e-13) * metric;
 

@@ -15,7 +15,7 @@ Task::Task(const Data& data, FractionOptions options)
     : data(data),
       options(std::move(options)),
       sample(data, *this->options.objective,
-             at_most(this->options.classic ? data.rows() : kSearchRows, data.rows(),
+             data.at_most(this->options.classic ? data.rows() : kSearchRows,
                      Random(this->options.seed, kRowStream))),
       territory(data.scaling.apply(data.box),
                 sample.inputs.topLeftCorner(sample.rows(), data.inputs.cols()).colwise().mean()),
@@ -36,11 +36,8 @@ Fraction Task::blank(Index depth) const {
 }
 
 Fraction Task::constant() const {
-    const Array weights = sample.objective.root_weight().square();
-    const double total = weights.sum();
     Fraction fraction = blank(0);
-    fraction.set(0, fraction.constant(),
-                 total > 0.0 ? (weights * sample.objective.target()).sum() / total : 0.0);
+    fraction.set(0, fraction.constant(), sample.objective.mean_target());
     constrain(fraction);
     return fraction;
 }

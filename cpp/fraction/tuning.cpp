@@ -28,7 +28,7 @@ void tune(Solution& solution, std::vector<Slot> slots, const Thoroughness& thoro
           const Workshop& shop) {
     Fitting fitting(solution, std::move(slots), shop, thoroughness.softness);
     const MarquardtOptions options{thoroughness.iterations, thoroughness.tolerance,
-                                   std::clamp(3.0 * solution.damping, 1e-12, 3e-3)};
+                                   std::clamp(3.0 * solution.damping, 1e-12, 3e-3), kLevelling};
     const MarquardtSummary summary =
         levenberg_marquardt(fitting.problem, fitting.start, options, shop.budget);
     fitting.curve.write(summary.point.parameters, solution.fraction);
@@ -66,7 +66,7 @@ void tune_by_simplex(Solution& solution, SimplexOptions options, const Workshop&
     const auto cost = [&](const Vector& at) {
         curve.predict(coefficients(at), prediction);
         shop.effort += evaluation;
-        const double loss = objective.loss(prediction);
+        const double loss = objective.excess(objective.loss(prediction));
         if (!solution.guard.enabled()) {
             return loss;
         }

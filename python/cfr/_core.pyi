@@ -31,7 +31,14 @@ class Scaling:
 
 class Data:
     def __init__(
-        self, X: _Floats, y: _Floats, weights: _Floats, dy: _Floats, box: Box, scaling: Scaling, /
+        self,
+        X: _Floats,
+        y: _Floats,
+        weights: _Floats,
+        dy: _Floats,
+        box: Box,
+        scaling: Scaling,
+        loss: Callable[[_Floats], _Floats] | None = None,
     ) -> None: ...
 
 class Limits:
@@ -76,3 +83,19 @@ def objective_value(
 def search_fraction(
     data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
 ) -> tuple[Run, list[tuple[Expression, Certificate, float, float, Fraction]]]: ...
+
+class Workbench:
+    def __init__(self, data: Data, /) -> None: ...
+    def evaluate(self, expression: Expression, single: bool, /) -> NDArray[np.floating[Any]]: ...
+    def jacobian(self, expression: Expression, /) -> _Floats: ...
+    def fit(self, expression: Expression, iterations: int, single: bool, /) -> Expression: ...
+
+def simplify(expression: Expression, /) -> tuple[Expression, int]: ...
+def enclose(expression: Expression, box: Box, /) -> tuple[float, float]: ...
+def certify(expression: Expression, box: Box, most_boxes: int, /) -> Certificate: ...
+
+_TreeFront: TypeAlias = list[tuple[Expression, Certificate, float, float]]
+
+def search_gp(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> tuple[Run, _TreeFront, list[tuple[float, float, float, int, int, int]]]: ...

@@ -44,6 +44,19 @@ class Fold:
     test_mse: float
 
 
+@dataclass(frozen=True)
+class Generation:
+    """A population after a generation. Under a squared loss, fitness is the normalised RMSE."""
+
+    mean: float
+    best: float
+    worst: float
+    duplicates: int
+    better: int
+    """The children that are better than their parents' mean."""
+    worse: int
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
     front: tuple[FrontEntry, ...]
@@ -61,6 +74,8 @@ class Result:
     stages: tuple["Result", ...] = ()
     """With `incremental_depth`, the run at each depth."""
     folds: tuple[Fold, ...] = ()
+    generations: tuple[Generation, ...] = ()
+    """With `statistics`, a record of each."""
 
     @property
     def chosen(self) -> FrontEntry:

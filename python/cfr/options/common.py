@@ -1,8 +1,8 @@
 """The options that every method has."""
 
 from cfr import _core
-from cfr.options.kinds import Choice, Real, Whole
-from cfr.options.option import Option
+from cfr.options.kinds import Choice, Function, Real, Whole
+from cfr.options.option import Option, Settings
 
 PRESET = Option(
     "preset",
@@ -33,3 +33,15 @@ TIME_LIMIT = Option(
     None,
     "seconds of wall time, which are all used unless a count is given too or the fit is exact",
 )
+LOSS = Option(
+    "loss",
+    "",
+    Function("a function of y and the prediction"),
+    None,
+    "your own objective: it returns each row's loss, and their mean is minimised",
+)
+
+
+def check_loss(settings: Settings) -> None:
+    if settings.loss and "objective" in settings.given:
+        settings.refuse("{loss} and {objective} both say what to minimise; leave one out")

@@ -36,6 +36,7 @@ def _fraction_model(model: Any) -> Model:
 OPTIONS = (
     common.PRESET,
     replace(common.OBJECTIVE, flags="-o --obj", classic="mse"),
+    common.LOSS,
     replace(common.SEED, flags="-s --seed"),
     replace(common.THREADS, classic=1),
     common.TIME_LIMIT,
@@ -107,6 +108,7 @@ def complete(given: dict[str, Any]) -> Settings:
         if fraction.base is not None:
             implied |= {"type": "logarithm", "base": fraction.base}
         settings = settings.changed(**(implied | settings.given))
+    common.check_loss(settings)
     _check(settings)
     if settings.serial is not None and "threads" not in settings.given:
         return settings.changed(threads=1 if settings.serial else _core.default_threads())
@@ -120,6 +122,8 @@ def _check(settings: Settings) -> None:
     conflicts = {
         "{serial} true means one thread, but {threads} asks for more": s.serial
         and given.get("threads", 1) > 1,
+        "{loss} sees all rows, so it can't go with {local_search_rows} or {window}": s.loss
+        and min(s.local_search_rows, s.window) < 100,
         "{meta_feature} needs {incremental_depth}": s.meta_feature and not s.incremental_depth,
         "{contiguous} needs {local_search_rows} below 100": s.contiguous
         and s.local_search_rows == 100,

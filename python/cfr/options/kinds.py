@@ -112,6 +112,16 @@ class Several:
 
 
 @dataclass(frozen=True)
+class Function:
+    expects: str
+
+    def read(self, value: Any) -> Any:
+        if not callable(value):
+            raise TypeError
+        return value
+
+
+@dataclass(frozen=True)
 class FileOr:
     """A file's path, which is loaded at once, or the thing that such a file holds."""
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from cfr.options import Option, Settings
 from cfr.options import fraction as fraction_options
+from cfr.options import gp as gp_options
 from cfr.result import Result
-from cfr.searches import deepening, folds, fraction
+from cfr.searches import deepening, folds, fraction, gp
 from cfr.searches.job import Job
 
 
@@ -33,4 +34,5 @@ METHODS = {
         fraction_options.complete,
         _run_fraction,
     ),
+    "gp": Method("Genetic programming", gp_options.OPTIONS, gp_options.complete, gp.run),
 }

@@ -4,7 +4,6 @@ import numpy as np
 
 from cfr import _core
 from cfr.data.checks import Floats
-from cfr.data.scaling import units
 from cfr.errors import InputError
 from cfr.fraction import Fraction
 from cfr.options.fraction import ROUNDINGS, STARTS
@@ -35,10 +34,7 @@ def _search(job: Job, ranges: Floats | None) -> Result:
     settings = job.settings
     base = settings.base if settings.type == "logarithm" else None
     rounding = ROUNDINGS.index(settings.integer_terms)
-    options = settings.as_dict() | {
-        "classic": settings.classic,
-        "threads": job.threads,
-        "objective": job.objective,
+    options = job.native_options() | {
         "standardised": settings.normalisation == "z-score",
         "base": base or 0.0,
         "integer_terms": rounding,
@@ -74,16 +70,15 @@ def _default_work(rows: int) -> float:
 
 
 def _scaling(job: Job) -> _core.Scaling:
-    settings, y = job.settings, job.rows.y[:, None]
-    centre, scale = units(job.rows.X, job.ranges[:, 0], job.ranges[:, 1], settings.normalisation)
-    (target_centre,), (target_scale,) = units(y, y.min(0), y.max(0), settings.normalisation)
+    settings = job.settings
+    centre, scale, target_centre, target_scale = job.units(settings.normalisation)
     # Some options speak of raw units, which a shift would lose.
     if settings.origin or (settings.classic and settings.integer_only):
         centre, target_centre = np.zeros_like(centre), 0.0
     if settings.type == "logarithm":
         target_centre = 0.0
     if settings.integer_terms != "off":
-        target_centre = np.round(target_centre)
+        target_centre = float(np.round(target_centre))
     return _core.Scaling(centre, scale, target_centre, target_scale)
 
 

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from cfr import _core
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS, Floats
+from cfr.data.scaling import units
 from cfr.data.wording import counted
 from cfr.errors import InputError
 from cfr.model import Model, Poles
@@ -76,6 +77,8 @@ class Job:
 
     @cached_property
     def objective(self) -> str:
+        if self.settings.loss:
+            return "custom"
         name = str(self.settings.objective or ("mse" if self.data.dy is None else "cw"))
         if _core.OBJECTIVES[name]["needs_dy"] and self.data.dy is None:
             self.settings.refuse(f"{{objective}} {name} needs uncertainties: give dy (--dy)")
@@ -84,13 +87,28 @@ class Job:
         return name
 
     def notices(self) -> tuple[str, ...]:
-        zeros = int((self.rows.y == 0).sum()) if _core.OBJECTIVES[self.objective]["relative"] else 0
+        relative = _core.OBJECTIVES.get(self.objective, {}).get("relative")
+        zeros = int((self.rows.y == 0).sum()) if relative else 0
         left_out = f"{self.objective} leaves out {counted(zeros, 'row')} where the target is 0"
         return (left_out,) if zeros else ()
 
     def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
         box = _core.Box(*(self.ranges if ranges is None else ranges).T)
-        return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling)
+        y = self.rows.y.view()
+        y.flags.writeable = False
+        loss = self.settings.loss and per_row("loss", partial(self.settings.loss, y), len(y))
+        return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, loss)
+
+    def native_options(self) -> dict[str, Any]:
+        derived = {"threads": self.threads, "objective": self.objective}
+        return self.settings.as_dict() | derived | {"classic": self.settings.classic}
+
+    def units(self, normalisation: str) -> tuple[Floats, Floats, float, float]:
+        """The inputs' centres and scales, then the target's."""
+        y = self.rows.y[:, None]
+        (centre,), (scale,) = units(y, y.min(axis=0), y.max(axis=0), normalisation)
+        low, high = self.ranges.T
+        return *units(self.rows.X, low, high, normalisation), centre, scale
 
     def limits(self, count: str, work: float, patience: float) -> _core.Limits:
         """`count` names the option that counts steps. Without it or a time limit, work does."""
@@ -124,6 +142,23 @@ class Job:
             _STOP_REASONS[run.reason],
             self.objective,
         )
+
+
+def per_row(name: str, function: Callable[[Floats], Any], rows: int) -> Callable[[Floats], Floats]:
+    """A user's function, held to returning one number for each row."""
+
+    def checked(outputs: Floats) -> Floats:
+        # Candidates overflow and leave a function's domain all the time. They are just invalid.
+        with np.errstate(all="ignore"):
+            values = np.asarray(function(outputs), dtype=np.float64)
+        if values.shape != (rows,):
+            raise InputError(
+                f"{name} must return one number for each of the {rows} rows, "
+                f"not an array of shape {values.shape}"
+            )
+        return values
+
+    return checked
 
 
 def _progress(at: _core.Progress) -> Progress:

@@ -1,0 +1,153 @@
+#include "expression/interval.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+// Rounding never reverses an order, so the ends, rounded as usual, hold every computed value.
+namespace cfr {
+namespace {
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr Interval kUnsafe{kNaN, kNaN};
+constexpr double kPointLike = 1e-7;  // As a share of the box's width
+
+bool holds(const Interval& a, double value) { return a.low <= value && value <= a.high; }
+
+/// For an operator that is monotonic in each operand over these intervals.
+Interval at_corners(Op op, const Interval& a, const Interval& b) {
+    Interval hull{kInfinity, -kInfinity};
+    for (int corner = 0; corner < 2 * arity(op); ++corner) {
+        const double value = value_of(op, corner % 2 == 0 ? a.low : a.high, corner < 2 ? b.low : b.high);
+        if (!std::isfinite(value)) {
+            return kUnsafe;
+        }
+        hull = {std::min(hull.low, value), std::max(hull.high, value)};
+    }
+    return hull;
+}
+
+Interval including(const Interval& a, double value) {
+    return a.safe() ? Interval{std::min(a.low, value), std::max(a.high, value)} : a;
+}
+
+Interval wave(Op op, const Interval& a) {
+    const double crest = op == Op::Sin ? 0.5 * kPi : 0.0;
+    const auto meets = [&](double phase) {
+        return std::floor((a.high - phase) / (2.0 * kPi) + 1e-9) >= std::ceil((a.low - phase) / (2.0 * kPi) - 1e-9) ||
+               std::abs(a.low) > 1e6;
+    };
+    const Interval ends = at_corners(op, a, a);
+    return {meets(crest + kPi) ? -1.0 : ends.low, meets(crest) ? 1.0 : ends.high};
+}
+
+Interval power(const Interval& a, const Interval& b) {
+    const bool whole = b.low == b.high && b.low == std::round(b.low);
+    if ((a.low < 0.0 && !whole) || (holds(a, 0.0) && b.low < 0.0)) {
+        return kUnsafe;
+    }
+    const Interval ends = at_corners(Op::Pow, a, b);
+    return holds(a, 0.0) && b.high > 0.0 ? including(ends, 0.0) : ends;
+}
+
+Interval operate(Op op, const Interval& a, const Interval& b) {
+    if (!a.safe() || !b.safe()) {
+        return kUnsafe;
+    }
+    switch (op) {
+        case Op::Div:
+        case Op::Div0:
+            if (op == Op::Div0 && b.low == 0.0 && b.high == 0.0) {
+                return {};
+            }
+            return holds(b, 0.0) ? kUnsafe : at_corners(op, a, b);
+        case Op::Pow:
+            return power(a, b);
+        case Op::Square:
+        case Op::Abs:
+            return holds(a, 0.0) ? including(at_corners(op, a, b), 0.0) : at_corners(op, a, b);
+        case Op::Sin:
+        case Op::Cos:
+            return wave(op, a);
+        default:
+            return at_corners(op, a, b);
+    }
+}
+
+Interval enclose(const Node& node, const Interval& a, const Interval& b, const Box& box) {
+    if (node.op == Op::Variable) {
+        return {box.low[node.input], box.high[node.input]};
+    }
+    return node.op == Op::Constant ? Interval{node.value, node.value} : operate(node.op, a, b);
+}
+
+/// The enclosure, and the first node that makes it unsafe.
+Interval enclose(const Expression& expression, const Box& box, Index& culprit) {
+    culprit = 0;
+    bool safe = true;
+    return fold<Interval>(expression, [&](const Node& node, const Interval& a, const Interval& b) {
+        const Interval value = enclose(node, a, b, box);
+        safe = safe && value.safe();
+        culprit += safe ? 1 : 0;
+        return value;
+    });
+}
+
+}  // namespace
+
+Interval enclose(const Expression& expression, const Box& box) {
+    Index culprit = 0;
+    return enclose(expression, box, culprit);
+}
+
+Expression flattened(const Expression& expression, const Box& box, double tolerance) {
+    Expression result;
+    result.nodes.reserve(expression.nodes.size());
+    fold<Interval>(expression, [&](const Node& node, const Interval& a, const Interval& b) {
+        const Interval value = enclose(node, a, b, box);
+        const double middle = 0.5 * (value.low + value.high);
+        result.nodes.push_back(node);
+        if (arity(node.op) > 0 && value.high - value.low < tolerance * std::abs(middle)) {
+            result.nodes.resize(result.start_of(result.size() - 1));
+            result.nodes.push_back({Op::Constant, 0, middle});
+        }
+        return value;
+    });
+    return result;
+}
+
+Certificate certify(const Expression& expression, const Box& box, Index most_boxes) {
+    std::vector<Box> pending{box};
+    for (Index visited = 0; !pending.empty(); ++visited) {
+        if (visited == most_boxes) {
+            return {};
+        }
+        Index culprit = 0;
+        if (enclose(expression, pending.back(), culprit).safe()) {
+            pending.pop_back();
+            continue;
+        }
+        // Halve the widest input of the operand that is to blame.
+        const Box& part = pending.back();
+        const Op op = expression.nodes[culprit].op;
+        const Index root = op == Op::Div || op == Op::Div0 ? culprit - 1 : culprit;
+        Index axis = -1;
+        double widest = kPointLike;
+        for (Index i = expression.start_of(root); i <= root; ++i) {
+            const Index input = expression.nodes[i].input;
+            if (expression.nodes[i].op == Op::Variable && part.high[input] - part.low[input] > widest * (box.high[input] - box.low[input])) {
+                widest = (part.high[input] - part.low[input]) / (box.high[input] - box.low[input]);
+                axis = input;
+            }
+        }
+        if (axis < 0) {
+            return {Poles::Inside, part.middle()};
+        }
+        Box upper = part;
+        upper.low[axis] = pending.back().high[axis] = 0.5 * part.low[axis] + 0.5 * part.high[axis];
+        pending.push_back(std::move(upper));
+    }
+    return {Poles::None, {}};
+}
+
+}  // namespace cfr

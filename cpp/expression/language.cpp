@@ -1,0 +1,28 @@
+#include "expression/language.hpp"
+
+#include <cmath>
+
+namespace cfr {
+
+std::vector<Op> Language::with_arity(int operands) const {
+    std::vector<Op> found;
+    for (const Operator& row : kOperators) {
+        if (row.arity == operands && row.op != Op::Neg && has(row.op)) {
+            found.push_back(row.op);
+        }
+    }
+    return found;
+}
+
+bool Language::allows_but_for_size(const Expression& expression) const {
+    bool allowed = most_depth >= expression.size() || expression.depth() <= most_depth;
+    fold<OperatorSet>(expression, [&](const Node& node, OperatorSet inside, OperatorSet more) {
+        const int op = static_cast<int>(node.op);
+        inside |= more;
+        allowed = allowed && has(node.op) && std::isfinite(node.value) && (inside & forbidden_inside[op]).none();
+        return inside.set(op);
+    });
+    return allowed;
+}
+
+}  // namespace cfr

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <iterator>
+#include <vector>
+
+#include "expression/expression.hpp"
+
+namespace cfr {
+
+using OperatorSet = std::bitset<std::size(kOperators)>;
+
+/// What a formula may be made of. The default allows everything.
+struct Language {
+    OperatorSet operators = OperatorSet().set();
+    std::array<OperatorSet, std::size(kOperators)> forbidden_inside{};  ///< At any depth
+    Index most_nodes = std::numeric_limits<Index>::max();
+    Index most_depth = std::numeric_limits<Index>::max();
+
+    /// A bare minus sign comes with subtraction.
+    [[nodiscard]] bool has(Op op) const {
+        return arity(op) == 0 || operators[static_cast<int>(op == Op::Neg ? Op::Sub : op)];
+    }
+
+    /// Whether coefficients and offsets can be written.
+    [[nodiscard]] bool is_affine() const { return has(Op::Add) && has(Op::Mul); }
+
+    /// Its operators with so many operands.
+    [[nodiscard]] std::vector<Op> with_arity(int operands) const;
+
+    [[nodiscard]] bool allows(const Expression& expression) const {
+        return expression.size() <= most_nodes && allows_but_for_size(expression);
+    }
+    [[nodiscard]] bool allows_but_for_size(const Expression& expression) const;
+};
+
+}  // namespace cfr

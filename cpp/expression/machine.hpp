@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "expression/program.hpp"
+#include "fit/dense.hpp"
+
+namespace cfr {
+
+/// Runs a program with SIMD on blocks of rows that stay in the first-level cache, forwards for the
+/// value and backwards for the Jacobian. It allocates only when it is made.
+///
+/// Its sums round otherwise than the printed formula's, and its functions are Eigen's, so a figure
+/// that a user sees comes from `evaluate` instead.
+template <class Scalar>
+class Machine {
+public:
+    static constexpr Index kBlockRows = 1024 / sizeof(Scalar);
+
+    /// `table` has the columns that a program counts before its results, padded to whole strips.
+    Machine(const Program& program, const Columns<Scalar>& table);
+
+    void load(const Vector& parameters);
+
+    /// The values of at most a block of rows, valid until the next call.
+    const Scalar* forward(Index first, Index rows);
+
+    /// After `forward`: writes the derivatives of `scale` × value by each parameter to columns that
+    /// lie `stride` apart.
+    void backward(const double* scale, Scalar* jacobian, Index stride);
+
+private:
+    [[nodiscard]] const Scalar* source(Index operand) const;
+    Scalar* result(Index instruction) { return scratch_.data() + instruction * block_rows_; }
+    Scalar* pull(Index instruction) { return result(count_ + instruction); }
+    void sum(const Program::Instruction& instruction, Scalar* out);
+    void pass_back(Index operand, const Scalar* pull, Scalar* jacobian, Index stride);
+    [[nodiscard]] bool leads_to_parameters(Index operand) const;
+
+    const Program& program_;
+    const Columns<Scalar>& table_;
+    Index count_;
+    Index block_rows_;
+    Eigen::Matrix<Scalar, Eigen::Dynamic, 1> scratch_;
+    std::vector<Scalar> weights_;
+    Index first_ = 0;
+    Index rows_ = 0;
+};
+
+}  // namespace cfr

@@ -1,0 +1,277 @@
+#include "expression/normal_form.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <tuple>
+#include <utility>
+
+#include "core/random.hpp"
+
+namespace cfr::normal {
+namespace {
+
+constexpr double kLargestWholePower = 12.0;
+
+std::uint64_t join(std::uint64_t hash, std::uint64_t more) { return mix(hash + 0x9e3779b97f4a7c15U) ^ more; }
+Key join(const Key& a, const Key& b) { return {join(a.shape, b.shape), join(a.exact, b.exact)}; }
+Key key_of(std::int64_t tag) { return {mix(tag + 1), mix(tag + 1)}; }
+
+std::uint64_t bits(double value) {
+    std::uint64_t pattern = 0;
+    std::memcpy(&pattern, &value, sizeof(value));
+    return pattern;
+}
+
+/// Inputs first, in their order, since that reads best.
+auto rank(const Factor& factor) {
+    return std::tuple(factor.op != Op::Variable, factor.input, factor.key.shape, factor.key.exact);
+}
+
+bool precedes(const Term& a, const Term& b) {
+    const auto order = [](const Term& term) {
+        const Factor& first = term.factors.front();
+        return std::tuple(first.op != Op::Variable, first.input, term.factors.size(), -first.power, term.key.shape, term.key.exact);
+    };
+    return order(a) < order(b);
+}
+
+Sum constant(double value) { return {value, {}}; }
+
+Sum scaled(Sum sum, double factor) {
+    if (factor == 0.0) {
+        return {};
+    }
+    sum.constant *= factor;
+    for (Term& term : sum.terms) {
+        term.coefficient *= factor;
+    }
+    return sum;
+}
+
+/// Its first coefficient becomes exactly ±1. Returns what was taken out.
+double take_scale(Sum& sum, bool with_sign) {
+    const double lead = sum.terms.front().coefficient;
+    const double scale = with_sign ? lead : std::abs(lead);
+    sum.constant /= scale;
+    for (Term& term : sum.terms) {
+        term.coefficient /= scale;
+    }
+    return scale;
+}
+
+Sum added(Sum sum, Sum other) {
+    sum.constant += other.constant;
+    sum.fixed = sum.fixed && other.fixed;
+    for (Term& term : other.terms) {
+        const auto place = std::lower_bound(sum.terms.begin(), sum.terms.end(), term, precedes);
+        if (place == sum.terms.end() || place->key.exact != term.key.exact) {
+            sum.terms.insert(place, std::move(term));
+        } else if ((place->coefficient += term.coefficient) == 0.0) {
+            sum.terms.erase(place);
+        }
+    }
+    return sum;
+}
+
+Factor function_of(Op op, Sum first, std::shared_ptr<const Sum> second = nullptr) {
+    Key key = join(key_of(-1 - static_cast<int>(op)), first.key());
+    key = second ? join(key, second->key()) : key;
+    return {op, 0, std::make_shared<const Sum>(std::move(first)), std::move(second), 1, key};
+}
+
+class Algebra {
+public:
+    explicit Algebra(const Rules& rules) : rules_(rules) {}
+
+    Sum operator()(const Node& node, Sum a, Sum b) const {
+        if (node.op == Op::Variable) {
+            return sum_of({1.0, {{Op::Variable, node.input, {}, {}, 1, key_of(node.input)}}, {}});
+        }
+        if (node.op == Op::Constant) {
+            return {node.value, {}, node.fixed};
+        }
+        if (a.terms.empty() && b.terms.empty()) {
+            return constant(value_of(node.op, a.constant, b.constant));
+        }
+        switch (node.op) {
+            case Op::Add:
+                return added(std::move(a), std::move(b));
+            case Op::Sub:
+                return added(std::move(a), scaled(std::move(b), -1.0));
+            case Op::Neg:
+                return scaled(std::move(a), -1.0);
+            case Op::Mul:
+                return product(std::move(a), std::move(b));
+            case Op::Div:
+                return product(std::move(a), raised(std::move(b), -1));
+            case Op::Square:
+                return raised(std::move(a), 2);
+            case Op::Pow:
+                return power(std::move(a), std::move(b));
+            case Op::Div0:
+                return sum_of(1.0, function_of(node.op, std::move(a), std::make_shared<const Sum>(std::move(b))));
+            default:
+                return function(node.op, std::move(a));
+        }
+    }
+
+private:
+    static Term term_of(Sum sum) {
+        if (sum.terms.size() == 1 && sum.constant == 0.0) {
+            return std::move(sum.terms.front());
+        }
+        const double scale = take_scale(sum, true);
+        return {scale, {function_of(Op::Add, std::move(sum))}, {}};
+    }
+
+    [[nodiscard]] Sum sum_of(double coefficient, Factor factor) const { return sum_of({coefficient, {std::move(factor)}, {}}); }
+
+    /// Tidies a term whose factors are sorted and distinct.
+    [[nodiscard]] Sum sum_of(Term term) const {
+        std::vector<Factor>& factors = term.factors;
+        const auto is_exp = [](const Factor& factor) { return factor.op == Op::Exp; };
+        const bool several_exps = std::count_if(factors.begin(), factors.end(), is_exp) > 1;
+        const auto loose = std::find_if(factors.begin(), factors.end(), [&](const Factor& factor) {
+            const bool even_root = (factor.op == Op::Sqrt || factor.op == Op::Abs) && factor.power % 2 == 0;
+            return even_root || (is_exp(factor) && (several_exps || factor.power != 1));
+        });
+        if (loose != factors.end()) {
+            return without(std::move(term), loose - factors.begin());
+        }
+        if (factors.empty() || term.coefficient == 0.0) {
+            return constant(term.coefficient);
+        }
+        if (factors.size() == 1 && factors[0].op == Op::Add && factors[0].power == 1) {
+            return scaled(*factors[0].first, term.coefficient);
+        }
+        term.key = {};
+        for (const Factor& factor : factors) {
+            term.key = join(join(term.key, factor.key), key_of(factor.power));
+        }
+        Sum sum;
+        sum.terms.push_back(std::move(term));
+        return sum;
+    }
+
+    /// Takes out a factor that has a simpler form, or all exponentials, and multiplies it in again.
+    [[nodiscard]] Sum without(Term term, Index position) const {
+        const Factor loose = term.factors[position];
+        Sum exponent;
+        const auto taken = [&](const Factor& factor) {
+            if (loose.op == Op::Exp && factor.op == Op::Exp) {
+                exponent = added(std::move(exponent), scaled(*factor.first, factor.power));
+                return true;
+            }
+            return factor.key.exact == loose.key.exact;
+        };
+        term.factors.erase(std::remove_if(term.factors.begin(), term.factors.end(), taken), term.factors.end());
+        Sum other = loose.op == Op::Exp ? (*this)({Op::Exp}, std::move(exponent), {})
+                                        : raised(*loose.first, loose.op == Op::Sqrt ? loose.power / 2 : loose.power);
+        return product(sum_of(std::move(term)), std::move(other));
+    }
+
+    [[nodiscard]] Sum product(Sum a, Sum b) const {
+        if (a.terms.empty() || b.terms.empty()) {
+            const double factor = a.terms.empty() ? a.constant : b.constant;
+            return scaled(a.terms.empty() ? std::move(b) : std::move(a), factor);
+        }
+        Term term = term_of(std::move(a));
+        Term other = term_of(std::move(b));
+        term.coefficient *= other.coefficient;
+        for (Factor& factor : other.factors) {
+            const auto place = std::lower_bound(term.factors.begin(), term.factors.end(), factor,
+                                                [](const Factor& x, const Factor& y) { return rank(x) < rank(y); });
+            if (place == term.factors.end() || place->key.exact != factor.key.exact) {
+                term.factors.insert(place, std::move(factor));
+            } else if ((place->power += factor.power) == 0) {
+                term.factors.erase(place);
+            }
+        }
+        return sum_of(std::move(term));
+    }
+
+    [[nodiscard]] Sum raised(Sum base, int exponent) const {
+        if (base.terms.empty() || exponent == 0) {
+            return constant(std::pow(base.constant, exponent));
+        }
+        Term term = term_of(std::move(base));
+        term.coefficient = std::pow(term.coefficient, exponent);
+        for (Factor& factor : term.factors) {
+            // A tower of squares would overflow the count, and any number with it.
+            if (std::abs(factor.power) > 1'000) {
+                return constant(kInfinity);
+            }
+            factor.power *= exponent;
+        }
+        return sum_of(std::move(term));
+    }
+
+    [[nodiscard]] Sum power(Sum base, Sum exponent) const {
+        double coefficient = 1.0;
+        if (exponent.terms.empty()) {
+            const double value = exponent.constant;
+            if (value == std::round(value) && std::abs(value) <= kLargestWholePower) {
+                return raised(std::move(base), static_cast<int>(value));
+            }
+            coefficient = std::pow(take_scale(base, false), value);
+        }
+        return sum_of(coefficient, function_of(Op::Pow, std::move(base), std::make_shared<const Sum>(std::move(exponent))));
+    }
+
+    [[nodiscard]] Sum function(Op op, Sum operand) const {
+        double coefficient = 1.0;
+        double offset = 0.0;
+        const bool odd = op == Op::Sin || op == Op::Tanh || op == Op::Asin || op == Op::Atan;
+        if ((odd || op == Op::Cos || op == Op::Abs) && operand.terms.front().coefficient < 0.0) {
+            operand = scaled(std::move(operand), -1.0);
+            coefficient = odd ? -1.0 : 1.0;
+        }
+        if (op == Op::Sin || op == Op::Cos) {
+            // The smallest phase, so that one which is 0 but for a quarter turn can be dropped.
+            const double turn = rules_.trades_waves ? 0.5 * kPi : kPi;
+            const double turns = std::round(operand.constant / turn);
+            operand.constant -= turns * turn;
+            const double quarters = std::fmod(turns * (rules_.trades_waves ? 1.0 : 2.0), 4.0);
+            const double place = std::fmod(quarters + (op == Op::Cos ? 5.0 : 4.0), 4.0);
+            op = place == 0.0 || place == 2.0 ? Op::Sin : Op::Cos;
+            coefficient *= place < 2.0 ? 1.0 : -1.0;
+        } else if (op == Op::Exp && std::abs(operand.constant) < rules_.largest_shift) {
+            coefficient = std::exp(std::exchange(operand.constant, 0.0));
+        } else if (op == Op::Sqrt || op == Op::Abs) {
+            coefficient = value_of(op, take_scale(operand, false));
+        } else if (op == Op::Log) {
+            offset = std::log(take_scale(operand, false));
+            const Term& first = operand.terms.front();
+            if (operand.terms.size() == 1 && operand.constant == 0.0 && first.coefficient > 0.0 &&
+                first.factors.size() == 1 && first.factors[0].op == Op::Exp) {
+                return added(*first.factors[0].first, constant(offset));
+            }
+        }
+        return added(sum_of(coefficient, function_of(op, std::move(operand))), constant(offset));
+    }
+
+    Rules rules_;
+};
+
+}  // namespace
+
+Key Sum::key() const {
+    Key whole{fixed && terms.empty() ? bits(constant) : static_cast<std::uint64_t>(constant != 0.0), bits(constant + 0.0)};
+    for (const Term& term : terms) {
+        whole = join(join(whole, term.key), {0, bits(term.coefficient)});
+    }
+    return whole;
+}
+
+bool has_unit_operand(const Factor& factor) {
+    const Op op = factor.op;
+    return op == Op::Add || op == Op::Sqrt || op == Op::Abs || op == Op::Log ||
+           (op == Op::Pow && factor.second->terms.empty());
+}
+
+Sum from_expression(const Expression& expression, const Rules& rules) {
+    return fold<Sum>(expression, Algebra(rules));
+}
+
+}  // namespace cfr::normal

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/types.hpp"
+
+// What the scores of all searches have in common. A score is about rows × log(error) plus prices,
+// so that a difference of 1 is one unit of χ².
+namespace cfr {
+
+/// The share of a score that comes from an objective's spread.
+inline double misfit_score(double spread, double parameters, double rows) {
+    // As the parameters approach the rows in number, a close fit stops being evidence.
+    const double evidence = spread < 1.0 ? rows * (1.0 - std::pow(parameters / rows, 3)) : rows;
+    return parameters < rows ? evidence * std::log(spread) : kInfinity;
+}
+
+/// Generalised cross-validation: how much leaving rows out raises the squared error if every row
+/// has the average leverage.
+inline double average_left_out_growth(double parameters, double rows) {
+    return square(rows / (rows - parameters));
+}
+
+/// A pole among the training inputs must be paid for by an overwhelmingly better fit.
+inline double price_of_pole(Index rows) { return 40.0 + real(rows) * std::log(4.0); }
+
+inline double finite_or_infinite(double score) { return std::isfinite(score) ? score : kInfinity; }
+
+}  // namespace cfr

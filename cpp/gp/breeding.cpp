@@ -1,0 +1,231 @@
+#include "gp/breeding.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "/tmp/old/tune.hpp"
+#include "gp/parts.hpp"
+#include "gp/prospector.hpp"
+#include "gp/subtrees.hpp"
+
+namespace cfr {
+namespace {
+
+using Child = std::optional<Expression>;
+
+/// a·part + b, as close as can be to the values that it is to stand in for.
+Child matched(const Expression& part, const Array& wanted, bool with_offset, const Bench& bench) {
+    const Array values = values_of(part, bench);
+    const double mean = with_offset ? values.mean() : 0.0;
+    const double slope = ((values - mean) * wanted).sum() / (values - mean).square().sum();
+    if (!std::isfinite(slope) || slope == 0.0) {
+        return std::nullopt;
+    }
+    return with_offset ? slope * part + (wanted.mean() - slope * mean) : slope * part;
+}
+
+void collect_terms(const Expression& expression, Index root, double sign, std::vector<Expression>& terms) {
+    const Op op = expression.nodes[root].op;
+    if (op == Op::Add || op == Op::Sub) {
+        collect_terms(expression, expression.start_of(root - 1) - 1, sign, terms);
+        collect_terms(expression, root - 1, op == Op::Sub ? -sign : sign, terms);
+    } else {
+        terms.push_back(sign * expression.subtree(root));
+    }
+}
+
+class Mutator {
+public:
+    Mutator(const Tree& parent, const Bench& bench)
+        : parent_(parent),
+          host_(parent.expression),
+          bench_(bench),
+          random_(bench.random),
+          parts_(host_, bench, [this] { return random_.pick(bench_.task.inputs); }) {}
+
+    /// The most promising of many new parts, at its most promising site.
+    Child graft() {
+        Prospector prospector(parent_, bench_);
+        if (!prospector.has_sites()) {
+            return plain();
+        }
+        if (random_.chance(TUNE(PINP, 0.6))) {
+            prospector.consider_inputs(TUNE(KINP, 6));
+        }
+        Parts parts(host_, bench_, [&] { return prospector.promising_input(); });
+        for (int i = 0; i < TUNE(KPART, 12); ++i) {
+            const Expression part = parts.random_part();
+            prospector.consider(prospector.random_site(), part);
+        }
+        return prospector.best();
+    }
+
+    /// A term with a pole next to the row that fits worst.
+    Child pole() {
+        Prospector prospector(parent_, bench_);
+        for (int i = 0; i < 8 && prospector.has_sites(); ++i) {
+            const Index input = parts_.input();
+            const double gap = random_.sign() * bench_.task.data.scaling.scale[input] / real(bench_.rows.count());
+            const double place = bench_.rows.table.full(prospector.worst_row(), input) + gap * random_.uniform(0.1, 2.0);
+            prospector.consider(prospector.random_site(), apply(Op::Div, Expression::constant(1.0), Expression::variable(input) + -place));
+        }
+        return prospector.best();
+    }
+
+    /// Some terms of a sum, or any subtree, go inside a function.
+    Child wrap() {
+        return rewrite([&](const Expression& old, const Array& values) { return parts_.bent(old, values); });
+    }
+
+    /// A subtree is multiplied or divided by something that is nearly constant.
+    Child modulate() {
+        return rewrite([&](const Expression& old, const Array& values) -> Child {
+            const Index input = parts_.input();
+            const Box& box = bench_.task.data.box;
+            const double reach = (box.high[input] - box.low[input]) * random_.uniform(0.3, 3.0);
+            const double zero = random_.chance(0.5) ? box.low[input] - reach : box.high[input] + reach;
+            const Op op = bench_.language().has(Op::Div) && random_.chance(0.4) ? Op::Div : Op::Mul;
+            const Expression base = random_.chance(0.3) ? old + -values.mean() : old;
+            return apply(op, base, random_.chance(0.2) ? Expression::variable(input) : Expression::variable(input) + -zero);
+        });
+    }
+
+    /// A subtree makes way for one of its own, perhaps inside another function.
+    Child hoist() {
+        return rewrite([&](const Expression& old, const Array&) -> Child {
+            const auto root = Parts::varying_subtree(old, random_);
+            if (!root) {
+                return std::nullopt;
+            }
+            const Expression inner = old.subtree(*root);
+            return random_.chance(0.4) ? parts_.bent(inner, values_of(inner, bench_)) : inner;
+        });
+    }
+
+    /// A function makes way for another, or for none.
+    Child refunction() {
+        std::vector<Index> roots;
+        for (Index i = 0; i < host_.size(); ++i) {
+            if (arity(host_.nodes[i].op) == 1) {
+                roots.push_back(i);
+            }
+        }
+        if (roots.empty()) {
+            return wrap();
+        }
+        const Index root = random_.pick(roots);
+        const Expression inner = host_.subtree(root - 1);
+        const Child part = random_.chance(0.8) ? parts_.bent(inner, values_of(inner, bench_)) : inner;
+        const Child stand_in = part ? matched(*part, values_of(host_.subtree(root), bench_), true, bench_) : part;
+        return stand_in ? host_.replaced(root, *stand_in) : stand_in;
+    }
+
+    Child change_input() {
+        Expression child = host_;
+        for (int attempt = 0; attempt < 20; ++attempt) {
+            const Index i = random_.below(host_.size());
+            if (host_.nodes[i].op == Op::Variable) {
+                const Expression other = Expression::variable(parts_.input());
+                const Scaling& scaling = bench_.task.data.scaling;
+                const Index from = host_.nodes[i].input;
+                const Index to = other.nodes[0].input;
+                const double slope = scaling.scale[from] / scaling.scale[to];
+                return host_.replaced(i, random_.chance(0.3) ? other : slope * other + (scaling.centre[from] - slope * scaling.centre[to]));
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// A subtree makes way for its mean.
+    Child cut() {
+        const auto root = Parts::varying_subtree(host_, random_);
+        return root ? Child(host_.replaced(*root, Expression::constant(values_of(host_.subtree(*root), bench_).mean()))) : std::nullopt;
+    }
+
+    /// A subtree gets an offset, which is a new site.
+    Child offset() {
+        const auto root = Parts::varying_subtree(host_, random_);
+        if (!root) {
+            return std::nullopt;
+        }
+        const Expression old = host_.subtree(*root);
+        return host_.replaced(*root, old + 0.02 * random_.sign() * values_of(old, bench_).abs().mean());
+    }
+
+    Child plain() { return regrow_subtree(host_, 2, bench_); }
+
+private:
+    /// Puts a matched stand-in in the place of a random subtree, or of some of its terms.
+    template <class Change>
+    Child rewrite(const Change& change) {
+        const auto root = random_.chance(TUNE(ROOT, 0.3)) ? host_.size() - 1 : Parts::varying_subtree(host_, random_);
+        if (!root) {
+            return std::nullopt;
+        }
+        std::vector<Expression> terms;
+        collect_terms(host_, *root, 1.0, terms);
+        const double share = random_.uniform(0.1, 1.3);
+        const Index surely = random_.below(length(terms));
+        Expression taken = Expression::constant(0.0);
+        Expression left = Expression::constant(0.0);
+        for (Index i = 0; i < length(terms); ++i) {
+            Expression& side = i == surely || random_.chance(share) ? taken : left;
+            side = std::move(side) + terms[i];
+        }
+        const Array values = values_of(taken, bench_);
+        const Child part = change(taken, values);
+        const Child stand_in = part ? matched(*part, values, length(terms) > 1 || random_.chance(0.7), bench_) : part;
+        return stand_in ? host_.replaced(*root, *stand_in + left) : stand_in;
+    }
+
+    const Tree& parent_;
+    const Expression& host_;
+    const Bench& bench_;
+    Random& random_;
+    Parts parts_;
+};
+
+struct Mutation {
+    Child (Mutator::*make)();
+    double weight;
+};
+
+}  // namespace
+
+Child cross(const Tree& parent, const Tree& donor, const Bench& bench) {
+    Random& random = bench.random;
+    if (!bench.language().is_affine()) {
+        return swap_subtree(parent.expression, donor.expression, random);
+    }
+    Prospector prospector(parent, bench);
+    for (int i = 0; i < TUNE(KCROSS, 8) && prospector.has_sites(); ++i) {
+        if (const auto root = Parts::varying_subtree(donor.expression, random)) {
+            prospector.consider(prospector.random_site(), donor.expression.subtree(*root));
+        }
+    }
+    return prospector.best();
+}
+
+Child mutate(const Tree& parent, const Bench& bench) {
+const std::array<Mutation, 10> kMutations{{
+    {&Mutator::graft, TUNE(WGRAFT, 4.0)},
+    {&Mutator::wrap, TUNE(WWRAP, 2.0)},
+    {&Mutator::modulate, TUNE(WMOD, 1.0)},
+    {&Mutator::hoist, TUNE(WHOIST, 0.7)},
+    {&Mutator::refunction, TUNE(WREF, 0.7)},
+    {&Mutator::change_input, TUNE(WINP, 0.5)},
+    {&Mutator::cut, TUNE(WCUT, 0.7)},
+    {&Mutator::offset, TUNE(WOFF, 0.4)},
+    {&Mutator::pole, 0.1},
+    {&Mutator::plain, 0.2},
+}};
+    Mutator mutator(parent, bench);
+    if (!bench.language().is_affine()) {
+        return mutator.plain();
+    }
+    return parent.expression.size() == 1 ? mutator.graft() : (mutator.*bench.random.pick_weighted(kMutations).make)();
+}
+
+}  // namespace cfr

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "gp/island.hpp"
+#include "trees/tree_search.hpp"
+
+namespace cfr {
+
+/// The population after a generation. Fitness is the root of a squared loss over that of the mean,
+/// or the plain ratio for other losses.
+struct GenerationRecord {
+    double mean;
+    double best;
+    double worst;  ///< Like the mean, of those that are finite
+    Index duplicates;
+    Index better;  ///< Children, than their parents' mean
+    Index worse;
+};
+
+/// Genetic programming. A step is a generation of all islands.
+class GpSearch : public TreeSearch {
+public:
+    GpSearch(const Data& data, const GpOptions& options);
+
+    /// Formulas that the islands start from.
+    void seed(std::vector<Expression> founders) { founders_ = std::move(founders); }
+
+    [[nodiscard]] const std::vector<GenerationRecord>& records() const { return records_; }
+
+private:
+    void explore(const Budget& budget) override;
+    void found_islands(const Budget& budget);
+    void restart_idle_islands();
+    void record(const Budget& budget);
+
+    GpOptions options_;
+    std::vector<Island> islands_;
+    std::vector<Expression> founders_;
+    std::vector<GenerationRecord> records_;
+};
+
+}  // namespace cfr

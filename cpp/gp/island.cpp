@@ -1,0 +1,196 @@
+#include "gp/island.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "/tmp/old/tune.hpp"
+#include "gp/breeding.hpp"
+#include "gp/subtrees.hpp"
+#include "trees/pruning.hpp"
+#include "trees/tree_fit.hpp"
+#include "trees/tree_search.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr std::size_t kRememberedShapes = 4'096;
+constexpr std::uint64_t kMostTries = 3;  // Another start can find another optimum of the same shape.
+constexpr Index kDeepestRamp = 7;
+
+bool scores_better(const Tree& a, const Tree& b) { return a.score < b.score; }
+
+}  // namespace
+
+Island::Island(const GpOptions& options, Index capacity, std::uint64_t stream)
+    : options_(options), capacity_(capacity), random_(options.trees.seed, stream) {
+    draw_size_limit();
+}
+
+/// Under a tight limit a tree must find a better structure, where it could otherwise pile up terms.
+void Island::draw_size_limit() {
+    const Index most = options_.trees.language.most_nodes;
+    const bool tight = random_.chance(TUNE(TIGHT, 0.5));
+    most_nodes_ = tight ? std::min<Index>(most, std::lround(TUNE(TLOW, 12.0) * std::pow(real(most) / TUNE(TLOW, 12.0), random_.uniform(0.0, TUNE(THI, 0.7))))) : most;
+}
+
+void Island::restart(const Front<Tree>& front) {
+    draw_size_limit();
+    const auto& entries = front.entries();
+    Index last = front.chosen_index();
+    while (last > 0 && entries[last].merit.size > most_nodes_) {
+        --last;
+    }
+    // A small model of the front starts a new line of descent.
+    const Index pick = random_.chance(TUNE(BEST, 0.3)) ? last : random_.below(random_.chance(TUNE(ZERO, 0.4)) ? 1 : last + 1);
+    settle({entries[pick].model});
+}
+
+void Island::settle(std::vector<Tree> founders) {
+    members_ = std::move(founders);
+    std::stable_sort(members_.begin(), members_.end(), scores_better);
+    members_.resize(std::min(length(members_), capacity_));
+    tried_.assign(kRememberedShapes, 0);
+    best_score_ = kInfinity;
+    idle_ = 0;
+}
+
+const Tree& Island::tournament() {
+    const Tree* winner = &random_.pick(members_);
+    for (Index round = 1; round < options_.tournament; ++round) {
+        const Tree& other = random_.pick(members_);
+        winner = scores_better(other, *winner) ? &other : winner;
+    }
+    return *winner;
+}
+
+void Island::advance(const TreeTask& task, const std::vector<Tree>& donors, const Budget& budget) {
+    effort_ = {};
+    children_.clear();
+    births_.clear();
+    const Bench bench{task, task.sample, random_, effort_, budget};
+    if (options_.trees.classic) {
+        advance_classically(bench);
+        return;
+    }
+    if (members_.empty()) {
+        settle({constant_tree(bench)});
+    }
+    for (Index i = 0; i < capacity_ && !budget.expired(); ++i) {
+        breed(donors, bench);
+    }
+    if (!options_.elitism && !children_.empty()) {
+        members_.clear();
+        std::for_each(children_.begin(), children_.end(), [&](const Tree& child) { admit(child, members_); });
+    }
+    idle_ = members_.front().score < best_score_ - 1.0 ? 0 : idle_ + 1;
+    best_score_ = idle_ == 0 ? members_.front().score : best_score_;
+}
+
+void Island::advance_classically(const Bench& bench) {
+    const Index depth = std::min(bench.language().most_depth, kDeepestRamp);
+    if (!members_.empty() && options_.elitism) {
+        children_.push_back(*std::min_element(members_.begin(), members_.end(), scores_better));
+    }
+    while (length(children_) < capacity_ && !bench.budget.expired()) {
+        Tree child;
+        if (members_.empty()) {
+            // Ramped half-and-half
+            const Index i = length(children_);
+            child.expression = random_tree(std::min(depth, 2 + (i / 2) % std::max<Index>(depth - 1, 1)), i % 2 == 0, bench);
+            assess_plainly(child, bench);
+        } else {
+            const Tree& parent = tournament();
+            const Tree& other = random_.chance(options_.crossover_chance) ? tournament() : parent;
+            child.expression = &other == &parent ? parent.expression : swap_subtree(parent.expression, other.expression, random_);
+            if (random_.chance(options_.mutation_chance)) {
+                child.expression = regrow_subtree(child.expression, depth, bench);
+            }
+            assess_plainly(child, bench);
+            births_.push_back({child.loss, 0.5 * (parent.loss + other.loss)});
+        }
+        children_.push_back(std::move(child));
+    }
+    if (!children_.empty()) {
+        members_ = children_;
+    }
+}
+
+void Island::breed(const std::vector<Tree>& donors, const Bench& bench) {
+    Tree child = tournament();
+    const double parent_estimate = child.estimate;
+    double parents_loss = child.loss;
+    bool changed = false;
+    const auto become = [&](const std::optional<Expression>& expression) {
+        std::optional<Tree> next = expression ? make_tree(*expression, bench) : std::nullopt;
+        if (next && !is_worn_out(next->shape)) {
+            next->variance = std::max(child.variance, 1e-6);
+            fit(*next, TUNE(IT0, 4), TUNE(TOL, 0.5), bench);
+            if (next->estimate < kInfinity) {
+                child = std::move(*next);
+                changed = true;
+            }
+        }
+    };
+    if (random_.chance(options_.crossover_chance)) {
+        const Tree& donor = !donors.empty() && random_.chance(TUNE(FOREIGN, 0.7)) ? random_.pick(donors) : tournament();
+        parents_loss = 0.5 * (parents_loss + donor.loss);
+        become(cross(child, donor, bench));
+    } 
+    for (int i = 0; i < 3 && random_.chance(i == 0 ? options_.mutation_chance : TUNE(AGAIN, 0.3)); ++i) {
+        become(mutate(child, bench));
+    }
+    // Trimming and a longer fit gain only so much.
+    const double hope = TUNE(HOPE, 30.0) + TUNE(HOPEN, 0.02) * real(bench.rows.count());
+    if (changed && (!options_.elitism || child.estimate < std::max(parent_estimate, rival_of(child)) + hope)) {
+        trim(child, most_nodes_, bench);
+        const bool contends = !options_.elitism || child.estimate < rival_of(child) + TUNE(NEAR, 8.0);
+        if (contends && child.expression.size() <= most_nodes_) {
+            fit(child, TUNE(IT2, 8), 0.2, bench);
+            assess(child, bench);
+            if (child.score < kInfinity) {
+                children_.push_back(child);
+                if (options_.elitism) {
+                    admit(child, members_);
+                }
+            }
+        }
+    }
+    if (options_.statistics && changed) {
+        births_.push_back({child.score < kInfinity ? child.loss : loss_of(child, bench), parents_loss});
+    }
+}
+
+bool Island::is_worn_out(std::uint64_t shape) {
+    std::uint64_t& slot = tried_[(shape >> 8U) % kRememberedShapes];
+    const std::uint64_t tries = (slot ^ shape) >> 8U == 0 ? slot & 0xffU : 0;
+    slot = (shape & ~std::uint64_t{0xff}) | std::min(tries + 1, kMostTries);
+    return tries >= kMostTries;
+}
+
+/// The score that a child must beat: that of the member of its size, or else of the worst.
+double Island::rival_of(const Tree& child) const {
+    for (const Tree& member : members_) {
+        if (member.expression.size() == child.expression.size()) {
+            return member.score;
+        }
+    }
+    return length(members_) < capacity_ ? kInfinity : members_.back().score;
+}
+
+/// With one member of each size, a good tree can't fill the island with its own variants.
+void Island::admit(const Tree& child, std::vector<Tree>& members) const {
+    const auto twin = std::find_if(members.begin(), members.end(), [&](const Tree& member) {
+        return member.expression.size() == child.expression.size();
+    });
+    if (twin != members.end()) {
+        if (!scores_better(child, *twin)) {
+            return;
+        }
+        members.erase(twin);
+    }
+    members.insert(std::upper_bound(members.begin(), members.end(), child, scores_better), child);
+    members.resize(std::min(length(members), capacity_));
+}
+
+}  // namespace cfr

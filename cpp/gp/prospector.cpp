@@ -1,0 +1,114 @@
+#include "gp/prospector.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "/tmp/old/tune.hpp"
+
+namespace cfr {
+
+Prospector::Prospector(const Tree& tree, const Bench& bench)
+    : tree_(tree), bench_(bench), fitting_(tree, bench, Precision::Full), point_(fitting_.problem.at(fitting_.start)) {
+    const Index count = point_.parameters.size();
+    const Index rows = point_.prediction.size();
+    if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
+        return;
+    }
+    jacobian_.resize(rows, count + 1);
+    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.problem.row_scales(point_), jacobian_);
+    jacobian_.col(count) = point_.residuals;
+    Matrix equations = Matrix::Zero(count + 1, count + 1);
+    const ColumnSpan<double> columns{jacobian_.data(), rows, count + 1, rows};
+    add_products(columns, columns, equations);
+    bench.effort += {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
+    if (!gram_.factor(equations, std::clamp(TUNE(GDAMP, 1e-3) * tree.variance, 1e-10, 1e-2) * damping_metric(equations, 0.0))) {
+        return;
+    }
+    own_step_ = gram_.solve(equations.row(count).head(count));
+    variance_ = fitting_.problem.variance(point_, count);
+
+    // The derivative by the weight of a centred input is not that by the constant in the tree.
+    const Program& program = fitting_.curve.program();
+    for (const Program::Operand& operand : program.operands) {
+        if (operand.parameter >= 0 && !program.is_centred(operand.column)) {
+            sites_.push_back(operand.parameter);
+        }
+    }
+    std::sort(sites_.begin(), sites_.end());
+}
+
+Index Prospector::random_site() {
+    return bench_.random.chance(TUNE(TOP, 0.4)) ? sites_.back() : bench_.random.pick(sites_);
+}
+
+void Prospector::consider(Index site, const Expression& part) { consider(site, part, values_of(part, bench_)); }
+
+void Prospector::consider(Index site, const Expression& part, const Eigen::Ref<const Array>& values) {
+    const Index count = own_step_.size();
+    const Index rows = values.size();
+    column_ = jacobian_.col(site).array() * values;
+    Matrix products = Matrix::Zero(count + 1, 1);
+    for (Index i = 0; i <= count; ++i) {
+        products(i) = jacobian_.col(i).dot(column_);
+    }
+    bench_.effort.work += 0.06 * real(rows * (count + 4)) + 400.0;
+    const Vector overlap = products.topRows(count);
+    const Vector shadow = gram_.solve(overlap);
+    const double whole = column_.squaredNorm();
+    const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
+    const double slope = products(count) - own_step_.dot(overlap);
+    const double price = complexity_price(part, bench_.task) + 2.0 * real(part.count(Op::Constant)) + 3.0;
+    const double gain = square(slope) / (fresh * variance_);
+    const double worth = gain / std::pow(price, TUNE(PPOW, 0.5)) * std::pow(bench_.random.uniform(), TUNE(GNOISE, 0.5));
+    if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {
+        best_ = {worth, site, part, slope / fresh, -shadow * (slope / fresh)};
+    }
+}
+
+void Prospector::consider_inputs(Index count) {
+    const TreeTable& table = bench_.rows.table;
+    const Index rows = table.padded_rows();
+    const Index sites = length(sites_);
+    Matrix pulls(rows, sites);
+    for (Index i = 0; i < sites; ++i) {
+        pulls.col(i) = jacobian_.col(sites_[i]).array() * point_.residuals / jacobian_.col(sites_[i]).norm();
+    }
+    Matrix slopes = Matrix::Zero(sites, table.inputs());
+    add_products<double>({pulls.data(), rows, sites, rows}, {&table.full(0, table.inputs()), rows, table.inputs(), rows}, slopes);
+    bench_.effort.work += 0.05 * real(rows * sites * (table.inputs() + 8));
+
+    std::vector<std::tuple<double, Index, Index>> ranked;
+    for (const Index input : bench_.task.inputs) {
+        for (Index i = 0; i < sites; ++i) {
+            const double slope = std::abs(slopes(i, input)) / bench_.task.data.scaling.scale[input];
+            ranked.emplace_back(std::isfinite(slope) ? -slope * bench_.random.uniform(0.4, 1.0) : 0.0, sites_[i], input);
+        }
+    }
+    const auto end = ranked.begin() + std::min(count, length(ranked));
+    std::partial_sort(ranked.begin(), end, ranked.end());
+    std::for_each(ranked.begin(), end, [&](const auto& entry) {
+        const Index input = std::get<2>(entry);
+        steep_inputs_.push_back(input);
+        consider(std::get<1>(entry), Expression::variable(input), table.full.col(input).array());
+    });
+}
+
+Index Prospector::promising_input() {
+    const bool steep = !steep_inputs_.empty() && bench_.random.chance(0.5);
+    return bench_.random.pick(steep ? steep_inputs_ : bench_.task.inputs);
+}
+
+std::optional<Expression> Prospector::best() const {
+    if (best_.part.nodes.empty()) {
+        return std::nullopt;
+    }
+    const Program& program = fitting_.curve.program();
+    Expression expression = tree_.expression;
+    const double share = TUNE(SHARE, 0.7);
+    program.write(point_.parameters + share * best_.adaptation, expression);
+    const Index node = program.parameter_nodes[best_.site];
+    return expression.replaced(node, share * best_.weight * best_.part + expression.nodes[node].value);
+}
+
+}  // namespace cfr

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "trees/tree_task.hpp"
+
+namespace cfr {
+
+/// The tree without the constant that matters least for the nodes that go with it, and with the
+/// others moved to make up for it, to first order. Unless `forced`, only if that promises a better
+/// score. The result is not yet fitted.
+std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench);
+
+/// Prunes and refits while the tree is too large or its estimate gains by it.
+void trim(Tree& tree, Index most_nodes, const Bench& bench);
+
+}  // namespace cfr

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "trees/tree_task.hpp"
+
+// What the default presets do once a search over trees is over.
+namespace cfr {
+
+/// Ever smaller versions of a tree, each refitted, to fill the front below it.
+std::vector<Tree> smaller_trees(Tree tree, const Bench& bench);
+
+/// The tree fitted in double precision, with round constants where the data can't tell them from
+/// the fitted ones, and written as shortly as it can be.
+Tree tidied(Tree tree, const Bench& bench);
+
+/// The tree refitted on more rows if the search had only a sample, and on the objective itself if
+/// that is no sum of squares. It keeps its score.
+Tree refitted(Tree tree, const Bench& bench);
+
+/// What all this costs for a tree of the given size.
+double tree_polishing_work(Index size, const TreeTask& task);
+
+}  // namespace cfr

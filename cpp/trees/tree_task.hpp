@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/budget.hpp"
+#include "core/data.hpp"
+#include "core/front.hpp"
+#include "expression/language.hpp"
+#include "expression/tree_curve.hpp"
+#include "fit/objective.hpp"
+
+namespace cfr {
+
+/// What every search over trees is told. Python's option table has the meanings and defaults.
+struct TreeOptions {
+    std::uint64_t seed{};
+    int threads{};
+    const ObjectiveKind* objective{};
+    bool classic{};
+    Language language;
+};
+
+/// Some training rows, ready for trees. A tree is in raw units; its predictions here are not.
+struct TreeRows {
+    TreeRows(const Data& data, const ObjectiveKind& kind, const RowList& rows);
+
+    TreeTable table;
+    Objective objective;
+
+    [[nodiscard]] Index count() const { return objective.rows(); }
+};
+
+/// What all threads of a search share, and none changes.
+struct TreeTask {
+    TreeTask(const Data& data, const TreeOptions& options);
+
+    const Data& data;
+    TreeOptions options;
+    TreeRows sample;             ///< The rows on which trees are compared
+    TreeTable outskirts;         ///< Points somewhat beyond the rows, where a tree should stay tame
+    std::vector<Index> inputs;   ///< Those worth using
+    std::vector<Op> functions;   ///< The language's operators of one operand
+    std::vector<Op> connectives; ///< And of two
+    bool fits_single_precision;
+};
+
+/// One thread's means of working on some rows.
+struct Bench {
+    const TreeTask& task;
+    const TreeRows& rows;
+    Random& random;
+    Effort& effort;
+    const Budget& budget;
+
+    [[nodiscard]] Bench on(const TreeRows& other) const { return {task, other, random, effort, budget}; }
+    [[nodiscard]] const Language& language() const { return task.options.language; }
+};
+
+/// A formula in raw units, and what is known of it.
+struct Tree {
+    Expression expression;
+    std::uint64_t shape = 0;
+    double variance = 1.0;        ///< Of its residuals, relative to the target's
+    double estimate = kInfinity;  ///< A cheap stand-in for the score
+    double score = kInfinity;
+    double loss = kInfinity;
+    bool safe = true;  ///< Certified to be finite all over the training box
+
+    [[nodiscard]] Merit merit() const { return {expression.size(), loss, score}; }
+};
+
+}  // namespace cfr

@@ -1,0 +1,45 @@
+"""The options of genetic programming."""
+
+from dataclasses import replace
+from typing import Any
+
+from cfr.options import common, trees
+from cfr.options.kinds import Real, Switch, Whole
+from cfr.options.option import Option, Settings
+
+# fmt: off
+OPTIONS = (
+    common.PRESET,
+    common.OBJECTIVE,
+    common.LOSS,
+    replace(common.SEED, classic=1),
+    common.THREADS,
+    common.TIME_LIMIT,
+    replace(trees.OPERATORS, classic=("add", "sub", "mul", "div0", "sin", "cos")),
+    replace(trees.MAX_SIZE, classic=10_000),
+    replace(trees.MAX_DEPTH, classic=7),
+    trees.FORBID,
+    Option("generations", "--ngen", Whole(1), None,
+           "by default as many as a fixed amount of work allows", classic=30),
+    Option("population", "--pop-size", Whole(2, 1_000_000), 48,
+           "the trees in all islands together", classic=30),
+    Option("tournament", "--tour-size", Whole(1, 1_000_000), 3,
+           "a parent is the best of so many trees", classic=2),
+    Option("crossover_chance", "--cross-prob", Real(0, 1), 0.2,
+           "the chance that a child has a second parent", classic=0.9),
+    Option("mutation_chance", "--mut-prob", Real(0, 1), 0.9,
+           "the chance that a child is mutated", classic=0.05),
+    Option("elitism", "--elitism", Switch(), True,
+           "the best trees live on; otherwise children replace all of their parents"),
+    Option("statistics", "", Switch(), False, "keep a record of each generation"),
+)
+# fmt: on
+
+
+def complete(given: dict[str, Any]) -> Settings:
+    settings = Settings(OPTIONS, given)
+    common.check_loss(settings)
+    trees.check_nestings(settings)
+    if settings.given.get("tournament", 1) > settings.population:
+        settings.refuse("{tournament} is larger than {population}")
+    return settings

@@ -1,0 +1,51 @@
+"""The options that say what a tree may be made of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from cfr import _core
+from cfr.options.kinds import Choice, Several, Whole
+from cfr.options.option import Option, Settings
+
+# Steps have no gradient to fit by, and a bare minus sign comes with subtraction.
+_NAMES = tuple(
+    name
+    for name, arity in _core.OPERATORS.items()
+    if arity and name not in ("neg", "floor", "ceil", "round")
+)
+_OPERATOR = Choice(
+    _NAMES,
+    {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
+    | {"sen": "sin", "ln": "log"},
+)
+
+
+@dataclass(frozen=True)
+class _Nestings:
+    expects: str = "pairs of operators such as sin:sin,exp:log, the outer one first"
+
+    def read(self, value: str | Iterable[Any]) -> tuple[tuple[str, ...], ...]:
+        pairs = value.split(",") if isinstance(value, str) else value
+        return tuple(map(Several(_OPERATOR, ":", 2).read, pairs))
+
+
+OPERATORS = Option(
+    "operators",
+    "--operators",
+    Several(_OPERATOR),
+    ("add", "sub", "mul", "div", "square", "sqrt", "exp", "log", "sin", "cos", "tanh"),
+    "what a formula may be made of; div0 is a division for which x/0 is 0",
+)
+MAX_SIZE = Option("max_size", "--max-size", Whole(1, 10_000), 60, "the most nodes in a formula")
+MAX_DEPTH = Option(
+    "max_depth", "--max-depth", Whole(1, 200), 200, "the most operators above a leaf"
+)
+FORBID = Option(
+    "forbid", "--forbid", _Nestings(), None, "operators that must not stand inside others"
+)
+
+
+def check_nestings(settings: Settings) -> None:
+    for name in {name for pair in settings.forbid or () for name in pair} - set(settings.operators):
+        settings.refuse(f"{{forbid}} names {name}, which is not among the {{operators}}")

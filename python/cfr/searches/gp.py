@@ -1,0 +1,25 @@
+"""One run of genetic programming."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cfr import _core
+from cfr.result import Generation, Result
+from cfr.searches import trees
+from cfr.searches.job import Job
+
+_PATIENCE = 400
+
+
+def default_work(rows: int) -> float:
+    return float(np.interp(rows, [30, 250, 1_000, 3_000], [0.4e9, 1e9, 2e9, 4e9]))
+
+
+def run(job: Job) -> Result:
+    limits = job.limits("generations", default_work(len(job.rows.y)), _PATIENCE)
+    outcome, front, records = _core.search_gp(
+        trees.native_data(job), trees.native_options(job), limits, job.observe
+    )
+    generations = tuple(Generation(*record) for record in records)
+    return replace(trees.result(job, outcome, front), generations=generations)
