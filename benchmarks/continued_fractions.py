@@ -1,7 +1,5 @@
 """Continued-fraction regression beside Operon, CFR 2.5.1 and the CFR paper."""
 
-import argparse
-import csv
 import json
 import os
 import subprocess
@@ -15,7 +13,18 @@ import numpy as np
 
 import cfr
 from cfr import _core
-from protocol import blow_ups, find, load, mean_ratio, median, over_seeds, run_cfr, run_operon
+from protocol import (
+    blow_ups,
+    find,
+    load,
+    mean_ratio,
+    median,
+    over_seeds,
+    paper_errors,
+    run_cfr,
+    run_operon,
+    run_parts,
+)
 
 SIX_SETS = ("Yacht", "Housing", "Heating", "Cooling", "Concrete", "airfoil")
 # CPU seconds, train MSE and test MSE of CFR 2.5.1 (-O2) on split 0, with the settings below.
@@ -50,8 +59,7 @@ def peers(folder: Path) -> None:
 
 
 def paper(folder: Path) -> None:
-    with Path(__file__).with_name("cfr_paper.csv").open() as file:
-        published = {row["dataset"]: float(row["test_mse"]) for row in csv.DictReader(file)}
+    published = paper_errors()
     paths = [find(folder, name) for name in published]
     for options in ({}, {"time_limit": 0.3}):
         outcomes = over_seeds(run_cfr, paths, range(1000, 1020), options)
@@ -113,11 +121,4 @@ def flags(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, paper, classic, whole_process, flags)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the data files, at any depth")
-    parser.add_argument("parts", nargs="*", default=list(parts), help=f"of {', '.join(parts)}")
-    arguments = parser.parse_args()
-    for name in arguments.parts:
-        print(f"== {name}", flush=True)
-        parts[name](arguments.folder)
+    run_parts(__doc__, peers, paper, classic, whole_process, flags)

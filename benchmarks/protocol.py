@@ -1,5 +1,7 @@
 """What all benchmarks share: data, splits, the peer, and how results are summed up."""
 
+import argparse
+import csv
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -135,3 +137,20 @@ def blow_ups(outcomes: Iterable[Outcome]) -> str:
         f"of {len(ratios)} runs, {(ratios > 2).sum()} are above 2x the error of predicting the mean"
         f" and {(ratios > 10).sum()} above 10x; the worst is {ratios.max():.2f}x"
     )
+
+
+def paper_errors() -> dict[str, float]:
+    """The median test MSE of each set in the CFR paper, arXiv:2001.00624."""
+    with Path(__file__).with_name("cfr_paper.csv").open() as file:
+        return {row["dataset"]: float(row["test_mse"]) for row in csv.DictReader(file)}
+
+
+def run_parts(description: str, *parts: Callable[[Path], None]) -> None:
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="holds the data files, at any depth")
+    parser.add_argument("parts", nargs="*", default=list(by_name), help=f"of {', '.join(by_name)}")
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        print(f"== {name}", flush=True)
+        by_name[name](arguments.folder)

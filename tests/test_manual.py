@@ -1,6 +1,7 @@
 """The manual's examples run, and its option tables are those of the code."""
 
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -40,6 +41,12 @@ def test_commands_run(page, scratch):
         line = command.replace("python", shlex.quote(sys.executable), 1)
         run = subprocess.run(line, shell=True, capture_output=True, text=True)
         assert run.returncode == 0, f"{command}\n{run.stderr}"
+
+
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda p: p.name)
+def test_examples_run(example, scratch, capsys):
+    runpy.run_path(str(example))
+    assert capsys.readouterr().out
 
 
 def test_option_reference_is_current():

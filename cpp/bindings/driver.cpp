@@ -6,7 +6,8 @@
 
 namespace cfr {
 
-HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling, const py::object& loss)
+HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling,
+                   const py::object& loss)
     : inputs_(std::move(inputs)),
       target_(std::move(target)),
       weights_(std::move(weights)),
@@ -38,7 +39,9 @@ void bind_driver(py::module_& module) {
     local_class<Box>(module, "Box").def(py::init<Array, Array>());
     local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
     local_class<HeldData>(module, "Data")
-        .def(py::init<Table, Column, Column, Column, Box, Scaling, py::object>(), py::arg("X"), py::arg("y"), py::arg("weights"), py::arg("dy"), py::arg("box"), py::arg("scaling"), py::arg("loss") = py::none());
+        .def(py::init<Table, Column, Column, Column, Box, Scaling, py::object>(), py::arg("X"),
+             py::arg("y"), py::arg("weights"), py::arg("dy"), py::arg("box"), py::arg("scaling"),
+             py::arg("loss") = py::none());
     local_class<Limits>(module, "Limits")
         .def(py::init<double, double, double, double>(), py::arg("steps"), py::arg("work"),
              py::arg("seconds"), py::arg("patience"));

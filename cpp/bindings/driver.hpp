@@ -15,7 +15,8 @@ inline ArrayView view_of(const Column& column) { return {column.data(), column.s
 /// Training rows that Python owns, kept alive for as long as C++ looks at them.
 class HeldData {
 public:
-    HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling, const py::object& loss);
+    HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling,
+             const py::object& loss);
 
     [[nodiscard]] const Data& data() const { return data_; }
 

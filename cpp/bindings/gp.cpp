@@ -1,5 +1,6 @@
 #include "bindings/trees.hpp"
 #include "gp/gp_search.hpp"
+#include "team/team_search.hpp"
 
 namespace cfr {
 namespace {
@@ -15,7 +16,8 @@ GpOptions read_gp_options(const py::dict& given) {
     return options;
 }
 
-py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits& limits, const py::function& observer) {
+py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits& limits,
+                    const py::function& observer) {
     GpSearch search(held.data(), read_gp_options(options));
     const Run run = drive_from_python(search, limits, observer);
     py::list records;
@@ -25,8 +27,37 @@ py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits&
     return py::make_tuple(run, front_to_python(search), records);
 }
 
+py::tuple drive_team(Coupling& coupling, const HeldData& held, Index size, const py::dict& options,
+                     const Limits& limits, const py::function& observer) {
+    TeamSearch search(held.data(), coupling, size, read_gp_options(options));
+    const Run run = drive_from_python(search, limits, observer);
+    py::list members;
+    for (const auto& [expression, certificate] : search.result()) {
+        members.append(py::make_tuple(expression, certificate));
+    }
+    return py::make_tuple(run, members);
+}
+
+py::tuple search_mixed_team(const Table& target, const Column& mixing, const HeldData& held,
+                            Index size, const py::dict& options, const Limits& limits,
+                            const py::function& observer) {
+    Mixing coupling(view_of(target), mixing.data(), mixing.ndim() == 2, size);
+    return drive_team(coupling, held, size, options, limits, observer);
+}
+
+py::tuple search_judged_team(const ErrorFunction::Function& error, const HeldData& held, Index size,
+                             const py::dict& options, const Limits& limits,
+                             const py::function& observer) {
+    ErrorFunction coupling(error, held.data().rows(), size);
+    return drive_team(coupling, held, size, options, limits, observer);
+}
+
 }  // namespace
 
-void bind_gp(py::module_& module) { module.def("search_gp", &search_gp); }
+void bind_gp(py::module_& module) {
+    module.def("search_gp", &search_gp);
+    module.def("search_mixed_team", &search_mixed_team);
+    module.def("search_judged_team", &search_judged_team);
+}
 
 }  // namespace cfr

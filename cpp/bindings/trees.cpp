@@ -21,13 +21,15 @@ public:
         py::array_t<Scalar> out(rows_.count());
         for (Index first = 0; first < rows_.count(); first += machine.kBlockRows) {
             const Index rows = std::min(machine.kBlockRows, table.rows() - first);
-            std::copy_n(machine.forward(first, rows), std::min(rows, rows_.count() - first), out.mutable_data() + first);
+            std::copy_n(machine.forward(first, rows), std::min(rows, rows_.count() - first),
+                        out.mutable_data() + first);
         }
         return out;
     }
 
     [[nodiscard]] py::array evaluate(const Expression& expression, bool single) const {
-        return single ? py::array(values(expression, rows_.table.single)) : py::array(values(expression, rows_.table.full));
+        return single ? py::array(values(expression, rows_.table.single))
+                      : py::array(values(expression, rows_.table.full));
     }
 
     [[nodiscard]] Matrix jacobian(const Expression& expression) const {
@@ -42,7 +44,8 @@ public:
         TreeCurve curve(checked(expression), rows_.table, {single});
         Effort unused;
         LeastSquares problem(curve, rows_.objective, unused);
-        const MarquardtSummary summary = levenberg_marquardt(problem, curve.program().read(expression), {iterations, 0.0}, Budget());
+        const MarquardtSummary summary = levenberg_marquardt(
+            problem, curve.program().read(expression), {iterations, 0.0}, Budget());
         curve.program().write(summary.point.parameters, expression);
         return expression;
     }
@@ -69,12 +72,15 @@ TreeOptions read_tree_options(const py::dict& given) {
     Language& language = options.language;
     read(given, "max_size", language.most_nodes);
     read(given, "max_depth", language.most_depth);
-    const auto position = [](const std::string& name) { return static_cast<int>(find_operator(name)); };
+    const auto position = [](const std::string& name) {
+        return static_cast<int>(find_operator(name));
+    };
     language.operators.reset();
     for (const auto& name : given["operators"].cast<std::vector<std::string>>()) {
         language.operators.set(position(name));
     }
-    for (const auto& [outer, inner] : given["forbid"].cast<std::vector<std::pair<std::string, std::string>>>()) {
+    for (const auto& [outer, inner] :
+         given["forbid"].cast<std::vector<std::pair<std::string, std::string>>>()) {
         language.forbidden_inside[position(outer)].set(position(inner));
     }
     return options;

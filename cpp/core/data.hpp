@@ -37,9 +37,10 @@ using RowLoss = std::function<Array(const Array&)>;
 /// The measured values, in raw units.
 struct Observations {
     ArrayView target;
-    ArrayView weights;  ///< Positive, or empty if the rows count alike
-    ArrayView dy;       ///< Empty if there are no uncertainties
-    RowLoss loss = {};  ///< For the objective "custom"
+    ArrayView weights;       ///< Positive, or empty if the rows count alike
+    ArrayView dy;            ///< Empty if there are no uncertainties
+    RowLoss loss = {};       ///< For the objective "custom"
+    double precision = 0.0;  ///< The target's rounding error, if it is more than that of storing it
 };
 
 /// The caller's training rows.

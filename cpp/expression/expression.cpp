@@ -66,7 +66,8 @@ Index Expression::depth() const {
 }
 
 Index Expression::count(Op op) const {
-    return std::count_if(nodes.begin(), nodes.end(), [&](const Node& node) { return node.op == op; });
+    return std::count_if(nodes.begin(), nodes.end(),
+                         [&](const Node& node) { return node.op == op; });
 }
 
 Index Expression::input_count() const {

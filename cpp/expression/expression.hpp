@@ -72,10 +72,18 @@ Value fold(const Expression& expression, const Visit& visit) {
 Expression apply(Op op, Expression operand);
 Expression apply(Op op, Expression left, const Expression& right);
 
-inline Expression operator+(Expression left, const Expression& right) { return apply(Op::Add, std::move(left), right); }
-inline Expression operator*(Expression left, const Expression& right) { return apply(Op::Mul, std::move(left), right); }
-inline Expression operator+(Expression left, double right) { return std::move(left) + Expression::constant(right); }
-inline Expression operator*(double left, const Expression& right) { return Expression::constant(left) * right; }
+inline Expression operator+(Expression left, const Expression& right) {
+    return apply(Op::Add, std::move(left), right);
+}
+inline Expression operator*(Expression left, const Expression& right) {
+    return apply(Op::Mul, std::move(left), right);
+}
+inline Expression operator+(Expression left, double right) {
+    return std::move(left) + Expression::constant(right);
+}
+inline Expression operator*(double left, const Expression& right) {
+    return Expression::constant(left) * right;
+}
 
 /// An operator's name, with a constant's value or a variable's column.
 using NamedNode = std::pair<std::string, double>;

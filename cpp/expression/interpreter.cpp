@@ -30,7 +30,8 @@ Array evaluate(const Expression& expression, const InputView& inputs) {
                 out = inputs.col(node.input).segment(first, rows);
             } else {
                 with_rule(node.op, [&, left = out.data()](auto rule) {
-                    std::transform(left, left + rows, right, left, [&](double a, double b) { return rule.value(a, b); });
+                    std::transform(left, left + rows, right, left,
+                                   [&](double a, double b) { return rule.value(a, b); });
                 });
             }
         }

@@ -18,7 +18,8 @@ bool holds(const Interval& a, double value) { return a.low <= value && value <= 
 Interval at_corners(Op op, const Interval& a, const Interval& b) {
     Interval hull{kInfinity, -kInfinity};
     for (int corner = 0; corner < 2 * arity(op); ++corner) {
-        const double value = value_of(op, corner % 2 == 0 ? a.low : a.high, corner < 2 ? b.low : b.high);
+        const double value =
+            value_of(op, corner % 2 == 0 ? a.low : a.high, corner < 2 ? b.low : b.high);
         if (!std::isfinite(value)) {
             return kUnsafe;
         }
@@ -34,7 +35,8 @@ Interval including(const Interval& a, double value) {
 Interval wave(Op op, const Interval& a) {
     const double crest = op == Op::Sin ? 0.5 * kPi : 0.0;
     const auto meets = [&](double phase) {
-        return std::floor((a.high - phase) / (2.0 * kPi) + 1e-9) >= std::ceil((a.low - phase) / (2.0 * kPi) - 1e-9) ||
+        return std::floor((a.high - phase) / (2.0 * kPi) + 1e-9) >=
+                   std::ceil((a.low - phase) / (2.0 * kPi) - 1e-9) ||
                std::abs(a.low) > 1e6;
     };
     const Interval ends = at_corners(op, a, a);
@@ -135,7 +137,8 @@ Certificate certify(const Expression& expression, const Box& box, Index most_box
         double widest = kPointLike;
         for (Index i = expression.start_of(root); i <= root; ++i) {
             const Index input = expression.nodes[i].input;
-            if (expression.nodes[i].op == Op::Variable && part.high[input] - part.low[input] > widest * (box.high[input] - box.low[input])) {
+            if (expression.nodes[i].op == Op::Variable &&
+                part.high[input] - part.low[input] > widest * (box.high[input] - box.low[input])) {
                 widest = (part.high[input] - part.low[input]) / (box.high[input] - box.low[input]);
                 axis = input;
             }

@@ -19,7 +19,8 @@ bool Language::allows_but_for_size(const Expression& expression) const {
     fold<OperatorSet>(expression, [&](const Node& node, OperatorSet inside, OperatorSet more) {
         const int op = static_cast<int>(node.op);
         inside |= more;
-        allowed = allowed && has(node.op) && std::isfinite(node.value) && (inside & forbidden_inside[op]).none();
+        allowed = allowed && has(node.op) && std::isfinite(node.value) &&
+                  (inside & forbidden_inside[op]).none();
         return inside.set(op);
     });
     return allowed;

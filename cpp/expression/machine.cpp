@@ -46,7 +46,9 @@ Machine<Scalar>::Machine(const Program& program, const Columns<Scalar>& table)
 template <class Scalar>
 void Machine<Scalar>::load(const Vector& parameters) {
     std::transform(program_.operands.begin(), program_.operands.end(), weights_.begin(),
-                   [&](const auto& operand) { return static_cast<Scalar>(Program::weight(operand, parameters)); });
+                   [&](const auto& operand) {
+                       return static_cast<Scalar>(Program::weight(operand, parameters));
+                   });
 }
 
 template <class Scalar>
@@ -69,12 +71,14 @@ const Scalar* Machine<Scalar>::forward(Index first, Index rows) {
             continue;
         }
         const Index last = instruction.first + instruction.count - 1;
-        with_rule(instruction.op, [out, rows, a = source(instruction.first), b = source(last),
-                                   wa = weights_[instruction.first], wb = weights_[last]](auto rule) {
-            for (Index k = 0; k < rows; k += kStripRows) {
-                lanes(out + k) = rule.template value<Lanes<Scalar>>(wa * lanes(a + k), wb * lanes(b + k));
-            }
-        });
+        with_rule(
+            instruction.op, [out, rows, a = source(instruction.first), b = source(last),
+                             wa = weights_[instruction.first], wb = weights_[last]](auto rule) {
+                for (Index k = 0; k < rows; k += kStripRows) {
+                    lanes(out + k) =
+                        rule.template value<Lanes<Scalar>>(wa * lanes(a + k), wb * lanes(b + k));
+                }
+            });
     }
     return result(count_ - 1);
 }
@@ -86,7 +90,8 @@ void Machine<Scalar>::sum(const Program::Instruction& instruction, Scalar* out) 
     const Index end = instruction.first + instruction.count;
     const Scalar* a = source(instruction.first);
     Scalar wa = weights_[instruction.first];
-    for (Index next = instruction.first + 1; next == instruction.first + 1 || next < end; next += 2) {
+    for (Index next = instruction.first + 1; next == instruction.first + 1 || next < end;
+         next += 2) {
         const Index second = std::min(next, end - 1);
         const Scalar* b = source(second);
         const Scalar wb = weights_[second];
@@ -129,7 +134,8 @@ void Machine<Scalar>::pass_back(Index operand, const Scalar* from, Scalar* jacob
             lanes(column + k) = factor * lanes(from + k) * lanes(values + k);
         }
     }
-    if (const Index below = entry.column - table_.cols(); below >= 0 && program_.instructions[below].has_parameters) {
+    if (const Index below = entry.column - table_.cols();
+        below >= 0 && program_.instructions[below].has_parameters) {
         Scalar* to = pull(below);
         const Scalar weight = weights_[operand];
         for (Index k = 0; k < rows; k += kStripRows) {
@@ -154,15 +160,18 @@ void Machine<Scalar>::backward(const double* scale, Scalar* jacobian, Index stri
             if (instruction.op == Op::Add) {
                 pass_back(operand, pull(i), jacobian, stride);
             } else if (leads_to_parameters(operand)) {
-                with_rule(instruction.op, [&, from = pull(i), v = result(i), a = source(first), b = source(last),
-                                           wa = weights_[first], wb = weights_[last]](auto rule) {
+                with_rule(instruction.op, [&, from = pull(i), v = result(i), a = source(first),
+                                           b = source(last), wa = weights_[first],
+                                           wb = weights_[last]](auto rule) {
                     using T = Lanes<Scalar>;
                     const bool is_second = rule.kArity == 2 && operand == last;
                     for (Index k = 0; k < rows; k += kStripRows) {
                         const T x = wa * lanes(a + k);
                         const T y = wb * lanes(b + k);
-                        lanes(spare + k) = is_second ? rule.template pull_b<T>(lanes(from + k), x, y, lanes(v + k))
-                                                     : rule.template pull_a<T>(lanes(from + k), x, y, lanes(v + k));
+                        lanes(spare + k) =
+                            is_second
+                                ? rule.template pull_b<T>(lanes(from + k), x, y, lanes(v + k))
+                                : rule.template pull_a<T>(lanes(from + k), x, y, lanes(v + k));
                     }
                 });
                 pass_back(operand, spare, jacobian, stride);

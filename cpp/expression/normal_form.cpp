@@ -13,7 +13,9 @@ namespace {
 
 constexpr double kLargestWholePower = 12.0;
 
-std::uint64_t join(std::uint64_t hash, std::uint64_t more) { return mix(hash + 0x9e3779b97f4a7c15U) ^ more; }
+std::uint64_t join(std::uint64_t hash, std::uint64_t more) {
+    return mix(hash + 0x9e3779b97f4a7c15U) ^ more;
+}
 Key join(const Key& a, const Key& b) { return {join(a.shape, b.shape), join(a.exact, b.exact)}; }
 Key key_of(std::int64_t tag) { return {mix(tag + 1), mix(tag + 1)}; }
 
@@ -31,7 +33,8 @@ auto rank(const Factor& factor) {
 bool precedes(const Term& a, const Term& b) {
     const auto order = [](const Term& term) {
         const Factor& first = term.factors.front();
-        return std::tuple(first.op != Op::Variable, first.input, term.factors.size(), -first.power, term.key.shape, term.key.exact);
+        return std::tuple(first.op != Op::Variable, first.input, term.factors.size(), -first.power,
+                          term.key.shape, term.key.exact);
     };
     return order(a) < order(b);
 }
@@ -110,7 +113,8 @@ public:
             case Op::Pow:
                 return power(std::move(a), std::move(b));
             case Op::Div0:
-                return sum_of(1.0, function_of(node.op, std::move(a), std::make_shared<const Sum>(std::move(b))));
+                return sum_of(1.0, function_of(node.op, std::move(a),
+                                               std::make_shared<const Sum>(std::move(b))));
             default:
                 return function(node.op, std::move(a));
         }
@@ -125,7 +129,9 @@ private:
         return {scale, {function_of(Op::Add, std::move(sum))}, {}};
     }
 
-    [[nodiscard]] Sum sum_of(double coefficient, Factor factor) const { return sum_of({coefficient, {std::move(factor)}, {}}); }
+    [[nodiscard]] Sum sum_of(double coefficient, Factor factor) const {
+        return sum_of({coefficient, {std::move(factor)}, {}});
+    }
 
     /// Tidies a term whose factors are sorted and distinct.
     [[nodiscard]] Sum sum_of(Term term) const {
@@ -133,7 +139,8 @@ private:
         const auto is_exp = [](const Factor& factor) { return factor.op == Op::Exp; };
         const bool several_exps = std::count_if(factors.begin(), factors.end(), is_exp) > 1;
         const auto loose = std::find_if(factors.begin(), factors.end(), [&](const Factor& factor) {
-            const bool even_root = (factor.op == Op::Sqrt || factor.op == Op::Abs) && factor.power % 2 == 0;
+            const bool even_root =
+                (factor.op == Op::Sqrt || factor.op == Op::Abs) && factor.power % 2 == 0;
             return even_root || (is_exp(factor) && (several_exps || factor.power != 1));
         });
         if (loose != factors.end()) {
@@ -165,9 +172,12 @@ private:
             }
             return factor.key.exact == loose.key.exact;
         };
-        term.factors.erase(std::remove_if(term.factors.begin(), term.factors.end(), taken), term.factors.end());
-        Sum other = loose.op == Op::Exp ? (*this)({Op::Exp}, std::move(exponent), {})
-                                        : raised(*loose.first, loose.op == Op::Sqrt ? loose.power / 2 : loose.power);
+        term.factors.erase(std::remove_if(term.factors.begin(), term.factors.end(), taken),
+                           term.factors.end());
+        Sum other =
+            loose.op == Op::Exp
+                ? (*this)({Op::Exp}, std::move(exponent), {})
+                : raised(*loose.first, loose.op == Op::Sqrt ? loose.power / 2 : loose.power);
         return product(sum_of(std::move(term)), std::move(other));
     }
 
@@ -180,8 +190,9 @@ private:
         Term other = term_of(std::move(b));
         term.coefficient *= other.coefficient;
         for (Factor& factor : other.factors) {
-            const auto place = std::lower_bound(term.factors.begin(), term.factors.end(), factor,
-                                                [](const Factor& x, const Factor& y) { return rank(x) < rank(y); });
+            const auto place = std::lower_bound(
+                term.factors.begin(), term.factors.end(), factor,
+                [](const Factor& x, const Factor& y) { return rank(x) < rank(y); });
             if (place == term.factors.end() || place->key.exact != factor.key.exact) {
                 term.factors.insert(place, std::move(factor));
             } else if ((place->power += factor.power) == 0) {
@@ -216,7 +227,8 @@ private:
             }
             coefficient = std::pow(take_scale(base, false), value);
         }
-        return sum_of(coefficient, function_of(Op::Pow, std::move(base), std::make_shared<const Sum>(std::move(exponent))));
+        return sum_of(coefficient, function_of(Op::Pow, std::move(base),
+                                               std::make_shared<const Sum>(std::move(exponent))));
     }
 
     [[nodiscard]] Sum function(Op op, Sum operand) const {
@@ -257,7 +269,8 @@ private:
 }  // namespace
 
 Key Sum::key() const {
-    Key whole{fixed && terms.empty() ? bits(constant) : static_cast<std::uint64_t>(constant != 0.0), bits(constant + 0.0)};
+    Key whole{fixed && terms.empty() ? bits(constant) : static_cast<std::uint64_t>(constant != 0.0),
+              bits(constant + 0.0)};
     for (const Term& term : terms) {
         whole = join(join(whole, term.key), {0, bits(term.coefficient)});
     }

@@ -69,23 +69,23 @@ auto quotient_or_0(const A& a, const B& b) {
 }
 
 /// An operator's row of the table as functions. `T` is a number or a fixed-size array.
-#define CFR_RULE(id, name, operands, value_, by_a, by_b)                                        \
-    struct id {                                                                                 \
-        static constexpr int kArity = operands;                                                 \
-        template <class T>                                                                      \
-        static T value(const T& a, [[maybe_unused]] const T& b) {                               \
-            return value_;                                                                      \
-        }                                                                                       \
-        template <class T>                                                                      \
-        static T pull_a(const T& pull, [[maybe_unused]] const T& a,                             \
-                        [[maybe_unused]] const T& b, [[maybe_unused]] const T& v) {             \
-            return pull * (by_a);                                                               \
-        }                                                                                       \
-        template <class T>                                                                      \
-        static T pull_b(const T& pull, [[maybe_unused]] const T& a,                             \
-                        [[maybe_unused]] const T& b, [[maybe_unused]] const T& v) {             \
-            return pull * (by_b);                                                               \
-        }                                                                                       \
+#define CFR_RULE(id, name, operands, value_, by_a, by_b)                                         \
+    struct id {                                                                                  \
+        static constexpr int kArity = operands;                                                  \
+        template <class T>                                                                       \
+        static T value(const T& a, [[maybe_unused]] const T& b) {                                \
+            return value_;                                                                       \
+        }                                                                                        \
+        template <class T>                                                                       \
+        static T pull_a(const T& pull, [[maybe_unused]] const T& a, [[maybe_unused]] const T& b, \
+                        [[maybe_unused]] const T& v) {                                           \
+            return pull * (by_a);                                                                \
+        }                                                                                        \
+        template <class T>                                                                       \
+        static T pull_b(const T& pull, [[maybe_unused]] const T& a, [[maybe_unused]] const T& b, \
+                        [[maybe_unused]] const T& v) {                                           \
+            return pull * (by_b);                                                                \
+        }                                                                                        \
     };
 CFR_OPERATORS(CFR_RULE)
 #undef CFR_RULE

@@ -30,7 +30,8 @@ public:
             }
         }
         const Operand value = pop();
-        const bool is_last_result = value.column > ones() && value.parameter < 0 && value.factor == 1.0;
+        const bool is_last_result =
+            value.column > ones() && value.parameter < 0 && value.factor == 1.0;
         if (!is_last_result) {
             emit(Op::Add, &value, 1);
         }
@@ -46,14 +47,16 @@ private:
 
     void operate(Op op) {
         if (op == Op::Sub || op == Op::Neg) {
-            std::for_each(pending_.begin() + starts_.back(), pending_.end(), [](Operand& term) { term.factor = -term.factor; });
+            std::for_each(pending_.begin() + starts_.back(), pending_.end(),
+                          [](Operand& term) { term.factor = -term.factor; });
         }
         if (op == Op::Add || op == Op::Sub) {
             starts_.pop_back();
         } else if (arity(op) == 2) {
             const Operand right = pop();
             const std::array<Operand, 2> both{pop(), right};
-            push(op == Op::Mul && scales(both[0], both[1]) ? product(both[0], both[1]) : emit(op, both.data(), 2));
+            push(op == Op::Mul && scales(both[0], both[1]) ? product(both[0], both[1])
+                                                           : emit(op, both.data(), 2));
         } else if (op != Op::Neg) {
             const Operand operand = pop();
             push(emit(op, &operand, 1));
@@ -65,7 +68,8 @@ private:
     }
 
     [[nodiscard]] Operand product(const Operand& a, const Operand& b) const {
-        return {a.column == ones() ? b.column : a.column, std::max(a.parameter, b.parameter), a.factor * b.factor};
+        return {a.column == ones() ? b.column : a.column, std::max(a.parameter, b.parameter),
+                a.factor * b.factor};
     }
 
     /// The top value as one operand.
@@ -89,7 +93,8 @@ private:
         if (constant != first + count) {
             std::swap(*first, *constant);
             std::for_each(first, first + count, [&](Operand& term) {
-                term.column += term.column < program_.inputs ? static_cast<std::int32_t>(program_.inputs) : 0;
+                term.column +=
+                    term.column < program_.inputs ? static_cast<std::int32_t>(program_.inputs) : 0;
             });
         }
     }
@@ -97,7 +102,8 @@ private:
     Operand emit(Op op, const Operand* first, Index count) {
         const bool has_parameters = std::any_of(first, first + count, [&](const Operand& operand) {
             const Index source = operand.column - program_.first_result();
-            return operand.parameter >= 0 || (source >= 0 && program_.instructions[source].has_parameters);
+            return operand.parameter >= 0 ||
+                   (source >= 0 && program_.instructions[source].has_parameters);
         });
         program_.instructions.push_back({op, static_cast<std::int32_t>(program_.operands.size()),
                                          static_cast<std::int32_t>(count), has_parameters});
@@ -140,7 +146,8 @@ void Program::shift_constants(Vector& parameters, double direction) const {
         const Operand& constant = operands[instruction.first];
         for (Index i = instruction.first; i < instruction.first + instruction.count; ++i) {
             if (is_centred(operands[i].column)) {
-                const double shift = weight(operands[i], parameters) * (*centre)[operands[i].column - inputs];
+                const double shift =
+                    weight(operands[i], parameters) * (*centre)[operands[i].column - inputs];
                 parameters[constant.parameter] += direction * shift / constant.factor;
             }
         }

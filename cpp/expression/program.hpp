@@ -7,8 +7,8 @@
 
 namespace cfr {
 
-/// An expression compiled for speed. Constants, inputs, signs and coefficients get no instruction of
-/// their own: each operand is a weight times a column, and a whole sum is one instruction.
+/// An expression compiled for speed. Constants, inputs, signs and coefficients get no instruction
+/// of their own: each operand is a weight times a column, and a whole sum is one instruction.
 ///
 /// Columns are numbered: the inputs, the centred inputs, ones, then each instruction's result.
 struct Program {
@@ -25,16 +25,20 @@ struct Program {
         bool has_parameters;
     };
 
-    /// With `centre`, a sum that has a constant works on centred inputs, and its constant's parameter
-    /// is its value at their centre. That keeps a fit well-conditioned far from the origin.
+    /// With `centre`, a sum that has a constant works on centred inputs, and its constant's
+    /// parameter is its value at their centre. That keeps a fit well-conditioned far from the
+    /// origin.
     Program(const Expression& expression, Index inputs, const Array* centre);
 
     [[nodiscard]] Index ones() const { return 2 * inputs; }
     [[nodiscard]] Index first_result() const { return ones() + 1; }
-    [[nodiscard]] bool is_centred(Index column) const { return column >= inputs && column < ones(); }
+    [[nodiscard]] bool is_centred(Index column) const {
+        return column >= inputs && column < ones();
+    }
 
     [[nodiscard]] static double weight(const Operand& operand, const Vector& parameters) {
-        return operand.parameter < 0 ? operand.factor : operand.factor * parameters[operand.parameter];
+        return operand.parameter < 0 ? operand.factor
+                                     : operand.factor * parameters[operand.parameter];
     }
 
     [[nodiscard]] Vector read(const Expression& expression) const;

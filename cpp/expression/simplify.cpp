@@ -31,7 +31,8 @@ private:
         }
         const bool subtracts = language_.has(Op::Sub);
         // Something positive goes first, so that no minus sign stands alone.
-        const auto positive = std::find_if(terms.begin(), terms.end(), [](const auto& t) { return t.coefficient > 0.0; });
+        const auto positive = std::find_if(terms.begin(), terms.end(),
+                                           [](const auto& t) { return t.coefficient > 0.0; });
         const bool constant_leads = subtracts && positive == terms.end() && sum.constant > 0.0;
         const auto opener = positive == terms.end() ? terms.begin() : positive;
         const auto is_bare = [&](auto term) { return unit_lead && term == terms.begin(); };
@@ -54,7 +55,8 @@ private:
     void term(const normal::Term& term, double sign, bool bare) {
         const double coefficient = sign * term.coefficient;
         const bool unit = std::abs(coefficient) == 1.0 && (bare || purpose_ == Purpose::Printing);
-        const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(), [](const auto& f) { return f.power > 0; });
+        const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(),
+                                               [](const auto& f) { return f.power > 0; });
         const bool hidden = unit && has_numerator && (coefficient > 0.0 || language_.has(Op::Neg));
         if (!hidden) {
             put(coefficient, unit);
@@ -123,7 +125,9 @@ private:
 
 Canonical simplify(const Expression& expression, const Language& language, Purpose purpose) {
     // A fit finds exp(a·x + c) far easier than exp(c)·exp(a·x) if x is far from 0.
-    const normal::Sum form = normal::from_expression(expression, {purpose == Purpose::Fitting ? 3.0 : 50.0, language.has(Op::Sin) && language.has(Op::Cos)});
+    const normal::Sum form = normal::from_expression(
+        expression,
+        {purpose == Purpose::Fitting ? 3.0 : 50.0, language.has(Op::Sin) && language.has(Op::Cos)});
     return {Writer(language, purpose).write(form), form.key().shape};
 }
 

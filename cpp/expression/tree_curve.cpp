@@ -12,18 +12,22 @@ TreeTable::TreeTable(const InputView& inputs, const RowList& rows, Array centre)
     for (Index i = 0; i < full.rows(); ++i) {
         full.row(i).head(count) = inputs.row(rows[std::min(i, length(rows) - 1)]);
     }
-    full.middleCols(count, count) = full.leftCols(count).rowwise() - this->centre.matrix().transpose();
+    full.middleCols(count, count) =
+        full.leftCols(count).rowwise() - this->centre.matrix().transpose();
     full.rightCols(1).setOnes();
     single = full.cast<float>();
 }
 
-TreeCurve::TreeCurve(const Expression& expression, const TreeTable& table, const TreeCurveOptions& options)
+TreeCurve::TreeCurve(const Expression& expression, const TreeTable& table,
+                     const TreeCurveOptions& options)
     : table_(table),
       options_(options),
       program_(expression, table.inputs(), options.centred ? &table.centre : nullptr) {
     for (const Program::Instruction& instruction : program_.instructions) {
-        const bool arithmetic = instruction.op == Op::Add || instruction.op == Op::Mul || instruction.op == Op::Square;
-        row_work_ += arithmetic ? 0.025 * instruction.count : (instruction.op == Op::Div ? 0.1 : 0.3);
+        const bool arithmetic =
+            instruction.op == Op::Add || instruction.op == Op::Mul || instruction.op == Op::Square;
+        row_work_ +=
+            arithmetic ? 0.025 * instruction.count : (instruction.op == Op::Div ? 0.1 : 0.3);
     }
     row_work_ = 0.4 + row_work_ * (options.single ? 1.0 : 2.5);
 }
@@ -52,13 +56,16 @@ void TreeCurve::fill_values(const Vector& parameters, Array& prediction) {
     prediction.resize(total);
     for (Index first = 0; first < total; first += runner.kBlockRows) {
         const Index rows = std::min(runner.kBlockRows, total - first);
-        const auto values = Eigen::Array<Scalar, Eigen::Dynamic, 1>::Map(runner.forward(first, rows), rows);
-        prediction.segment(first, rows) = (values.template cast<double>() - options_.offset) * reciprocal;
+        const auto values =
+            Eigen::Array<Scalar, Eigen::Dynamic, 1>::Map(runner.forward(first, rows), rows);
+        prediction.segment(first, rows) =
+            (values.template cast<double>() - options_.offset) * reciprocal;
     }
 }
 
 void TreeCurve::predict(const Vector& parameters, Array& prediction) {
-    options_.single ? fill_values<float>(parameters, prediction) : fill_values<double>(parameters, prediction);
+    options_.single ? fill_values<float>(parameters, prediction)
+                    : fill_values<double>(parameters, prediction);
 }
 
 template <class Scalar>

@@ -21,16 +21,18 @@ struct TreeTable {
 };
 
 struct TreeCurveOptions {
-    bool single = false;   ///< Evaluate in single precision
-    bool centred = true;   ///< As in `Program`. Otherwise the parameters are the tree's own constants.
-    double offset = 0.0;   ///< A prediction is (value - offset) / unit.
+    bool single = false;  ///< Evaluate in single precision
+    bool centred =
+        true;  ///< As in `Program`. Otherwise the parameters are the tree's own constants.
+    double offset = 0.0;  ///< A prediction is (value - offset) / unit.
     double unit = 1.0;
 };
 
 /// An expression on some rows, as a function of its constants.
 class TreeCurve : public Curve {
 public:
-    TreeCurve(const Expression& expression, const TreeTable& table, const TreeCurveOptions& options);
+    TreeCurve(const Expression& expression, const TreeTable& table,
+              const TreeCurveOptions& options);
 
     [[nodiscard]] const Program& program() const { return program_; }
 
@@ -48,7 +50,8 @@ private:
     template <class Scalar>
     void fill_values(const Vector& parameters, Array& prediction);
     template <class Scalar>
-    void fill_jacobian(const Vector& parameters, Index first, Index rows, const Array& scale, Columns<Scalar>& block);
+    void fill_jacobian(const Vector& parameters, Index first, Index rows, const Array& scale,
+                       Columns<Scalar>& block);
 
     const TreeTable& table_;
     TreeCurveOptions options_;

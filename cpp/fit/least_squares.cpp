@@ -28,7 +28,8 @@ LeastSquares::LeastSquares(Curve& curve, const Objective& objective, Effort& eff
 void LeastSquares::evaluate(Point& point) {
     curve_.predict(point.parameters, point.prediction);
     surrogate_.residuals(point.prediction, point.residuals);
-    effort_ += {1, real(point.prediction.size()) * (curve_.row_work() + surrogate_.row_work()) + 300.0};
+    effort_ +=
+        {1, real(point.prediction.size()) * (curve_.row_work() + surrogate_.row_work()) + 300.0};
     const double sum = point.residuals.square().sum();
     point.sum_of_squares = std::isfinite(sum) ? sum : kInfinity;
 }
@@ -63,7 +64,8 @@ void LeastSquares::for_each_block(const Point& point, const Visitor& visitor) {
                                       product_work * real(columns * (columns + 8)))};
     };
     const double mean_square = point.sum_of_squares / real(objective().rows());
-    if (curve_.allows_single_precision() && mean_square > kSingleFrom && mean_square < kSingleUpTo) {
+    if (curve_.allows_single_precision() && mean_square > kSingleFrom &&
+        mean_square < kSingleUpTo) {
         sweep(single_block_);
     } else {
         sweep(double_block_);

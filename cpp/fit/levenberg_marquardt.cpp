@@ -16,7 +16,7 @@ public:
           curve_(problem.curve()),
           count_(start.size()),
           damping_(options.damping),
- levelling_(options.levelling),
+          levelling_(options.levelling),
           at_(problem.at(std::move(start))) {
         curve_.tighten(at_.parameters);
     }

@@ -75,7 +75,8 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
         // What each row would like best takes the place of its target, and its loss is counted from
         // there. So the loss may be negative, or least somewhere else than at the target.
         custom_ = &observed.loss;
-        RowMinima best = row_minima(*custom_, raw, 8.0 * positive_or_one(raw.maxCoeff() - raw.minCoeff()));
+        RowMinima best =
+            row_minima(*custom_, raw, 8.0 * positive_or_one(raw.maxCoeff() - raw.minCoeff()));
         raw = std::move(best.place);
         least_ = std::move(best.value);
         offset_ = (weights * least_).sum() / weights.sum();
@@ -94,13 +95,15 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     const double mean = (relative * own).mean();
     const double variance = (relative * (own - mean).square()).mean();
     rounding_variance_ =
-        positive_or_one(kArithmeticVariance * variance +
+        positive_or_one(kArithmeticVariance * variance + square(observed.precision / scale_) +
                         square(kStoredPrecision) * (relative * (raw / scale_).square()).mean());
     const Array nearly = target_ + std::sqrt(kExactWithin * rounding_variance_);
     const double rounding = std::max(raw_spread(nearly), 1e-14 * std::abs(offset_));
-    exact_excess_ = custom_ != nullptr ? std::max(rounding, 1e-300) : unit_ * kExactWithin * rounding_variance_;
+    exact_excess_ =
+        custom_ != nullptr ? std::max(rounding, 1e-300) : unit_ * kExactWithin * rounding_variance_;
     if (custom_ == nullptr && !is_sum_of_squares()) {
-        exact_excess_ = std::max(exact_excess_, std::min(loss(nearly), 1e-12 * loss(target_ + 1.0)));
+        exact_excess_ =
+            std::max(exact_excess_, std::min(loss(nearly), 1e-12 * loss(target_ + 1.0)));
     }
     baseline_ =
         positive_or_one(std::max(raw_spread(Array::Constant(target_.size(), mean)), rounding));

@@ -39,8 +39,11 @@ public:
 
     [[nodiscard]] bool is_exact(double spread) const { return spread <= floor_; }
 
-    /// How far a loss is above the least possible. Always positive, and the same for all exact fits.
-    [[nodiscard]] double excess(double loss) const { return std::max(loss - offset_, exact_excess_); }
+    /// How far a loss is above the least possible. Always positive, and the same for all exact
+    /// fits.
+    [[nodiscard]] double excess(double loss) const {
+        return std::max(loss - offset_, exact_excess_);
+    }
     [[nodiscard]] bool is_exact_loss(double loss) const { return loss - offset_ <= exact_excess_; }
 
     /// Under a user's loss: how far each row's is above its least.

@@ -60,7 +60,8 @@ inline constexpr ObjectiveKind kObjectives[] = {
     {"aic", Family::Akaike, Factor::One, Divisor::Weights, false},
 };
 
-inline constexpr ObjectiveKind kCustomObjective{"custom", Family::Custom, Factor::One, Divisor::Weights, true};
+inline constexpr ObjectiveKind kCustomObjective{"custom", Family::Custom, Factor::One,
+                                                Divisor::Weights, true};
 
 /// Throws std::invalid_argument if there is none of that name.
 const ObjectiveKind& find_objective(std::string_view name);

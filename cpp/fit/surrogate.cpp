@@ -9,8 +9,8 @@ Surrogate::Surrogate(const Objective& objective, double softness)
 
 bool Surrogate::reshapes() const {
     const Family family = objective_.kind().family;
-    return family == Family::Custom || family == Family::Absolute || family == Family::MedianAbsolute ||
-           family == Family::Above || family == Family::Below;
+    return family == Family::Custom || family == Family::Absolute ||
+           family == Family::MedianAbsolute || family == Family::Above || family == Family::Below;
 }
 
 void Surrogate::residuals(const Array& prediction, Array& residuals) {
@@ -46,7 +46,8 @@ void Surrogate::reshape(const Array& prediction, Array& residuals, Array* slopes
         residuals = custom_residuals(prediction);
         if (slopes != nullptr) {
             const double step = softness_ * typical_;
-            *slopes = (custom_residuals(prediction - step) - custom_residuals(prediction + step)) / (2.0 * step);
+            *slopes = (custom_residuals(prediction - step) - custom_residuals(prediction + step)) /
+                      (2.0 * step);
             *slopes = slopes->isFinite().select(*slopes, 0.0);
         }
         normalise(residuals, slopes);
@@ -86,7 +87,8 @@ Array Surrogate::custom_residuals(const Array& prediction) const {
     if (prediction.allFinite()) {
         roots.head(objective_.rows()) = objective_.row_excess(prediction).sqrt();
     }
-    return (objective_.target() - prediction).sign() * (roots + 0.0 * prediction) * objective_.root_weight();
+    return (objective_.target() - prediction).sign() * (roots + 0.0 * prediction) *
+           objective_.root_weight();
 }
 
 void Surrogate::normalise(Array& residuals, Array* slopes) {

@@ -20,7 +20,9 @@ public:
     const Array& slopes(const Array& prediction);
 
     /// What reshaping adds to the cost of a row.
-    [[nodiscard]] double row_work() const { return reshapes() ? std::min(objective_.row_work(), 40.0) : 0.0; }
+    [[nodiscard]] double row_work() const {
+        return reshapes() ? std::min(objective_.row_work(), 40.0) : 0.0;
+    }
 
 private:
     [[nodiscard]] bool reshapes() const;

@@ -73,7 +73,6 @@ double default_score(const Solution& solution, Fitting& fitting, const Point& po
            solution.guard.worst_penalty(fitting.curve.kernel(point.parameters));
 }
 
-
 }  // namespace
 
 Fitting::Fitting(Solution& solution, std::vector<Slot> slots, const Workshop& shop, double softness)

@@ -16,7 +16,7 @@ Task::Task(const Data& data, FractionOptions options)
       options(std::move(options)),
       sample(data, *this->options.objective,
              data.at_most(this->options.classic ? data.rows() : kSearchRows,
-                     Random(this->options.seed, kRowStream))),
+                          Random(this->options.seed, kRowStream))),
       territory(data.scaling.apply(data.box),
                 sample.inputs.topLeftCorner(sample.rows(), data.inputs.cols()).colwise().mean()),
       inputs(data.varying_inputs()),

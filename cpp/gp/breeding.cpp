@@ -5,13 +5,16 @@
 #include <utility>
 #include <vector>
 
-#include "/tmp/old/tune.hpp"
 #include "gp/parts.hpp"
 #include "gp/prospector.hpp"
 #include "gp/subtrees.hpp"
 
 namespace cfr {
 namespace {
+
+constexpr Index kInputsWeighed = 6;
+constexpr Index kPartsWeighed = 10;
+constexpr Index kSubtreesWeighed = 8;
 
 using Child = std::optional<Expression>;
 
@@ -26,7 +29,8 @@ Child matched(const Expression& part, const Array& wanted, bool with_offset, con
     return with_offset ? slope * part + (wanted.mean() - slope * mean) : slope * part;
 }
 
-void collect_terms(const Expression& expression, Index root, double sign, std::vector<Expression>& terms) {
+void collect_terms(const Expression& expression, Index root, double sign,
+                   std::vector<Expression>& terms) {
     const Op op = expression.nodes[root].op;
     if (op == Op::Add || op == Op::Sub) {
         collect_terms(expression, expression.start_of(root - 1) - 1, sign, terms);
@@ -51,11 +55,11 @@ public:
         if (!prospector.has_sites()) {
             return plain();
         }
-        if (random_.chance(TUNE(PINP, 0.6))) {
-            prospector.consider_inputs(TUNE(KINP, 6));
+        if (random_.chance(0.6)) {
+            prospector.consider_inputs(kInputsWeighed);
         }
         Parts parts(host_, bench_, [&] { return prospector.promising_input(); });
-        for (int i = 0; i < TUNE(KPART, 12); ++i) {
+        for (int i = 0; i < kPartsWeighed; ++i) {
             const Expression part = parts.random_part();
             prospector.consider(prospector.random_site(), part);
         }
@@ -67,16 +71,21 @@ public:
         Prospector prospector(parent_, bench_);
         for (int i = 0; i < 8 && prospector.has_sites(); ++i) {
             const Index input = parts_.input();
-            const double gap = random_.sign() * bench_.task.data.scaling.scale[input] / real(bench_.rows.count());
-            const double place = bench_.rows.table.full(prospector.worst_row(), input) + gap * random_.uniform(0.1, 2.0);
-            prospector.consider(prospector.random_site(), apply(Op::Div, Expression::constant(1.0), Expression::variable(input) + -place));
+            const double gap =
+                random_.sign() * bench_.task.data.scaling.scale[input] / real(bench_.rows.count());
+            const double place = bench_.rows.table.full(prospector.worst_row(), input) +
+                                 gap * random_.uniform(0.1, 2.0);
+            prospector.consider(
+                prospector.random_site(),
+                apply(Op::Div, Expression::constant(1.0), Expression::variable(input) + -place));
         }
         return prospector.best();
     }
 
     /// Some terms of a sum, or any subtree, go inside a function.
     Child wrap() {
-        return rewrite([&](const Expression& old, const Array& values) { return parts_.bent(old, values); });
+        return rewrite(
+            [&](const Expression& old, const Array& values) { return parts_.bent(old, values); });
     }
 
     /// A subtree is multiplied or divided by something that is nearly constant.
@@ -85,10 +94,13 @@ public:
             const Index input = parts_.input();
             const Box& box = bench_.task.data.box;
             const double reach = (box.high[input] - box.low[input]) * random_.uniform(0.3, 3.0);
-            const double zero = random_.chance(0.5) ? box.low[input] - reach : box.high[input] + reach;
+            const double zero =
+                random_.chance(0.5) ? box.low[input] - reach : box.high[input] + reach;
             const Op op = bench_.language().has(Op::Div) && random_.chance(0.4) ? Op::Div : Op::Mul;
             const Expression base = random_.chance(0.3) ? old + -values.mean() : old;
-            return apply(op, base, random_.chance(0.2) ? Expression::variable(input) : Expression::variable(input) + -zero);
+            return apply(op, base,
+                         random_.chance(0.2) ? Expression::variable(input)
+                                             : Expression::variable(input) + -zero);
         });
     }
 
@@ -117,8 +129,10 @@ public:
         }
         const Index root = random_.pick(roots);
         const Expression inner = host_.subtree(root - 1);
-        const Child part = random_.chance(0.8) ? parts_.bent(inner, values_of(inner, bench_)) : inner;
-        const Child stand_in = part ? matched(*part, values_of(host_.subtree(root), bench_), true, bench_) : part;
+        const Child part =
+            random_.chance(0.8) ? parts_.bent(inner, values_of(inner, bench_)) : inner;
+        const Child stand_in =
+            part ? matched(*part, values_of(host_.subtree(root), bench_), true, bench_) : part;
         return stand_in ? host_.replaced(root, *stand_in) : stand_in;
     }
 
@@ -132,7 +146,10 @@ public:
                 const Index from = host_.nodes[i].input;
                 const Index to = other.nodes[0].input;
                 const double slope = scaling.scale[from] / scaling.scale[to];
-                return host_.replaced(i, random_.chance(0.3) ? other : slope * other + (scaling.centre[from] - slope * scaling.centre[to]));
+                return host_.replaced(
+                    i, random_.chance(0.3)
+                           ? other
+                           : slope * other + (scaling.centre[from] - slope * scaling.centre[to]));
             }
         }
         return std::nullopt;
@@ -141,7 +158,10 @@ public:
     /// A subtree makes way for its mean.
     Child cut() {
         const auto root = Parts::varying_subtree(host_, random_);
-        return root ? Child(host_.replaced(*root, Expression::constant(values_of(host_.subtree(*root), bench_).mean()))) : std::nullopt;
+        return root ? Child(host_.replaced(
+                          *root,
+                          Expression::constant(values_of(host_.subtree(*root), bench_).mean())))
+                    : std::nullopt;
     }
 
     /// A subtree gets an offset, which is a new site.
@@ -151,7 +171,8 @@ public:
             return std::nullopt;
         }
         const Expression old = host_.subtree(*root);
-        return host_.replaced(*root, old + 0.02 * random_.sign() * values_of(old, bench_).abs().mean());
+        return host_.replaced(*root,
+                              old + 0.02 * random_.sign() * values_of(old, bench_).abs().mean());
     }
 
     Child plain() { return regrow_subtree(host_, 2, bench_); }
@@ -160,7 +181,8 @@ private:
     /// Puts a matched stand-in in the place of a random subtree, or of some of its terms.
     template <class Change>
     Child rewrite(const Change& change) {
-        const auto root = random_.chance(TUNE(ROOT, 0.3)) ? host_.size() - 1 : Parts::varying_subtree(host_, random_);
+        const auto root =
+            random_.chance(0.3) ? host_.size() - 1 : Parts::varying_subtree(host_, random_);
         if (!root) {
             return std::nullopt;
         }
@@ -176,7 +198,8 @@ private:
         }
         const Array values = values_of(taken, bench_);
         const Child part = change(taken, values);
-        const Child stand_in = part ? matched(*part, values, length(terms) > 1 || random_.chance(0.7), bench_) : part;
+        const Child stand_in =
+            part ? matched(*part, values, length(terms) > 1 || random_.chance(0.7), bench_) : part;
         return stand_in ? host_.replaced(*root, *stand_in + left) : stand_in;
     }
 
@@ -192,6 +215,19 @@ struct Mutation {
     double weight;
 };
 
+constexpr std::array<Mutation, 10> kMutations{{
+    {&Mutator::graft, 4.0},
+    {&Mutator::wrap, 1.3},
+    {&Mutator::modulate, 1.0},
+    {&Mutator::hoist, 0.7},
+    {&Mutator::refunction, 0.7},
+    {&Mutator::change_input, 0.5},
+    {&Mutator::cut, 1.3},
+    {&Mutator::offset, 0.4},
+    {&Mutator::pole, 0.1},
+    {&Mutator::plain, 0.2},
+}};
+
 }  // namespace
 
 Child cross(const Tree& parent, const Tree& donor, const Bench& bench) {
@@ -200,7 +236,7 @@ Child cross(const Tree& parent, const Tree& donor, const Bench& bench) {
         return swap_subtree(parent.expression, donor.expression, random);
     }
     Prospector prospector(parent, bench);
-    for (int i = 0; i < TUNE(KCROSS, 8) && prospector.has_sites(); ++i) {
+    for (int i = 0; i < kSubtreesWeighed && prospector.has_sites(); ++i) {
         if (const auto root = Parts::varying_subtree(donor.expression, random)) {
             prospector.consider(prospector.random_site(), donor.expression.subtree(*root));
         }
@@ -209,23 +245,12 @@ Child cross(const Tree& parent, const Tree& donor, const Bench& bench) {
 }
 
 Child mutate(const Tree& parent, const Bench& bench) {
-const std::array<Mutation, 10> kMutations{{
-    {&Mutator::graft, TUNE(WGRAFT, 4.0)},
-    {&Mutator::wrap, TUNE(WWRAP, 2.0)},
-    {&Mutator::modulate, TUNE(WMOD, 1.0)},
-    {&Mutator::hoist, TUNE(WHOIST, 0.7)},
-    {&Mutator::refunction, TUNE(WREF, 0.7)},
-    {&Mutator::change_input, TUNE(WINP, 0.5)},
-    {&Mutator::cut, TUNE(WCUT, 0.7)},
-    {&Mutator::offset, TUNE(WOFF, 0.4)},
-    {&Mutator::pole, 0.1},
-    {&Mutator::plain, 0.2},
-}};
     Mutator mutator(parent, bench);
     if (!bench.language().is_affine()) {
         return mutator.plain();
     }
-    return parent.expression.size() == 1 ? mutator.graft() : (mutator.*bench.random.pick_weighted(kMutations).make)();
+    return parent.expression.size() == 1 ? mutator.graft()
+                                         : (mutator.*bench.random.pick_weighted(kMutations).make)();
 }
 
 }  // namespace cfr

@@ -4,15 +4,22 @@
 #include <cmath>
 #include <set>
 
-#include "/tmp/old/tune.hpp"
 #include "core/parallel.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
+namespace {
 
-GpSearch::GpSearch(const Data& data, const GpOptions& options) : TreeSearch(data, options.trees), options_(options) {
-    const Index count = options.trees.classic ? 1 : std::max<Index>(1, options.population / TUNE(ISLE, 6));
+constexpr Index kIslandSize = 8;
+constexpr Index kIdleGenerations = 15;  // After which an island starts again
+
+}  // namespace
+
+GpSearch::GpSearch(const Data& data, const GpOptions& options)
+    : TreeSearch(data, options.trees), options_(options) {
+    const Index count =
+        options.trees.classic ? 1 : std::max<Index>(1, options.population / kIslandSize);
     islands_.reserve(count);
     for (Index i = 0; i < count; ++i) {
         islands_.emplace_back(options_, (options.population + i) / count, i);
@@ -46,10 +53,12 @@ void GpSearch::explore(const Budget& budget) {
             donors.push_back(island.members().front());
         }
     }
-    parallel_for(length(islands_), options_.trees.threads, [&](Index i) { islands_[i].advance(task(), donors, budget); });
+    parallel_for(length(islands_), options_.trees.threads,
+                 [&](Index i) { islands_[i].advance(task(), donors, budget); });
     for (const Island& island : islands_) {
         spend(island.effort());
-        std::for_each(island.children().begin(), island.children().end(), [&](const Tree& child) { offer(child); });
+        std::for_each(island.children().begin(), island.children().end(),
+                      [&](const Tree& child) { offer(child); });
     }
     if (options_.statistics) {
         record(budget);
@@ -59,7 +68,7 @@ void GpSearch::explore(const Budget& budget) {
 
 void GpSearch::restart_idle_islands() {
     for (Island& island : islands_) {
-        if (island.idle() >= TUNE(IDLE, 20)) {
+        if (island.idle() >= kIdleGenerations) {
             island.restart(front());
         }
     }
@@ -69,9 +78,11 @@ void GpSearch::record(const Budget& budget) {
     const Objective& objective = task().sample.objective;
     Effort uncounted;
     Random unused(0, 0);
-    const double baseline = objective.excess(constant_tree({task(), task().sample, unused, uncounted, budget}).loss);
+    const double baseline =
+        objective.excess(constant_tree({task(), task().sample, unused, uncounted, budget}).loss);
     const auto fitness = [&](double loss) {
-        return std::pow(objective.excess(loss) / baseline, objective.is_sum_of_squares() ? 0.5 : 1.0);
+        return std::pow(objective.excess(loss) / baseline,
+                        objective.is_sum_of_squares() ? 0.5 : 1.0);
     };
     GenerationRecord record{0.0, kInfinity, 0.0, 0, 0, 0};
     std::set<std::vector<NamedNode>> seen;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "/tmp/old/tune.hpp"
 #include "gp/breeding.hpp"
 #include "gp/subtrees.hpp"
 #include "trees/pruning.hpp"
@@ -14,8 +13,12 @@
 namespace cfr {
 namespace {
 
+constexpr double kTightestLimit = 12.0;
+constexpr double kMutateAgainChance = 0.15;
+constexpr double kWithinReach = 8.0;  // How far an estimate may be from the rival and still win
 constexpr std::size_t kRememberedShapes = 4'096;
-constexpr std::uint64_t kMostTries = 3;  // Another start can find another optimum of the same shape.
+constexpr std::uint64_t kMostTries =
+    3;  // Another start can find another optimum of the same shape.
 constexpr Index kDeepestRamp = 7;
 
 bool scores_better(const Tree& a, const Tree& b) { return a.score < b.score; }
@@ -30,8 +33,12 @@ Island::Island(const GpOptions& options, Index capacity, std::uint64_t stream)
 /// Under a tight limit a tree must find a better structure, where it could otherwise pile up terms.
 void Island::draw_size_limit() {
     const Index most = options_.trees.language.most_nodes;
-    const bool tight = random_.chance(TUNE(TIGHT, 0.5));
-    most_nodes_ = tight ? std::min<Index>(most, std::lround(TUNE(TLOW, 12.0) * std::pow(real(most) / TUNE(TLOW, 12.0), random_.uniform(0.0, TUNE(THI, 0.7))))) : most;
+    const bool tight = random_.chance(0.4);
+    most_nodes_ = tight
+                      ? std::min<Index>(
+                            most, std::lround(kTightestLimit * std::pow(real(most) / kTightestLimit,
+                                                                        random_.uniform(0.0, 0.7))))
+                      : most;
 }
 
 void Island::restart(const Front<Tree>& front) {
@@ -42,7 +49,8 @@ void Island::restart(const Front<Tree>& front) {
         --last;
     }
     // A small model of the front starts a new line of descent.
-    const Index pick = random_.chance(TUNE(BEST, 0.3)) ? last : random_.below(random_.chance(TUNE(ZERO, 0.4)) ? 1 : last + 1);
+    const Index pick =
+        random_.chance(0.3) ? last : random_.below(random_.chance(0.4) ? 1 : last + 1);
     settle({entries[pick].model});
 }
 
@@ -81,7 +89,8 @@ void Island::advance(const TreeTask& task, const std::vector<Tree>& donors, cons
     }
     if (!options_.elitism && !children_.empty()) {
         members_.clear();
-        std::for_each(children_.begin(), children_.end(), [&](const Tree& child) { admit(child, members_); });
+        std::for_each(children_.begin(), children_.end(),
+                      [&](const Tree& child) { admit(child, members_); });
     }
     idle_ = members_.front().score < best_score_ - 1.0 ? 0 : idle_ + 1;
     best_score_ = idle_ == 0 ? members_.front().score : best_score_;
@@ -97,12 +106,15 @@ void Island::advance_classically(const Bench& bench) {
         if (members_.empty()) {
             // Ramped half-and-half
             const Index i = length(children_);
-            child.expression = random_tree(std::min(depth, 2 + (i / 2) % std::max<Index>(depth - 1, 1)), i % 2 == 0, bench);
+            child.expression = random_tree(
+                std::min(depth, 2 + (i / 2) % std::max<Index>(depth - 1, 1)), i % 2 == 0, bench);
             assess_plainly(child, bench);
         } else {
             const Tree& parent = tournament();
             const Tree& other = random_.chance(options_.crossover_chance) ? tournament() : parent;
-            child.expression = &other == &parent ? parent.expression : swap_subtree(parent.expression, other.expression, random_);
+            child.expression = &other == &parent
+                                   ? parent.expression
+                                   : swap_subtree(parent.expression, other.expression, random_);
             if (random_.chance(options_.mutation_chance)) {
                 child.expression = regrow_subtree(child.expression, depth, bench);
             }
@@ -125,7 +137,7 @@ void Island::breed(const std::vector<Tree>& donors, const Bench& bench) {
         std::optional<Tree> next = expression ? make_tree(*expression, bench) : std::nullopt;
         if (next && !is_worn_out(next->shape)) {
             next->variance = std::max(child.variance, 1e-6);
-            fit(*next, TUNE(IT0, 4), TUNE(TOL, 0.5), bench);
+            fit(*next, 4, 0.5, bench);
             if (next->estimate < kInfinity) {
                 child = std::move(*next);
                 changed = true;
@@ -133,20 +145,23 @@ void Island::breed(const std::vector<Tree>& donors, const Bench& bench) {
         }
     };
     if (random_.chance(options_.crossover_chance)) {
-        const Tree& donor = !donors.empty() && random_.chance(TUNE(FOREIGN, 0.7)) ? random_.pick(donors) : tournament();
+        const Tree& donor =
+            !donors.empty() && random_.chance(0.7) ? random_.pick(donors) : tournament();
         parents_loss = 0.5 * (parents_loss + donor.loss);
         become(cross(child, donor, bench));
-    } 
-    for (int i = 0; i < 3 && random_.chance(i == 0 ? options_.mutation_chance : TUNE(AGAIN, 0.3)); ++i) {
+    }
+    for (int i = 0; i < 3 && random_.chance(i == 0 ? options_.mutation_chance : kMutateAgainChance);
+         ++i) {
         become(mutate(child, bench));
     }
     // Trimming and a longer fit gain only so much.
-    const double hope = TUNE(HOPE, 30.0) + TUNE(HOPEN, 0.02) * real(bench.rows.count());
-    if (changed && (!options_.elitism || child.estimate < std::max(parent_estimate, rival_of(child)) + hope)) {
+    const double hope = 30.0 + 0.01 * real(bench.rows.count());
+    if (changed &&
+        (!options_.elitism || child.estimate < std::max(parent_estimate, rival_of(child)) + hope)) {
         trim(child, most_nodes_, bench);
-        const bool contends = !options_.elitism || child.estimate < rival_of(child) + TUNE(NEAR, 8.0);
+        const bool contends = !options_.elitism || child.estimate < rival_of(child) + kWithinReach;
         if (contends && child.expression.size() <= most_nodes_) {
-            fit(child, TUNE(IT2, 8), 0.2, bench);
+            fit(child, 8, 0.2, bench);
             assess(child, bench);
             if (child.score < kInfinity) {
                 children_.push_back(child);
@@ -157,7 +172,8 @@ void Island::breed(const std::vector<Tree>& donors, const Bench& bench) {
         }
     }
     if (options_.statistics && changed) {
-        births_.push_back({child.score < kInfinity ? child.loss : loss_of(child, bench), parents_loss});
+        births_.push_back(
+            {child.score < kInfinity ? child.loss : loss_of(child, bench), parents_loss});
     }
 }
 

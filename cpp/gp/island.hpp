@@ -55,7 +55,8 @@ private:
     std::vector<Tree> members_;
     std::vector<Tree> children_;
     std::vector<Birth> births_;
-    std::vector<std::uint64_t> tried_;  ///< Shapes, each in the slot of its hash, with a count in its low bits
+    std::vector<std::uint64_t>
+        tried_;  ///< Shapes, each in the slot of its hash, with a count in its low bits
     double best_score_ = kInfinity;
     Index idle_ = 0;
 };

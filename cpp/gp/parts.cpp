@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "/tmp/old/tune.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
@@ -18,11 +17,14 @@ Parts::Parts(const Expression& host, const Bench& bench, std::function<Index()> 
     }
 }
 
-Index Parts::input() { return !used_.empty() && random_.chance(TUNE(USED, 0.6)) ? random_.pick(used_) : fresh_input_(); }
+Index Parts::input() {
+    return !used_.empty() && random_.chance(0.6) ? random_.pick(used_) : fresh_input_();
+}
 
 std::optional<Index> Parts::varying_subtree(const Expression& expression, Random& random) {
     for (int attempt = 0; attempt < 8; ++attempt) {
-        if (const Index root = random.below(expression.size()); expression.nodes[root].op != Op::Constant) {
+        if (const Index root = random.below(expression.size());
+            expression.nodes[root].op != Op::Constant) {
             return root;
         }
     }
@@ -30,13 +32,15 @@ std::optional<Index> Parts::varying_subtree(const Expression& expression, Random
 }
 
 Expression Parts::shifted(Index input) {
-    return Expression::variable(input) + -bench_.rows.table.full(random_.below(bench_.rows.count()), input);
+    return Expression::variable(input) +
+           -bench_.rows.table.full(random_.below(bench_.rows.count()), input);
 }
 
 Expression Parts::atom() {
     const double draw = random_.uniform();
     if (draw < 0.15) {
-        if (const auto root = varying_subtree(host_, random_); root && *root - host_.start_of(*root) < 12) {
+        if (const auto root = varying_subtree(host_, random_);
+            root && *root - host_.start_of(*root) < 12) {
             return host_.subtree(*root);
         }
     }
@@ -49,12 +53,14 @@ Expression Parts::atom() {
 Expression Parts::bent_input() {
     const Data& data = bench_.task.data;
     const Index i = input();
-    return bent(Expression::variable(i), {data.scaling.centre[i], data.scaling.scale[i], data.box.low[i], data.box.high[i]}, false);
+    return bent(Expression::variable(i),
+                {data.scaling.centre[i], data.scaling.scale[i], data.box.low[i], data.box.high[i]},
+                false);
 }
 
 Expression Parts::random_part() {
     const double draw = random_.uniform();
-    if (draw < TUNE(PBENT, 0.45)) {
+    if (draw < 0.45) {
         return bent_input();
     }
     Expression first = atom();
@@ -69,7 +75,8 @@ Expression Parts::random_part() {
         const Index other = input();
         first = Expression::variable(one);
         first = random_.chance(0.5) ? first * Expression::variable(other)
-                                    : first + random_.uniform(-1.5, 1.5) * scale[one] / scale[other] * Expression::variable(other);
+                                    : first + random_.uniform(-1.5, 1.5) * scale[one] /
+                                                  scale[other] * Expression::variable(other);
     }
     return bent(first, values_of(first, bench_)).value_or(first);
 }
@@ -80,7 +87,8 @@ std::optional<Expression> Parts::bent(const Expression& operand, const Array& va
     if (!(deviation > 0.0 && deviation < kInfinity)) {
         return std::nullopt;
     }
-    return bent(operand, {mean, deviation, values.minCoeff(), values.maxCoeff()}, random_.chance(TUNE(GENTLE, 0.6)));
+    return bent(operand, {mean, deviation, values.minCoeff(), values.maxCoeff()},
+                random_.chance(0.6));
 }
 
 Expression Parts::bent(const Expression& operand, const Spread& spread, bool gently) {
@@ -88,7 +96,8 @@ Expression Parts::bent(const Expression& operand, const Spread& spread, bool gen
     const std::vector<Op>& functions = bench_.task.functions;
     // Reciprocals and fitted powers count as functions too.
     const Index choice = random_.below(length(functions) + 2);
-    Op op = choice < length(functions) ? functions[choice] : (choice == length(functions) ? Op::Div : Op::Pow);
+    Op op = choice < length(functions) ? functions[choice]
+                                       : (choice == length(functions) ? Op::Div : Op::Pow);
     op = language.has(op) ? op : Op::Square;
     const double width = spread.high - spread.low;
     const double side = random_.sign();
@@ -99,11 +108,14 @@ Expression Parts::bent(const Expression& operand, const Spread& spread, bool gen
     if (op == Op::Div || op == Op::Pow || op == Op::Log || op == Op::Sqrt) {
         const double gap = width * std::exp(random_.uniform(-4.0, 0.5));
         const bool positive = spread.low > 0.0 || (spread.low == 0.0 && op == Op::Sqrt);
-        const Expression base = bare && positive ? operand : side * operand + (gap + (side > 0.0 ? -spread.low : spread.high));
+        const Expression base =
+            bare && positive ? operand
+                             : side * operand + (gap + (side > 0.0 ? -spread.low : spread.high));
         if (op == Op::Div) {
             return apply(op, Expression::constant(1.0), base);
         }
-        return op == Op::Pow ? apply(op, base, Expression::constant(random_.uniform(-2.0, 3.0))) : apply(op, base);
+        return op == Op::Pow ? apply(op, base, Expression::constant(random_.uniform(-2.0, 3.0)))
+                             : apply(op, base);
     }
     switch (op) {
         case Op::Square:
@@ -113,7 +125,9 @@ Expression Parts::bent(const Expression& operand, const Spread& spread, bool gen
         }
         case Op::Sin:
         case Op::Cos:
-            return apply(op, bare ? steepness * operand : steepness * operand + (random_.uniform(-3.2, 3.2) - steepness * spread.mean));
+            return apply(op, bare ? steepness * operand
+                                  : steepness * operand +
+                                        (random_.uniform(-3.2, 3.2) - steepness * spread.mean));
         case Op::Exp: {
             const double rate = side * std::min(steepness, 20.0 / width);
             return apply(op, rate * operand + -rate * spread.mean);

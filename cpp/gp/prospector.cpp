@@ -4,25 +4,35 @@
 #include <cmath>
 #include <tuple>
 
-#include "/tmp/old/tune.hpp"
-
 namespace cfr {
+namespace {
+
+constexpr double kOutermostChance = 0.55;
+constexpr double kFirstStep = 0.7;  // The share of the first-order step that a child starts with
+
+}  // namespace
 
 Prospector::Prospector(const Tree& tree, const Bench& bench)
-    : tree_(tree), bench_(bench), fitting_(tree, bench, Precision::Full), point_(fitting_.problem.at(fitting_.start)) {
+    : tree_(tree),
+      bench_(bench),
+      fitting_(tree, bench, Precision::Full),
+      point_(fitting_.problem.at(fitting_.start)) {
     const Index count = point_.parameters.size();
     const Index rows = point_.prediction.size();
     if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
         return;
     }
     jacobian_.resize(rows, count + 1);
-    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.problem.row_scales(point_), jacobian_);
+    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.problem.row_scales(point_),
+                                 jacobian_);
     jacobian_.col(count) = point_.residuals;
     Matrix equations = Matrix::Zero(count + 1, count + 1);
     const ColumnSpan<double> columns{jacobian_.data(), rows, count + 1, rows};
     add_products(columns, columns, equations);
-    bench.effort += {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
-    if (!gram_.factor(equations, std::clamp(TUNE(GDAMP, 1e-3) * tree.variance, 1e-10, 1e-2) * damping_metric(equations, 0.0))) {
+    bench.effort +=
+        {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
+    if (!gram_.factor(equations, std::clamp(1e-3 * tree.variance, 1e-10, 1e-2) *
+                                     damping_metric(equations, 0.0))) {
         return;
     }
     own_step_ = gram_.solve(equations.row(count).head(count));
@@ -39,12 +49,15 @@ Prospector::Prospector(const Tree& tree, const Bench& bench)
 }
 
 Index Prospector::random_site() {
-    return bench_.random.chance(TUNE(TOP, 0.4)) ? sites_.back() : bench_.random.pick(sites_);
+    return bench_.random.chance(kOutermostChance) ? sites_.back() : bench_.random.pick(sites_);
 }
 
-void Prospector::consider(Index site, const Expression& part) { consider(site, part, values_of(part, bench_)); }
+void Prospector::consider(Index site, const Expression& part) {
+    consider(site, part, values_of(part, bench_));
+}
 
-void Prospector::consider(Index site, const Expression& part, const Eigen::Ref<const Array>& values) {
+void Prospector::consider(Index site, const Expression& part,
+                          const Eigen::Ref<const Array>& values) {
     const Index count = own_step_.size();
     const Index rows = values.size();
     column_ = jacobian_.col(site).array() * values;
@@ -58,9 +71,10 @@ void Prospector::consider(Index site, const Expression& part, const Eigen::Ref<c
     const double whole = column_.squaredNorm();
     const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
     const double slope = products(count) - own_step_.dot(overlap);
-    const double price = complexity_price(part, bench_.task) + 2.0 * real(part.count(Op::Constant)) + 3.0;
+    const double price =
+        complexity_price(part, bench_.task) + 2.0 * real(part.count(Op::Constant)) + 3.0;
     const double gain = square(slope) / (fresh * variance_);
-    const double worth = gain / std::pow(price, TUNE(PPOW, 0.5)) * std::pow(bench_.random.uniform(), TUNE(GNOISE, 0.5));
+    const double worth = gain * std::sqrt(bench_.random.uniform() / price);
     if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {
         best_ = {worth, site, part, slope / fresh, -shadow * (slope / fresh)};
     }
@@ -72,17 +86,21 @@ void Prospector::consider_inputs(Index count) {
     const Index sites = length(sites_);
     Matrix pulls(rows, sites);
     for (Index i = 0; i < sites; ++i) {
-        pulls.col(i) = jacobian_.col(sites_[i]).array() * point_.residuals / jacobian_.col(sites_[i]).norm();
+        pulls.col(i) =
+            jacobian_.col(sites_[i]).array() * point_.residuals / jacobian_.col(sites_[i]).norm();
     }
     Matrix slopes = Matrix::Zero(sites, table.inputs());
-    add_products<double>({pulls.data(), rows, sites, rows}, {&table.full(0, table.inputs()), rows, table.inputs(), rows}, slopes);
+    add_products<double>({pulls.data(), rows, sites, rows},
+                         {&table.full(0, table.inputs()), rows, table.inputs(), rows}, slopes);
     bench_.effort.work += 0.05 * real(rows * sites * (table.inputs() + 8));
 
     std::vector<std::tuple<double, Index, Index>> ranked;
     for (const Index input : bench_.task.inputs) {
         for (Index i = 0; i < sites; ++i) {
             const double slope = std::abs(slopes(i, input)) / bench_.task.data.scaling.scale[input];
-            ranked.emplace_back(std::isfinite(slope) ? -slope * bench_.random.uniform(0.4, 1.0) : 0.0, sites_[i], input);
+            ranked.emplace_back(
+                std::isfinite(slope) ? -slope * bench_.random.uniform(0.4, 1.0) : 0.0, sites_[i],
+                input);
         }
     }
     const auto end = ranked.begin() + std::min(count, length(ranked));
@@ -105,10 +123,11 @@ std::optional<Expression> Prospector::best() const {
     }
     const Program& program = fitting_.curve.program();
     Expression expression = tree_.expression;
-    const double share = TUNE(SHARE, 0.7);
+    const double share = kFirstStep;
     program.write(point_.parameters + share * best_.adaptation, expression);
     const Index node = program.parameter_nodes[best_.site];
-    return expression.replaced(node, share * best_.weight * best_.part + expression.nodes[node].value);
+    return expression.replaced(node,
+                               share * best_.weight * best_.part + expression.nodes[node].value);
 }
 
 }  // namespace cfr

@@ -5,7 +5,8 @@
 // Koza's operators, which know nothing of the data.
 namespace cfr {
 
-/// Constants are drawn from 0..1. A full tree has all its leaves at `depth`; another may stop sooner.
+/// Constants are drawn from 0..1. A full tree has all its leaves at `depth`; another may stop
+/// sooner.
 Expression random_tree(Index depth, bool full, const Bench& bench);
 
 /// A random subtree is replaced by a random one of the donor's.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "/tmp/old/tune.hpp"
 #include "expression/interval.hpp"
 #include "fit/stepwise.hpp"
 #include "trees/tree_fit.hpp"
@@ -11,6 +10,7 @@
 namespace cfr {
 namespace {
 
+constexpr double kNearlyConstant = 0.03;
 constexpr int kMostTrims = 12;
 
 /// The root of the product that a constant is a factor of, and that vanishes with it.
@@ -40,7 +40,8 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
         return std::nullopt;
     }
     Matrix equations = fitting.problem.linearise(point);
-    equations.diagonal().head(count) += std::clamp(TUNE(PDAMP, 1e-5) * tree.variance, 1e-13, 1e-4) * damping_metric(equations, 0.0);
+    equations.diagonal().head(count) +=
+        std::clamp(1e-5 * tree.variance, 1e-13, 1e-4) * damping_metric(equations, 0.0);
     Stepwise table(equations, point.parameters);
     for (Index i = 0; i < count; ++i) {
         table.toggle(i);
@@ -52,8 +53,10 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     Index weakest = -1;
     double lowest = forced || exact ? kInfinity : 1.0;
     for (Index i = 0; i < count; ++i) {
-        const Expression lost = tree.expression.subtree(product_around(tree.expression, program.parameter_nodes[i]));
-        const double saving = complexity_price(lost, bench.task) + 2.0 * real(lost.count(Op::Constant));
+        const Expression lost =
+            tree.expression.subtree(product_around(tree.expression, program.parameter_nodes[i]));
+        const double saving =
+            complexity_price(lost, bench.task) + 2.0 * real(lost.count(Op::Constant));
         if (const double worth = table.stake(i) / (variance * saving); worth < lowest) {
             lowest = worth;
             weakest = i;
@@ -67,7 +70,8 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     Vector moved = table.solution();
     Vector cut = point.parameters;
     cut[weakest] = 0.0;
-    const bool moves = fitting.problem.at(moved).sum_of_squares < fitting.problem.at(cut).sum_of_squares;
+    const bool moves =
+        fitting.problem.at(moved).sum_of_squares < fitting.problem.at(cut).sum_of_squares;
     Expression expression = tree.expression;
     program.write(moves ? moved : cut, expression);
     std::optional<Tree> smaller = make_tree(expression, bench);
@@ -80,21 +84,23 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
 
 void trim(Tree& tree, Index most_nodes, const Bench& bench) {
     // A factor such as x + 1000 has no constant that could go to 0.
-    const Expression flat = flattened(tree.expression, bench.task.data.box, TUNE(FLAT, 0.03));
-    if (std::optional<Tree> smaller = flat.size() < tree.expression.size() ? make_tree(flat, bench) : std::nullopt) {
+    const Expression flat = flattened(tree.expression, bench.task.data.box, kNearlyConstant);
+    if (std::optional<Tree> smaller =
+            flat.size() < tree.expression.size() ? make_tree(flat, bench) : std::nullopt) {
         smaller->variance = tree.variance;
         fit(*smaller, 4, 0.5, bench);
         if (smaller->estimate < tree.estimate || tree.expression.size() > most_nodes) {
             tree = std::move(*smaller);
         }
     }
-    for (int round = 0; round < kMostTrims && tree.estimate < kInfinity && !bench.budget.expired(); ++round) {
+    for (int round = 0; round < kMostTrims && tree.estimate < kInfinity && !bench.budget.expired();
+         ++round) {
         const bool too_large = tree.expression.size() > most_nodes;
         std::optional<Tree> smaller = pruned(tree, too_large, bench);
         if (!smaller) {
             return;
         }
-        fit(*smaller, TUNE(ITP, 3), 0.5, bench);
+        fit(*smaller, 3, 0.5, bench);
         if (!too_large && !(smaller->estimate < tree.estimate)) {
             return;
         }

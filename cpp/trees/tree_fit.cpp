@@ -3,37 +3,44 @@
 #include <algorithm>
 #include <cmath>
 
-#include "/tmp/old/tune.hpp"
 #include "expression/interval.hpp"
 #include "fit/evidence.hpp"
 
 namespace cfr {
 namespace {
 
+constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
+constexpr double kWildnessPrice = 12.0;
+constexpr double kNodePrice = 1.0;
+constexpr double kFunctionPrice = 3.0;  // On top, for a node that bends
 constexpr double kSingleDownTo = 1e-8;  // The variance below which its rounding would show
 constexpr Index kBoxesInSearch = 32;
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
     const Scaling& scaling = bench.task.data.scaling;
-    const bool single = precision == Precision::Fast && bench.task.fits_single_precision && tree.variance > kSingleDownTo;
+    const bool single = precision == Precision::Fast && bench.task.fits_single_precision &&
+                        tree.variance > kSingleDownTo;
     return {single, precision != Precision::Plain, scaling.target_centre, scaling.target_scale};
 }
 
 double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
-    return misfit_score(spread, real(parameters), real(bench.rows.count())) + complexity_price(tree.expression, bench.task);
+    return misfit_score(spread, real(parameters), real(bench.rows.count())) +
+           complexity_price(tree.expression, bench.task);
 }
 
 /// For straying far from the target's range just beyond the rows.
 double wildness_price(const Tree& tree, const Vector& parameters, const Bench& bench) {
-    TreeCurve curve(tree.expression, bench.task.outskirts, curve_options(tree, bench, Precision::Fast));
+    TreeCurve curve(tree.expression, bench.task.outskirts,
+                    curve_options(tree, bench, Precision::Fast));
     Array prediction;
     curve.predict(parameters, prediction);
     const auto target = bench.rows.objective.target().head(bench.rows.count());
     const double low = target.minCoeff();
     const double high = target.maxCoeff();
-    const Array beyond = ((prediction - high).max(low - prediction) / (high - low + 1e-300) - TUNE(TAME, 0.5)).max(0.0);
+    const Array beyond =
+        ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
     const double worst = prediction.allFinite() ? std::min(beyond.maxCoeff(), 100.0) : 100.0;
-    return TUNE(WILD, 8.0) * std::log1p(worst);
+    return kWildnessPrice * std::log1p(worst);
 }
 
 }  // namespace
@@ -46,9 +53,11 @@ TreeFitting::TreeFitting(const Tree& tree, const Bench& bench, Precision precisi
 }
 
 double complexity_price(const Expression& expression, const TreeTask& task) {
-    const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) - expression.count(Op::Mul) - expression.count(Op::Variable) - expression.count(Op::Constant);
-    return TUNE(PNODE, 0.5) * real(expression.size()) + TUNE(PFUN, 3.0) * real(curved) +
-           TUNE(PVAR, 1.0) * std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable));
+    const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
+                         expression.count(Op::Mul) - expression.count(Op::Variable) -
+                         expression.count(Op::Constant);
+    return kNodePrice * real(expression.size()) + kFunctionPrice * real(curved) +
+           std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable));
 }
 
 std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, Purpose purpose) {
@@ -65,17 +74,21 @@ std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, 
 
 Tree constant_tree(const Bench& bench) {
     const Scaling& scaling = bench.task.data.scaling;
-    Tree tree{Expression::constant(scaling.target_centre + scaling.target_scale * bench.rows.objective.mean_target())};
+    Tree tree{Expression::constant(scaling.target_centre +
+                                   scaling.target_scale * bench.rows.objective.mean_target())};
     fit(tree, 5, 1e-3, bench, Precision::Full);
     assess(tree, bench);
     return tree;
 }
 
-void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Precision precision, double softness) {
+void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Precision precision,
+         double softness) {
     const bool was_single = curve_options(tree, bench, precision).single;
     TreeFitting fitting(tree, bench, precision, softness);
-    const double damping = std::clamp(TUNE(DAMP, 1e-3) * tree.variance, 1e-10, 1e-3);
-    const Point point = levenberg_marquardt(fitting.problem, fitting.start, {iterations, tolerance, damping}, bench.budget).point;
+    const double damping = std::clamp(5e-3 * tree.variance, 1e-10, 1e-3);
+    const Point point = levenberg_marquardt(fitting.problem, fitting.start,
+                                            {iterations, tolerance, damping}, bench.budget)
+                            .point;
     const double rows = real(bench.rows.count());
     const Index count = point.parameters.size();
     tree.estimate = kInfinity;
@@ -88,7 +101,8 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
         fit(tree, 20, tolerance, bench, precision, softness);
         return;
     }
-    const double spread = bench.rows.objective.spread(point.prediction, average_left_out_growth(real(count), rows));
+    const double spread =
+        bench.rows.objective.spread(point.prediction, average_left_out_growth(real(count), rows));
     tree.estimate = finite_or_infinite(score_of(tree, spread, count, bench));
 }
 
@@ -101,14 +115,16 @@ void assess(Tree& tree, const Bench& bench) {
     const Point point = fitting.problem.at(fitting.start);
     const Objective& objective = bench.rows.objective;
     tree.loss = objective.loss(point.prediction);
-    const Array left_out = tree.loss < kInfinity ? fitting.problem.left_out_predictions(point) : Array();
+    const Array left_out =
+        tree.loss < kInfinity ? fitting.problem.left_out_predictions(point) : Array();
     if (left_out.size() == 0) {
         return;
     }
     tree.safe = certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
     const double spread = objective.spread(left_out);
-    const double risk = objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);
+    const double risk =
+        objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);
     tree.score = finite_or_infinite(score_of(tree, spread, point.parameters.size(), bench) +
                                     (tree.safe ? risk : price_of_pole(bench.rows.count())));
 }

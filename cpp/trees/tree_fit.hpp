@@ -27,7 +27,8 @@ struct TreeFitting {
 
 /// The simplified tree, or the one given if only that keeps to the language. Nothing if neither
 /// does. It may still be too large.
-std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, Purpose purpose = Purpose::Fitting);
+std::optional<Tree> make_tree(const Expression& expression, const Bench& bench,
+                              Purpose purpose = Purpose::Fitting);
 
 /// The best constant.
 Tree constant_tree(const Bench& bench);

@@ -16,7 +16,8 @@ namespace {
 constexpr Index kMostRefitCells = 1'000'000;
 
 Index refit_rows(const TreeTask& task) {
-    return std::min(task.data.rows(), std::max(task.sample.count(), kMostRefitCells / (task.data.inputs.cols() + 1)));
+    return std::min(task.data.rows(),
+                    std::max(task.sample.count(), kMostRefitCells / (task.data.inputs.cols() + 1)));
 }
 
 /// The simple number that a constant may stand for. With noise only ±1 is tried, which saves nodes.
@@ -26,6 +27,15 @@ std::optional<double> round_value(double value, bool exact) {
     }
     if (!exact || value == 0.0) {
         return std::nullopt;
+    }
+    if (std::abs(value) < 1e-9) {
+        return 0.0;
+    }
+    for (int denominator = 1; denominator <= 12; ++denominator) {
+        if (const double ratio = std::round(value * denominator) / denominator;
+            std::abs(ratio / value - 1.0) < 1e-9) {
+            return ratio;
+        }
     }
     const double unit = std::pow(10.0, std::floor(std::log10(std::abs(value))) - 5.0);
     const double digits = std::round(value / unit);
@@ -66,7 +76,8 @@ Tree tidied(Tree tree, const Bench& bench) {
     const bool exact = bench.rows.objective.is_exact_loss(tree.loss);
     for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
-        if (const auto value = node.is_parameter() ? round_value(node.value, exact) : std::nullopt) {
+        if (const auto value =
+                node.is_parameter() ? round_value(node.value, exact) : std::nullopt) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
             refit(std::move(trial));
@@ -75,7 +86,8 @@ Tree tidied(Tree tree, const Bench& bench) {
     // The score stays, since the search did fit the constants that printing leaves out.
     const std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);
     if (printed && printed->expression.size() <= tree.expression.size() &&
-        (!tree.safe || certify(printed->expression, bench.task.data.box, 1'000).poles == Poles::None)) {
+        (!tree.safe ||
+         certify(printed->expression, bench.task.data.box, 1'000).poles == Poles::None)) {
         tree.expression = printed->expression;
     }
     return tree;
@@ -85,7 +97,8 @@ Tree refitted(Tree tree, const Bench& bench) {
     const TreeTask& task = bench.task;
     std::optional<TreeRows> more;
     if (refit_rows(task) > task.sample.count() && !bench.budget.expired()) {
-        more.emplace(task.data, *task.options.objective, task.data.at_most(refit_rows(task), bench.random));
+        more.emplace(task.data, *task.options.objective,
+                     task.data.at_most(refit_rows(task), bench.random));
     }
     const Bench wide = more ? bench.on(*more) : bench;
     const Objective& objective = wide.rows.objective;
@@ -94,7 +107,8 @@ Tree refitted(Tree tree, const Bench& bench) {
         Tree trial = tree;
         change(trial);
         const double loss = loss_of(trial, wide);
-        if (loss < lowest && (!tree.safe || certify(trial.expression, task.data.box, 1'000).poles == Poles::None)) {
+        if (loss < lowest &&
+            (!tree.safe || certify(trial.expression, task.data.box, 1'000).poles == Poles::None)) {
             tree = std::move(trial);
             lowest = loss;
         }
@@ -113,14 +127,20 @@ Tree refitted(Tree tree, const Bench& bench) {
             // In steps that each move the predictions by about the size of the errors.
             TreeFitting fitting(trial, wide, Precision::Full);
             const Point point = fitting.problem.at(fitting.start);
-            const Vector steps = (point.sum_of_squares / damping_metric(fitting.problem.linearise(point), 0.0).array()).sqrt().min(1e100);
+            const Vector steps = (point.sum_of_squares /
+                                  damping_metric(fitting.problem.linearise(point), 0.0).array())
+                                     .sqrt()
+                                     .min(1e100);
             Array prediction;
             Vector moves = Vector::Zero(steps.size());
-            nelder_mead([&](const Vector& at) {
-                fitting.curve.predict(fitting.start + at.cwiseProduct(steps), prediction);
-                return objective.loss(prediction);
-            }, moves, {3, 300, 50, 0.2}, bench.budget);
-            fitting.curve.program().write(fitting.start + moves.cwiseProduct(steps), trial.expression);
+            nelder_mead(
+                [&](const Vector& at) {
+                    fitting.curve.predict(fitting.start + at.cwiseProduct(steps), prediction);
+                    return objective.loss(prediction);
+                },
+                moves, {3, 300, 50, 0.2}, bench.budget);
+            fitting.curve.program().write(fitting.start + moves.cwiseProduct(steps),
+                                          trial.expression);
         });
     }
     return tree;
@@ -129,7 +149,8 @@ Tree refitted(Tree tree, const Bench& bench) {
 double tree_polishing_work(Index size, const TreeTask& task) {
     const double iteration = 0.002 * square(real(size)) + 0.4 * real(size);
     const Index more = refit_rows(task) > task.sample.count() ? refit_rows(task) : 0;
-    return iteration * real(8 * more + 200 * task.sample.count()) + 20.0 * real(more * task.data.inputs.cols()) + 2e6;
+    return iteration * real(8 * more + 200 * task.sample.count()) +
+           20.0 * real(more * task.data.inputs.cols()) + 2e6;
 }
 
 }  // namespace cfr

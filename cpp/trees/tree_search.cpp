@@ -71,15 +71,27 @@ void TreeSearch::finish(const Budget& budget) {
             trees.push_back(entry.model);
         }
     }
+    // The most accurate tree also stays in the running as it is, since round constants cost a
+    // little accuracy.
+    const std::vector<Tree> untidied = polishes ? trees : std::vector<Tree>();
     std::vector<Effort> efforts(trees.size());
-    parallel_for(polishes ? length(trees) : 0, task_.options.threads, [&](Index i) {
+    parallel_for(length(untidied), task_.options.threads, [&](Index i) {
         Random unused(0, 0);
         trees[i] = tidied(trees[i], {task_, task_.sample, unused, efforts[i], budget});
     });
     std::for_each(efforts.begin(), efforts.end(), [&](const Effort& effort) { spend(effort); });
     const auto by_score = [](const Tree& a, const Tree& b) { return a.score < b.score; };
     if (polishes) {
-        trees.insert(trees.begin(), refitted(*std::min_element(trees.begin(), trees.end(), by_score), bench(budget)));
+        trees.insert(
+            trees.begin(),
+            refitted(*std::min_element(trees.begin(), trees.end(), by_score), bench(budget)));
+    }
+
+    if (polishes) {
+        trees.push_back(
+            *std::min_element(untidied.begin(), untidied.end(),
+                              [](const Tree& a, const Tree& b) { return a.loss < b.loss; }));
+        trees.back().score += 1e-3;
     }
 
     std::vector<Finalist> finalists;
@@ -87,9 +99,12 @@ void TreeSearch::finish(const Budget& budget) {
     for (const Tree& tree : trees) {
         finalists.push_back({tree.expression, tree.score});
     }
-    const Front<Index> settled = settle(finalists, task_.data, *task_.options.objective, task_.options.threads, budget);
+    const Front<Index> settled =
+        settle(finalists, task_.data, *task_.options.objective, task_.options.threads, budget);
     for (const auto& [i, merit, was_chosen] : settled.entries()) {
-        result_.offer({trees[i].expression, certify(trees[i].expression, task_.data.box, kBoxesAtTheEnd)}, merit);
+        result_.offer(
+            {trees[i].expression, certify(trees[i].expression, task_.data.box, kBoxesAtTheEnd)},
+            merit);
     }
 }
 
@@ -99,12 +114,15 @@ double TreeSearch::finishing_work() const {
         nodes += entry.merit.size;
     }
     const bool polishes = !task_.options.classic && !front_.entries().empty();
-    return settling_work(4 * nodes, task_.data) + (polishes ? tree_polishing_work(front_.chosen().merit.size, task_) : 0.0);
+    return settling_work(4 * nodes, task_.data) +
+           (polishes ? tree_polishing_work(front_.chosen().merit.size, task_) : 0.0);
 }
 
 Status TreeSearch::status() const {
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
-    const bool done = task_.inputs.empty() || effort_.work >= work_when_exact_ + (task_.options.classic ? 0.0 : work_after_exact());
+    const bool done =
+        task_.inputs.empty() ||
+        effort_.work >= work_when_exact_ + (task_.options.classic ? 0.0 : work_after_exact());
     return {effort_, merit.loss, merit.score, merit.size, done};
 }
 

@@ -40,7 +40,9 @@ protected:
     void spend(const Effort& effort) { effort_ += effort; }
 
     /// For work between the parallel parts.
-    [[nodiscard]] Bench bench(const Budget& budget) { return {task_, task_.sample, random_, effort_, budget}; }
+    [[nodiscard]] Bench bench(const Budget& budget) {
+        return {task_, task_.sample, random_, effort_, budget};
+    }
 
 private:
     TreeTask task_;

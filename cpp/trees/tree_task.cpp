@@ -39,7 +39,8 @@ bool suits_single_precision(const Scaling& scaling, const std::vector<Index>& in
         return scale > 1e-5 && scale < 1e6 && std::abs(centre) < 1e3 * scale;
     };
     return suits(scaling.target_centre, scaling.target_scale) &&
-           std::all_of(inputs.begin(), inputs.end(), [&](Index i) { return suits(scaling.centre[i], scaling.scale[i]); });
+           std::all_of(inputs.begin(), inputs.end(),
+                       [&](Index i) { return suits(scaling.centre[i], scaling.scale[i]); });
 }
 
 }  // namespace
@@ -52,7 +53,8 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
     : data(data),
       options(options),
       sample(data, *options.objective,
-             data.at_most(options.classic ? data.rows() : kSampleRows, Random(options.seed, kSampleStream))),
+             data.at_most(options.classic ? data.rows() : kSampleRows,
+                          Random(options.seed, kSampleStream))),
       outskirts(make_outskirts(data, sample, Random(options.seed, kSampleStream + 1))),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),

@@ -37,11 +37,11 @@ struct TreeTask {
 
     const Data& data;
     TreeOptions options;
-    TreeRows sample;             ///< The rows on which trees are compared
-    TreeTable outskirts;         ///< Points somewhat beyond the rows, where a tree should stay tame
-    std::vector<Index> inputs;   ///< Those worth using
-    std::vector<Op> functions;   ///< The language's operators of one operand
-    std::vector<Op> connectives; ///< And of two
+    TreeRows sample;            ///< The rows on which trees are compared
+    TreeTable outskirts;        ///< Points somewhat beyond the rows, where a tree should stay tame
+    std::vector<Index> inputs;  ///< Those worth using
+    std::vector<Op> functions;  ///< The language's operators of one operand
+    std::vector<Op> connectives;  ///< And of two
     bool fits_single_precision;
 };
 
@@ -53,7 +53,9 @@ struct Bench {
     Effort& effort;
     const Budget& budget;
 
-    [[nodiscard]] Bench on(const TreeRows& other) const { return {task, other, random, effort, budget}; }
+    [[nodiscard]] Bench on(const TreeRows& other) const {
+        return {task, other, random, effort, budget};
+    }
     [[nodiscard]] const Language& language() const { return task.options.language; }
 };
 

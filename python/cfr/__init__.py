@@ -8,18 +8,21 @@ if TYPE_CHECKING:
     from cfr.errors import InputError
     from cfr.model import Model
     from cfr.result import Result
-    from cfr.storage import load, load_models
+    from cfr.storage import load_any as load
+    from cfr.storage import load_models
+    from cfr.team import Team
 
 __version__ = "0.1.0"
-__all__ = ["Engine", "InputError", "Model", "Result", "load", "load_models"]
+__all__ = ["Engine", "InputError", "Model", "Result", "Team", "load", "load_models"]
 
 _HOMES = {
-    "Engine": "engine",
-    "InputError": "errors",
-    "Model": "model",
-    "Result": "result",
-    "load": "storage",
-    "load_models": "storage",
+    "Engine": "engine.Engine",
+    "InputError": "errors.InputError",
+    "Model": "model.Model",
+    "Result": "result.Result",
+    "Team": "team.Team",
+    "load": "storage.load_any",
+    "load_models": "storage.load_models",
 }
 
 
@@ -27,7 +30,8 @@ def __getattr__(name: str) -> Any:
     # On first use, so that the command line can set NumPy's threads before NumPy is loaded.
     if name not in _HOMES:
         raise AttributeError(f"module 'cfr' has no attribute {name!r}")
-    return getattr(import_module(f"cfr.{_HOMES[name]}"), name)
+    module, attribute = _HOMES[name].split(".")
+    return getattr(import_module(f"cfr.{module}"), attribute)
 
 
 def __dir__() -> list[str]:

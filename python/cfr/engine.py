@@ -1,14 +1,14 @@
 """The way into every search."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from cfr.data import Dataset, as_dataset
 from cfr.errors import InputError
-from cfr.result import Result
-from cfr.searches import METHODS
+from cfr.result import Result, TeamResult
+from cfr.searches import METHODS, teams
 from cfr.searches.job import Job, Observer
 
 
@@ -46,6 +46,28 @@ class Engine:
     def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result:
         """`fit`, for data that `cfr.data` has read and checked."""
         return self._run(Job(data, self.settings, progress))
+
+    def fit_team(
+        self,
+        X: Any,
+        size: int,
+        mixing: Any = None,
+        target: Any = None,
+        error: Callable[[Any], Any] | None = None,
+        names: Sequence[str] | None = None,
+        progress: Observer | None = None,
+    ) -> TeamResult:
+        """Find `size` formulas f of the columns of X that are scored together.
+
+        With `target`, it is to equal `mixing @ f(x)` on each row. `mixing` is one matrix or one
+        for each row, and by default the identity. Otherwise `error` gets the rows by members array
+        of outputs, and returns each row's error.
+        """
+        if self.method != "gp":
+            raise InputError(f'teams need Engine(method="gp"), not {self.method!r}')
+        started = time.perf_counter()
+        job = Job(teams.inputs_only(X, names), self.settings, progress, started)
+        return teams.run(job, size, mixing, target, error)
 
     def _run(self, job: Job) -> Result:
         notices = job.notices()

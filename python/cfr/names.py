@@ -20,7 +20,7 @@ _RESERVED_IN_C = re.compile(r"_[A-Z_]")
 @cache
 def _reserved() -> frozenset[str]:
     listed = re.sub(r"#.*", "", _RESERVED_FILE.read_text(encoding="ascii")).split()
-    functions = [name for name, arity in _core.OPERATORS.items() if arity == 1]
+    functions = ["div0", *(name for name, arity in _core.OPERATORS.items() if arity == 1)]
     return frozenset([*listed, *functions, *keyword.kwlist, *dir(builtins), *np.__all__])
 
 

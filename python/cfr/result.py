@@ -6,6 +6,7 @@ from typing import Any
 
 from cfr import _core
 from cfr.model import Model
+from cfr.team import Team
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,32 @@ class Generation:
     worse: int
 
 
-@dataclass(frozen=True, repr=False)
-class Result:
-    front: tuple[FrontEntry, ...]
-    """The best model of each size, from the smallest. The loss falls as the size grows."""
+@dataclass(frozen=True, kw_only=True)
+class Run:
     history: tuple[Progress, ...]
     """The steps at which the choice improved."""
     steps: int
     evaluations: int
     seconds: float
     stop_reason: str
-    """"steps", "work", "time", "converged", "exact" or "interrupted"."""
+    """ "steps", "work", "time", "converged", "exact" or "interrupted"."""
+
+
+@dataclass(frozen=True)
+class TeamResult(Run):
+    team: Team
+    error: float
+    """The mean over the rows."""
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return self.team.models
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Run):
+    front: tuple[FrontEntry, ...]
+    """The best model of each size, from the smallest. The loss falls as the size grows."""
     objective: str
     options: dict[str, Any] = field(default_factory=dict)
     notices: tuple[str, ...] = ()

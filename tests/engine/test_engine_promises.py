@@ -1,6 +1,7 @@
 """What holds for every method."""
 
 import _thread
+import itertools
 import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +15,8 @@ import cfr
 RNG = np.random.default_rng(0)
 X = RNG.integers(1, 40, (150, 3)).astype(float)
 Y = np.round(40 * X[:, 0] / (5 + X[:, 1]) + X[:, 2] + 3 * RNG.normal(size=150))
-SHORT = {"cfr": {"generations": 10}}
-LONG = {"cfr": {"generations": 10**9}}
+SHORT = {"cfr": {"generations": 10}, "gp": {"generations": 10}}
+LONG = {"cfr": {"generations": 10**9}, "gp": {"generations": 10**9}}
 
 
 @pytest.fixture(params=SHORT)
@@ -98,6 +99,42 @@ def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
     assert result.stop_reason == "interrupted"
     assert result.chosen.loss < 0.5 * Y.var()
     assert short(method).fit(X, Y).stop_reason == "steps"
+
+
+def test_a_loss_below_zero_fits_as_well_as_squared_error(method):
+    plain = short(method).fit(X, Y).chosen.loss
+    result = short(method, loss=lambda y, f: (y - f) ** 2 - 100).fit(X, Y)
+    mse = np.mean((result.model.predict(X) - Y) ** 2)
+    assert result.chosen.loss == pytest.approx(mse - 100)
+    assert mse < 1.5 * plain
+
+
+def test_a_loss_sees_all_rows_and_sets_the_aim(method):
+    def pinball(y, prediction):
+        np.testing.assert_array_equal(y, Y)
+        return np.maximum(0.9 * (y - prediction), 0.1 * (prediction - y))
+
+    model = short(method, loss=pinball, threads=2).fit(X, Y).model
+    assert np.mean(model.predict(X) > Y) == pytest.approx(0.9, abs=0.05)
+
+
+@pytest.mark.parametrize("fatal_call", [1, 50, 300])
+def test_a_loss_s_exception_reaches_the_caller(method, fatal_call):
+    calls, failure = itertools.count(1), KeyError("mine")
+
+    def loss(y, prediction):
+        if next(calls) == fatal_call:
+            raise failure
+        return (y - prediction) ** 2
+
+    with pytest.raises(KeyError) as caught:
+        short(method, loss=loss, threads=2).fit(X, Y)
+    assert caught.value is failure
+
+
+def test_a_loss_must_give_a_number_for_each_row(method):
+    with pytest.raises(cfr.InputError, match="one number for each of the 150 rows"):
+        short(method, loss=lambda y, f: np.mean((y - f) ** 2)).fit(X, Y)
 
 
 def test_an_observer_s_exception_reaches_the_caller(method):

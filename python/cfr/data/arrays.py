@@ -21,7 +21,7 @@ def as_dataset(
 
     `names` names the columns of X. If a frame has all these names, they select its columns.
     """
-    labels = _labels(X)
+    labels = labels_of(X)
     if names is not None:
         names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if labels and set(names) <= set(labels):
@@ -44,7 +44,7 @@ def as_dataset(
     checks.check_distinct(names, "X")
     _check_finite(inputs, "X", names)
 
-    target = (_labels(y) or ("y",))[0]
+    target = (labels_of(y) or ("y",))[0]
     y = _as_column(y, "y", rows)
     if weights is not None:
         weights = _as_column(weights, "weights", rows)
@@ -56,6 +56,13 @@ def as_dataset(
     return Dataset(inputs, y, weights, dy, names, target)
 
 
+def as_array(data: Any, source: str) -> Floats:
+    """Finite numbers of any shape. `source` names them in messages."""
+    array = _as_floats(data, source)
+    _check_finite(array, source)
+    return array
+
+
 def as_inputs(X: Any, names: Sequence[str], used: Iterable[int] | None = None) -> Floats:
     """X as rows by `names`, for prediction. NaN and infinity pass through.
 
@@ -65,7 +72,7 @@ def as_inputs(X: Any, names: Sequence[str], used: Iterable[int] | None = None) -
     if type(X) is np.ndarray and X.dtype is _FLOAT64 and X.ndim == 2 and X.shape[1] == len(names):
         return X if X.flags.aligned else X.copy()
 
-    labels = _labels(X) if hasattr(X, "columns") else None
+    labels = labels_of(X) if hasattr(X, "columns") else None
     # A model of unnamed columns has nothing to match, unless the frame uses its x0, x1, ...
     if labels and (tuple(names) != _default_names(len(names)) or set(labels) & set(names)):
         return _match_frame(X, labels, names, range(len(names)) if used is None else list(used))
@@ -98,7 +105,7 @@ def _default_names(columns: int) -> tuple[str, ...]:
     return tuple(f"x{index}" for index in range(columns))
 
 
-def _labels(data: Any) -> tuple[str, ...] | None:
+def labels_of(data: Any) -> tuple[str, ...] | None:
     """A frame's or series' labels, unless they are only the 0, 1, ... that pandas makes up."""
     if hasattr(data, "columns"):
         labels = tuple(map(str, data.columns))
@@ -132,7 +139,7 @@ def _as_floats(data: Any, source: str) -> Floats:
         _check_real(
             np.asarray(data, dtype=object) if array.dtype.kind in "US" else array,
             source,
-            _labels(data),
+            labels_of(data),
         )
     with np.errstate(over="ignore"):
         floats: Floats = np.require(array, np.float64, "A")

@@ -133,15 +133,18 @@ class Job:
         entries = tuple(front)
         if not entries:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
-        return Result(
-            entries,
-            tuple(map(_progress, run.history)),
-            run.last.step,
-            run.last.evaluations,
-            self.seconds,
-            _STOP_REASONS[run.reason],
-            self.objective,
-        )
+        return Result(entries, objective=self.objective, **run_record(run, self.seconds))
+
+
+def run_record(run: _core.Run, seconds: float) -> dict[str, Any]:
+    """The fields that all results have."""
+    return {
+        "history": tuple(map(_progress, run.history)),
+        "steps": run.last.step,
+        "evaluations": run.last.evaluations,
+        "seconds": seconds,
+        "stop_reason": _STOP_REASONS[run.reason],
+    }
 
 
 def per_row(name: str, function: Callable[[Floats], Any], rows: int) -> Callable[[Floats], Floats]:

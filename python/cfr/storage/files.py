@@ -13,20 +13,24 @@ from cfr.storage.atomic import write_text_atomically
 from cfr.storage.fields import field
 from cfr.storage.records import FORMAT, VERSION, from_record, to_record
 from cfr.storage.solution import read_solution
+from cfr.team import Team
 
 FilePath = str | PathLike[str]
 
 _REMEDY = "give a file from model.save, or a Sol.json file"
 
 
-def save_models(path: FilePath, models: Sequence[Model], chosen: int = 0) -> None:
-    """Write several models, such as a front, to one file. `load` gives `models[chosen]`."""
-    if chosen not in range(len(models)):
+def save_models(path: FilePath, models: Sequence[Model], chosen: int | None = 0) -> None:
+    """Write several models, such as a front, to one file. `load` gives `models[chosen]`.
+
+    With none chosen, they are a team.
+    """
+    if chosen is not None and chosen not in range(len(models)):
         raise InputError(f"can't choose model {chosen} of {len(models)}: count from 0")
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "chosen": int(chosen),
+        "chosen": None if chosen is None else int(chosen),
         "models": [to_record(model) for model in models],
     }
     write_text_atomically(path, json.dumps(document, allow_nan=False) + "\n")
@@ -38,8 +42,16 @@ def load(path: FilePath, base: float | None = None) -> Model:
     CFR 2.5.1 doesn't record a continued logarithm's base: give its -b flag as `base`. The default
     is that program's, 2. A file that records its base keeps it.
     """
+    found = load_any(path, base)
+    if isinstance(found, Team):
+        raise InputError(f"{path} holds a team, and a single model is needed here")
+    return found
+
+
+def load_any(path: FilePath, base: float | None = None) -> Model | Team:
+    """What `Model.save` or `Team.save` wrote, or the model in a Sol.json file, as for `load`."""
     models, chosen = _read(path, base)
-    return models[chosen]
+    return Team(models) if chosen is None else models[chosen]
 
 
 def load_models(path: FilePath, base: float | None = None) -> list[Model]:
@@ -47,7 +59,7 @@ def load_models(path: FilePath, base: float | None = None) -> list[Model]:
     return _read(path, base)[0]
 
 
-def _read(path: FilePath, base: float | None) -> tuple[list[Model], int]:
+def _read(path: FilePath, base: float | None) -> tuple[list[Model], int | None]:
     """The file's models, and the index of the chosen one."""
     base = None if base is None else checked_base(base)
     document = _document(path)
@@ -63,6 +75,8 @@ def _read(path: FilePath, base: float | None) -> tuple[list[Model], int]:
         if "solution" in document:
             return [read_solution(document, base)], 0
         models = [from_record(record) for record in field(document, "models", list)]
+        if "chosen" in document and document["chosen"] is None:
+            return list(Team(models).models), None
         chosen = field(document, "chosen", int)
         if chosen not in range(len(models)):
             raise ValueError("'chosen' is not one of the models")

@@ -1,0 +1,65 @@
+"""Genetic programming in half of Operon's time, on the sets of PMLB that a folder holds."""
+
+import multiprocessing
+import resource
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+import cfr
+from protocol import (
+    blow_ups,
+    find,
+    mean_ratio,
+    median,
+    over_seeds,
+    paper_errors,
+    run_cfr,
+    run_operon,
+    run_parts,
+)
+
+
+def peers(folder: Path) -> None:
+    paths = sorted(folder.rglob("[0-9]*.tsv.gz"))
+    for seed, seconds in enumerate((10, 5)):
+        theirs = over_seeds(run_operon, paths, [seed], seconds)
+        ours = over_seeds(run_cfr, paths, [seed], {"method": "gp", "time_limit": seconds / 2})
+        for label, friedman in (("Friedman sets", True), ("other sets", False)):
+            pairs = [
+                (our, their)
+                for path, our, their in zip(paths, ours, theirs, strict=True)
+                if ("_fri_" in path.name) == friedman
+            ]
+            errors = np.array([median(a, "test_mse") / median(b, "test_mse") for a, b in pairs])
+            size = np.median([median(a, "size") / median(b, "size") for a, b in pairs])
+            print(f"{seconds / 2} s against {seconds} s, {len(pairs)} {label}:", end=" ")
+            print(f"test MSE {mean_ratio(errors):.2f}x, size {size:.2f}x,", end=" ")
+            print(f"ahead or within 2% on {(errors <= 1.02).sum()}", flush=True)
+
+
+def robustness(folder: Path) -> None:
+    paths = [find(folder, name) for name in paper_errors()]
+    print(blow_ups(chain(*over_seeds(run_cfr, paths, range(1000, 1016), {"method": "gp"}))))
+
+
+def _default_run(generations: int | None) -> tuple[float, int, float]:
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-2, 2, (1_000, 8))
+    y = np.sin(X[:, 0] * X[:, 1]) + np.abs(X[:, 2]) * X[:, 3] + 0.1 * rng.normal(size=len(X))
+    result = cfr.Engine("gp", threads=1, generations=generations).fit(X, y)
+    return result.seconds, result.steps, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def cost(_: Path) -> None:
+    for generations in (None, 20, 1_500):
+        with multiprocessing.get_context("forkserver").Pool(1) as fresh:
+            seconds, steps, megabytes = fresh.apply(_default_run, [generations])
+        print(
+            f"{generations or 'default'}: {steps} generations, {seconds:.1f} s, {megabytes:.1f} MB"
+        )
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, peers, robustness, cost)

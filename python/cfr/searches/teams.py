@@ -1,0 +1,80 @@
+"""Genetic programming of a team."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cfr import _core
+from cfr.data import Dataset, as_dataset
+from cfr.data.arrays import as_array, labels_of
+from cfr.data.checks import Floats
+from cfr.errors import InputError
+from cfr.options import Option
+from cfr.options.kinds import Function, Whole
+from cfr.result import TeamResult
+from cfr.searches import gp, trees
+from cfr.searches.job import Job, per_row, run_record
+from cfr.team import Team
+
+_SIZE = Option("size", "", Whole(1, 1_000), None, "the number of members")
+_ERROR = Option("error", "", Function("a function of the members' outputs"), None, "")
+_PATIENCE = 40
+_NOT_FOR_TEAMS = ("loss", "statistics")
+
+
+def run(
+    job: Job, size: int, mixing: Any, target: Any, error: Callable[..., Any] | None
+) -> TeamResult:
+    """Of the job's data, only the inputs count."""
+    size, rows = _SIZE.read(size), len(job.data.y)
+    _check(job, mixing, target, error)
+    limits = job.limits("generations", size * gp.default_work(rows), _PATIENCE)
+    common = trees.native_data(job), size, trees.native_options(job), limits, job.observe
+    names: Sequence[str] = [f"f{member}" for member in range(size)]
+    if error is not None:
+        outcome, members = _core.search_judged_team(
+            per_row("error", _ERROR.read(error), rows), *common
+        )
+    else:
+        if mixing is None:
+            mixing, names = np.eye(size), labels_of(target) or names
+        outcome, members = _core.search_mixed_team(
+            *_linear_problem(target, mixing, rows, size), *common
+        )
+    models = [
+        replace(job.model(*member), target=name)
+        for member, name in zip(members, names, strict=True)
+    ]
+    return TeamResult(Team(models), outcome.last.loss, **run_record(outcome, job.seconds))
+
+
+def inputs_only(X: Any, names: Sequence[str] | None) -> Dataset:
+    return as_dataset(X, np.zeros(len(X) if hasattr(X, "__len__") else 0), names=names)
+
+
+def _check(job: Job, mixing: Any, target: Any, error: Any) -> None:
+    if (error is None) == (target is None) or (error is not None and mixing is not None):
+        raise InputError(
+            "a team needs either a target, with or without mixing, or an error function"
+        )
+    if job.settings.classic:
+        job.settings.refuse("teams have no classic {preset}")
+    for name in _NOT_FOR_TEAMS:
+        if getattr(job.settings, name):
+            job.settings.refuse(f"{{{name}}} is for single models, not teams")
+
+
+def _linear_problem(target: Any, mixing: Any, rows: int, size: int) -> tuple[Floats, Floats]:
+    values, matrices = as_array(target, "target"), as_array(mixing, "mixing")
+    values = values[:, np.newaxis] if values.ndim == 1 else values
+    if values.ndim != 2 or len(values) != rows or not values.size:
+        raise InputError(f"target has shape {values.shape}; give one row for each of X's {rows}")
+    shape = (values.shape[1], size)
+    if matrices.shape not in (shape, (rows, *shape)):
+        raise InputError(
+            f"{size} members and a target of {shape[0]} columns need mixing of shape {shape} "
+            f"or {(rows, *shape)}"
+        )
+    return values, matrices
