@@ -1,6 +1,7 @@
 """Models to test, and evaluators of their exports that share no code with the package."""
 
 import ctypes
+import re
 import subprocess
 
 import formulas
@@ -74,8 +75,25 @@ def by_sympy(model, X):
         return np.broadcast_to(function(*X.T), len(X))
 
 
+def without_let(formula):
+    """With LET's names replaced by their values, which this engine can't do if one uses another."""
+    if not formula.startswith("=LET("):
+        return formula
+    arguments = [""]
+    for char in formula.removeprefix("=LET(").removesuffix(")"):
+        if char == "," and arguments[-1].count("(") == arguments[-1].count(")"):
+            arguments.append("")
+        else:
+            arguments[-1] += char
+    body = arguments.pop()
+    while arguments:
+        value, name = arguments.pop(), arguments.pop().strip()
+        body = re.sub(rf"\b{name}\b", f"({value.strip()})", body)
+    return f"={body.strip()}"
+
+
 def by_spreadsheet(model, X):
-    function = formulas.Parser().ast(model.formula("excel"))[1].compile()
+    function = formulas.Parser().ast(without_let(model.formula("excel")))[1].compile()
     columns = [column_index_from_string(cell.removesuffix("2")) - 2 for cell in function.inputs]
     with np.errstate(all="ignore"):
         cells = [np.ravel(function(*row[columns].tolist()))[0] for row in X]

@@ -37,6 +37,16 @@ LINE = ("add", ("mul", -2.0, "x"), ("mul", -0.75, "z"))
         (("div", 1.0, ("add", "x", ("div", 1.0, "z"))), "latex", r"\cfrac{1}{x + \cfrac{1}{z}}"),
         (("log", ("abs", "x")), "latex", r"\ln\left(\left|x\right|\right)"),
         (("floor", ("sqrt", "x")), "latex", r"\left\lfloor \sqrt{x}\right\rfloor"),
+        (("div0", "x", -2.0), "python", "x/(-2.0)"),
+        (("div0", "x", "z"), "python", "where(z == 0, 0.0, x)/where(z == 0, 1.0, z)"),
+        (("div0", "x", "z"), "c", "(z == 0.0 ? 0.0 : x/z)"),
+        (("div0", "x", "z"), "excel", "=IF(C2=0, 0, B2/C2)"),
+        (
+            ("div0", "x", "z"),
+            "latex",
+            r"\operatorname{div}_0\left(x, z\right), \quad \operatorname{div}_0(a, b) = "
+            r"\begin{cases} a/b & b \neq 0 \\ 0 & b = 0 \end{cases}",
+        ),
         (("round", "x"), "latex", r"\operatorname{round}\left(x\right)"),
     ],
 )
@@ -55,7 +65,7 @@ def test_excel_cells_follow_the_columns(column, cell):
 
 
 @quick(100)
-@given(trees(unary=["sin", "sqrt", "abs"]))
+@given(trees(["sin", "sqrt", "abs"], ["add", "sub", "mul", "div", "pow"]))
 def test_size_counts_the_printed_nodes(tree):
     model = model_of(tree)
     nodes = list(ast.walk(ast.parse(model.formula())))

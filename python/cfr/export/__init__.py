@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from cfr.errors import InputError
 from cfr.export.c import C, c_function
-from cfr.export.digits import FULL_PRECISION, checked_precision
+from cfr.export.digits import digits_for
 from cfr.export.excel import Excel
 from cfr.export.latex import Latex
 from cfr.export.notation import Notation
@@ -28,5 +28,4 @@ FORMATS: dict[str, type[Notation]] = {
 def formula(model: "Model", format: str = "python", precision: int | None = None) -> str:
     if not isinstance(format, str) or format not in FORMATS:
         raise InputError(f"unknown format {format!r}: use one of {', '.join(FORMATS)}")
-    digits = FULL_PRECISION if precision is None else checked_precision(precision)
-    return FORMATS[format](model, digits).write()
+    return FORMATS[format](model, digits_for(precision)).write()

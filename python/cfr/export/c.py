@@ -5,15 +5,41 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from cfr.errors import InputError
+from cfr.export.digits import digits_for
 from cfr.export.notation import Notation
+from cfr.export.phrase import Phrase
 from cfr.names import is_safe, unused_name
 
 if TYPE_CHECKING:
     from cfr.model import Model
 
+_IS_ZERO = " == 0.0 ? 0.0 : "
+_MOST_NESTED_TESTS = 2_000
+
 
 class C(Notation):
     functions: ClassVar[Mapping[str, str]] = {"abs": "fabs"}
+
+    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
+        # An expression can't name its divisor, so each level of nesting doubles the text.
+        if sum(piece == _IS_ZERO for piece in bottom.pieces()) > _MOST_NESTED_TESTS:
+            raise InputError("div0 is nested too deeply for one C expression: use c_function")
+        return Phrase(("(", bottom, _IS_ZERO, self.apply("div", top, bottom), ")"))
+
+
+class _Body(C):
+    """Calls a function of the same file for div0."""
+
+    def __init__(self, model: "Model", digits: int, div0: str) -> None:
+        super().__init__(model, digits)
+        self.div0 = div0
+
+    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
+        return self.call(self.div0, top, bottom)
+
+    def helpers(self) -> list[str]:
+        head = f"static double {self.div0}(double a, double b)"
+        return [f"{head} {{ return b{_IS_ZERO}a/b; }}", ""] if self.count("div0") else []
 
 
 def c_function(model: "Model", name: str = "predict", precision: int | None = None) -> str:
@@ -22,13 +48,15 @@ def c_function(model: "Model", name: str = "predict", precision: int | None = No
         raise InputError(f"{name!r} can't name the C function: use an identifier that is free")
     row = unused_name("inputs", model.symbols)
     body = [_declaration(model, row, column) for column in model.used] or [f"(void){row};"]
+    value = _Body(model, digits_for(precision), unused_name(f"{name}_div0", model.symbols))
     lines = [
         "#include <math.h>",
         "",
+        *value.helpers(),
         f"// Predicts {_quoted(model.target)} from one row of inputs.",
         f"double {name}(const double {row}[]) {{",
         *(f"    {line}" for line in body),
-        f"    return {model.formula('c', precision)};",
+        f"    return {value.write()};",
         "}",
     ]
     return "\n".join(lines) + "\n"

@@ -1,6 +1,7 @@
 """A spreadsheet formula that reads the inputs from cells B2, C2, ..."""
 
 from collections.abc import Mapping
+from itertools import chain
 from string import ascii_uppercase
 from typing import ClassVar
 
@@ -15,6 +16,9 @@ class Excel(Notation):
     # Excel reads -x^2 as (-x)^2.
     negated_level = Level.ATOM
 
+    def finished(self, formula: Phrase) -> Phrase:
+        return self.call("LET", *chain(*self.named), formula) if self.named else formula
+
     def number(self, magnitude: float) -> Phrase:
         text = "".join(super().number(magnitude).pieces())
         return Phrase((text.removesuffix(".0").upper(),))
@@ -28,6 +32,14 @@ class Excel(Notation):
         if operator == "round":
             return self.call("ROUND", *operands, Phrase(("0",)))
         return super().apply(operator, *operands)
+
+    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
+        """IFERROR would be shorter, but would hide the operands' own errors too."""
+        if "IF" in bottom.pieces():
+            # Repeating such a divisor doubles the text at each level. Only newer programs have LET.
+            bottom = self.name_for(bottom, "d_")
+        is_zero = Phrase((bottom, "=0"))
+        return self.call("IF", is_zero, Phrase(("0",)), self.apply("div", top, bottom))
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
         return self.infix_power(base, "^", exponent)

@@ -10,6 +10,8 @@ from cfr.export.phrase import Level, Phrase
 if TYPE_CHECKING:
     from cfr.model import Model
 
+_DIV0 = r"\operatorname{div}_0"
+_DIV0_CASES = r"\begin{cases} a/b & b \neq 0 \\ 0 & b = 0 \end{cases}"
 _FENCES = {
     "sqrt": (r"\sqrt{", "}"),
     "abs": (r"\left|", r"\right|"),
@@ -21,6 +23,7 @@ _FENCES = {
 class Latex(Notation):
     brackets = (r"\left(", r"\right)")
     functions: ClassVar[Mapping[str, str]] = {
+        "div0": _DIV0,
         "log": r"\ln",
         "asin": r"\arcsin",
         "acos": r"\arccos",
@@ -32,8 +35,11 @@ class Latex(Notation):
         super().__init__(model, digits)
         self.names = typeset_names(model.names, model.symbols)
         # Nested in \frac, each level would be smaller than the last.
-        divisions = sum(kind == "div" for kind, _ in model.expression.nodes)
-        self.bar = r"\cfrac{" if divisions > 1 else r"\frac{"
+        self.bar = r"\cfrac{" if self.count("div") > 1 else r"\frac{"
+
+    def finished(self, formula: Phrase) -> Phrase:
+        definition = rf", \quad {_DIV0}(a, b) = {_DIV0_CASES}"
+        return Phrase((formula, definition)) if self.count("div0") else formula
 
     def number(self, magnitude: float) -> Phrase:
         mantissa, _, exponent = "".join(super().number(magnitude).pieces()).partition("e")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 from cfr.export.digits import rounded
 from cfr.export.phrase import Level, Phrase
-from cfr.export.walk import walk
+from cfr.export.walk import walk, written_nodes
+from cfr.names import unused_name
 
 if TYPE_CHECKING:
     from cfr.model import Model
@@ -29,9 +30,22 @@ class Notation:
     def __init__(self, model: "Model", digits: int) -> None:
         self.model = model
         self.digits = digits
+        self.named: list[tuple[Phrase, Phrase]] = []
+
+    def count(self, operator: str) -> int:
+        return sum(kind == operator for kind, _ in written_nodes(self.model.expression))
 
     def write(self) -> str:
-        return self.prefix + "".join(walk(self.model.expression, self).pieces())
+        return self.prefix + "".join(self.finished(walk(self.model.expression, self)).pieces())
+
+    def finished(self, formula: Phrase) -> Phrase:
+        """The formula with any definitions that it needs."""
+        return formula
+
+    def name_for(self, part: Phrase, stem: str) -> Phrase:
+        name = Phrase((unused_name(f"{stem}{len(self.named) + 1}", self.model.symbols),))
+        self.named.append((name, part))
+        return name
 
     def constant(self, value: float) -> Phrase:
         number = self.number(abs(value))
@@ -54,6 +68,8 @@ class Notation:
                 return self.product(left, "*", right)
             case "div", (left, right):
                 return self.product(left, "/", right)
+            case "div0", (top, bottom):
+                return self.quotient_or_0(top, bottom)
             case "neg", (operand,):
                 return Phrase(("-", self.bound(operand, self.negated_level)), Level.SIGNED)
             case "pow", (base, exponent):
@@ -66,6 +82,9 @@ class Notation:
         first = self.bound(left.unsigned(), Level.SIGNED)
         parts = (first, sign, self.bound(right, Level.POWER))
         return Phrase(parts, min(first.level, Level.PRODUCT), left.negative)
+
+    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
+        return self.call(self.function("div0"), top, bottom)
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
         return self.call("pow", base, exponent)

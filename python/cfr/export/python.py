@@ -47,5 +47,19 @@ class Python(Notation):
             # 1.0/0.0 raises, where NumPy's function gives the infinity or NaN that predict does.
             return self.call(self.function(operator), *operands)
 
+    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
+        """Nothing is divided by zero, so NumPy has nothing to warn of."""
+        first = bottom
+        if len(bottom.parts) > 1:
+            # A repeated divisor would triple the text at each level of nesting. A lambda would
+            # not see the names that are local to an eval.
+            bottom = self.name_for(bottom, "_d")
+            first = Phrase(("(", bottom, " := ", first, ")"))
+        return self.product(
+            self.call("where", Phrase((first, " == 0")), Phrase(("0.0",)), top),
+            "/",
+            self.call("where", Phrase((bottom, " == 0")), Phrase(("1.0",)), bottom),
+        )
+
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
         return self.infix_power(base, "**", exponent)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import sympy
 
 from cfr.export.digits import FULL_PRECISION
+from cfr.export.symbolic_div0 import div0
 from cfr.export.walk import walk
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "mul": mul,
     "div": lambda a, b: a * b**-1,  # dividing a Float by zero would raise
+    "div0": div0,
     "pow": sympy.Pow,
     "neg": neg,
     "square": lambda a: a**2,

@@ -15,9 +15,18 @@ class Builder(Protocol[T]):
     def apply(self, operator: str, *operands: T) -> T: ...
 
 
+def written_nodes(expression: _core.Expression) -> list[tuple[str, float]]:
+    """Its nodes, in which a div0 by a constant other than 0 is a plain division."""
+    nodes = expression.nodes
+    for index, (kind, number) in enumerate(nodes[:-1]):
+        if kind == "constant" and number != 0 and nodes[index + 1][0] == "div0":
+            nodes[index + 1] = ("div", 0)
+    return nodes
+
+
 def walk(expression: _core.Expression, builder: Builder[T]) -> T:
     stack: list[T] = []
-    for kind, number in expression.nodes:
+    for kind, number in written_nodes(expression):
         if kind == "constant":
             stack.append(builder.constant(number))
         elif kind == "variable":
