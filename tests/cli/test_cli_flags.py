@@ -56,7 +56,7 @@ def test_pop_init_takes_a_file(reaching_engine, init):
         ("-pmf", "(-id)"),
         ("-p sol", "saved solution"),
         ("-p sol a.json --start b.json", "one saved solution"),
-        ("-T other.csv --test-fraction 0.1", "(-T) and --test-fraction"),
+        ("-T other.csv --test-fraction 0.1", "test file and --test-fraction"),
         ("--test-fraction 1", "--test-fraction"),
         ("-sw --weights x", "-sw and --weights"),
         ("-t - -T -", "standard input"),

@@ -110,7 +110,8 @@ def test_weighted_r2(cli):
 def test_aic_counts_the_inputs_parameters(cli):
     Path("counts.txt").write_text("2")
     found = cli(f"{ARGON} -o aic -pc counts.txt --json").json
-    k = found["parameters"] + 2
+    matrix = cfr.load("Output/Run0.Sol.json").fraction.coefficients
+    k = np.count_nonzero(matrix) + 2
     expected = 26 * np.log(found["train"]["mse"]) + 2 * k + 2 * k * (k + 1) / (26 - k - 1)
     assert found["train"]["aic"] == pytest.approx(expected)
 

@@ -12,6 +12,7 @@ from cfr.errors import InputError
 
 # Each name is a module of this package. Without one, the command is `fraction`.
 SUBCOMMANDS = {
+    "gp": "search for a formula by genetic programming",
     "predict": "apply a saved model to a data file",
     "export": "print a saved model as code or LaTeX",
 }

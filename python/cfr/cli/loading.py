@@ -11,8 +11,16 @@ from cfr.errors import InputError
 from cfr.report.outcome import Rows
 
 
+def add_files(parser: Parser) -> None:
+    """The files of a subcommand that takes its data as the first argument."""
+    add = parser.add_argument_group("files").add_argument
+    add("data", nargs="?", metavar="DATA", help="text, .gz or .xlsx; - is standard input")
+    add("--train", metavar="FILE", help="the same as DATA")
+    add("--test", metavar="FILE", help="rows to test on, matched by column name")
+
+
 def add_arguments(parser: Parser, test_fraction: float) -> None:
-    """The subcommand itself declares the files, as `train` and `test`."""
+    """The files come from `add_files`, or from the subcommand, as `train` and `test`."""
     add = parser.add_argument_group("data (a column is a name, or a number from 1)").add_argument
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--inputs", metavar="A,B", help="the columns to predict it from (default: all others)")
@@ -24,27 +32,30 @@ def add_arguments(parser: Parser, test_fraction: float) -> None:
         metavar="X",
         help=f"the share of rows to hold out, chosen by the seed (default: {test_fraction:g})",
     )
-    parser.set_defaults(test=None, default_test_fraction=test_fraction)
+    parser.set_defaults(data=None, test=None, default_test_fraction=test_fraction)
     reading.add_arguments(parser)
 
 
 def load(args: Namespace, rules: RoleOptions, seed: int) -> Rows:
     """`rules` says how this subcommand finds the roles that the user leaves open."""
+    if (args.data is None) == (args.train is None):
+        raise InputError("give one training file: as the first argument, or with --train")
+    file = args.data if args.train is None else args.train
     if args.test is not None and args.test_fraction is not None:
-        raise InputError("a test file (-T) and --test-fraction both give test rows; leave one out")
-    if args.train == args.test == "-":
+        raise InputError("a test file and --test-fraction both give test rows; leave one out")
+    if file == args.test == "-":
         raise InputError("standard input can't be both the training and the test file")
     inputs = None if args.inputs is None else _names(args.inputs)
     rules = replace(rules, target=args.target, inputs=inputs, weights=args.weights, dy=args.dy)
-    chosen = assign_roles(reading.read(args.train, args), rules)
+    chosen = assign_roles(reading.read(file, args), rules)
     if args.test is None:
         share = args.default_test_fraction if args.test_fraction is None else args.test_fraction
         train, test = split(chosen.dataset, share, seed)
-        rows = Rows(train, test, chosen.roles, (args.train,), chosen.notices)
+        rows = Rows(train, test, chosen.roles, (file,), chosen.notices)
     else:
         matched = match_roles(reading.read(args.test, args), chosen.roles)
         notices = chosen.notices + matched.notices
-        rows = Rows(chosen.dataset, matched.dataset, chosen.roles, (args.train, args.test), notices)
+        rows = Rows(chosen.dataset, matched.dataset, chosen.roles, (file, args.test), notices)
     streams.notify(rows.notices)
     streams.tell(f"Roles: {rows.roles}")
     return rows

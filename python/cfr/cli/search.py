@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from cfr.cli import loading, progress, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
@@ -11,7 +12,7 @@ from cfr.data import RoleOptions
 from cfr.engine import Engine
 from cfr.options import Option
 from cfr.options.kinds import Whole
-from cfr.report.destination import Destination
+from cfr.report.destination import Copies, Destination
 from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
@@ -45,7 +46,8 @@ class SearchCommand:
     """A short spelling for --out-prec, --verbose or --log."""
     tweaks: Tweaks = field(default_factory=dict)
     compact_front: bool = False
-    write_files: Callable[[Outcome, Path], None] | None = None
+    """Whether low verbosities show only some of the front, with its formulas cut short."""
+    write_files: Callable[[TextReport, Path], None] | None = None
     """Writes the subcommand's own files into the run's folder."""
 
     def add_arguments(self, parser: Parser) -> None:
@@ -65,13 +67,13 @@ class SearchCommand:
         engine = self.engine(args)
         return self.fit(args, engine, loading.load(args, rules, engine.settings.seed))
 
-    def engine(self, args: Namespace) -> Engine:
+    def engine(self, args: Namespace, **options: Any) -> Engine:
         """Checks all flags that can be checked without the data."""
         self._style(args)
-        return Engine(self.method, **given(args, METHODS[self.method].options))
+        return Engine(self.method, **given(args, METHODS[self.method].options), **options)
 
-    def fit(self, args: Namespace, engine: Engine, rows: Rows) -> int:
-        destination = Destination.prepared(args.out_dir, args.log, rows.files)
+    def fit(self, args: Namespace, engine: Engine, rows: Rows, copies: Copies = ()) -> int:
+        destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         streams.tell(f"Fitting {rows}")
         with progress.watching() as observer:
             result = engine.fit_dataset(rows.train, observer)
@@ -83,7 +85,7 @@ class SearchCommand:
         try:
             folder = destination.claim_folder()
             if self.write_files:
-                self.write_files(outcome, folder)
+                self.write_files(report, folder)
             about_files = destination.finish(folder, result, text)
             streams.notify(about_files)
             notices += about_files

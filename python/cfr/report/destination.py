@@ -1,7 +1,9 @@
 """Where a run's results go."""
 
+import os
+import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,16 +12,20 @@ from cfr.report import folders, newest
 from cfr.result import Result
 from cfr.storage import save_models, write_text_atomically
 
+Copies = Sequence[tuple[str, Path]]
+"""Files of the run's folder, each with the place where --out asks for it."""
+
 
 @dataclass(frozen=True)
 class Destination:
     root: Path
     log: Path | None
     inputs: tuple[str, ...]
+    copies: Copies
 
     @classmethod
     def prepared(
-        cls, out_dir: str | None, log_file: str | None, inputs: tuple[str, ...]
+        cls, out_dir: str | None, log_file: str | None, inputs: tuple[str, ...], copies: Copies
     ) -> "Destination":
         """Refuses a place that can't be written, before a search has been spent on it."""
         log = None if log_file is None else Path(log_file)
@@ -42,7 +48,31 @@ class Destination:
             raise InputError(
                 f"can't write to {place}: {error.strerror}; give another --out-dir or --log"
             ) from None
-        return cls(root, log, inputs)
+        destination = cls(root, log, inputs, copies)
+        for _, path in copies:
+            destination._check_copy(path)
+        return destination
+
+    def _check_copy(self, path: Path) -> None:
+        if is_among(path, self.inputs):
+            raise InputError(f"--out would overwrite the input {path}; give another name")
+        if (self.log and is_among(path, [str(self.log)])) or self._is_reserved(path):
+            raise InputError(f"--out would write {path}, where other results go; give another name")
+        try:
+            is_new = not os.path.lexists(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.open("a").close()
+            if is_new:
+                path.unlink()
+        except OSError as error:
+            raise InputError(
+                f"can't write to {path}: {error.strerror}; give another --out"
+            ) from None
+
+    def _is_reserved(self, path: Path) -> bool:
+        """Whether it is a numbered folder, lies in one, or is named like a copy from one."""
+        top = Path(os.path.relpath(os.path.realpath(path), self.root.resolve())).parts[:1]
+        return any(name.isdecimal() or newest.RUN_FILE.fullmatch(name) for name in top)
 
     def claim_folder(self) -> Path:
         return folders.claim(self.root)
@@ -52,6 +82,8 @@ class Destination:
         write_text_atomically(folder / folders.REPORT_FILE, report)
         models = [entry.model for entry in result.front]
         save_models(folder / folders.MODEL_FILE, models, result.front.index(result.chosen))
+        for name, path in self.copies:
+            shutil.copyfile(folder / name, path)
         if self.log:
             with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
                 log.write(report)

@@ -6,13 +6,14 @@ from cfr import _core
 from cfr.report.csv_text import csv_blocks, csv_line
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
+from cfr.report.text import TextReport
 from cfr.storage import solution_text, write_text_atomically
 
 _LOG_HEADER = ("Seed", "Train MSE", "Test MSE", "Dur", "Model", "Train X2", "Train X2 %")
 
 
-def write_run_files(outcome: Outcome, folder: Path) -> None:
-    for k, run in (outcome.stages or {0: outcome}).items():
+def write_run_files(report: TextReport, folder: Path) -> None:
+    for k, run in (report.outcome.stages or {0: report.outcome}).items():
         _write_solution(run, folder / f"Run{k}.Sol.json")
         write_text_atomically(folder / f"Run{k}.log", csv_line(_LOG_HEADER) + _log_line(run))
         for part in run.rows.parts:

@@ -16,7 +16,7 @@ Scores = dict[str, float]
 
 _ALWAYS = ("mse", "r2", "nmse", "pearson", "theil", "med.err", "med.ae", "mase")
 _WITH_DY = ("chi2", "within_dy")
-_NEED_SPREAD = ("r2", "nmse", "pearson", "theil", "mase")
+_NEED_SPREAD = ("r2", "nmse", "nrmse", "pearson", "theil", "mase")
 _LABELS = {"pearson": "pearson (1 - r)", "chi2": "chi-squared", "within_dy": "share within +-dy"}
 
 
@@ -31,9 +31,10 @@ def score(name: str, prediction: Floats, data: Dataset, parameters: int = 0) -> 
     counting = weighted_rows(data).y
     if name in _NEED_SPREAD and (counting == counting[0]).all():
         return math.nan
-    if name == "r2":
-        rows = len(counting)  # nmse divides by the sample variance, and r2 by the plain one
-        return 1 - score("nmse", prediction, data) * rows / (rows - 1)
+    if name in ("r2", "nrmse"):
+        rows = len(counting)  # nmse divides by the sample variance, and these by the plain one
+        unexplained = score("nmse", prediction, data) * rows / (rows - 1)
+        return 1 - unexplained if name == "r2" else math.sqrt(unexplained)
     if name == "chi2":
         return score("cw", prediction, data) * len(counting)
     if name == "within_dy" and data.dy is not None:

@@ -107,9 +107,10 @@ class TextReport:
     def _models(self, title: str, heading: str, labelled: Iterable[tuple[FrontEntry, str]]) -> str:
         errors = [f"{part} {self.outcome.measure}" for part in self.outcome.rows.parts]
         header, rows = [heading, "size", *errors, "formula"], []
+        is_cut = self.style.compact_front and self.style.verbosity < 4
         for entry, label in labelled:
             formula = entry.model.formula(precision=self._digits_of(entry.model))
-            shown = formula if self.style.verbosity >= 4 else shortened(formula)
+            shown = shortened(formula) if is_cut else formula
             values = self._numbers(self.outcome.errors(entry).values())
             rows.append([label, str(entry.size), *values, shown])
         return table(title, header, rows, left=[len(header) - 1])

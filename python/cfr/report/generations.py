@@ -1,0 +1,42 @@
+"""The record of each generation: as a log, as CSV and as a plot."""
+
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from cfr.report.csv_text import csv_line
+from cfr.report.destination import Copies
+from cfr.report.layout import number, table
+from cfr.report.scoring import score
+from cfr.report.text import TextReport
+from cfr.result import Generation
+from cfr.storage import write_text_atomically
+
+_LOG, _CSV, _PLOT = "generations.log", "generations.csv", "generations.png"
+
+
+def copies(out: str) -> Copies:
+    log = Path(out)
+    return [(_LOG, log), (_CSV, Path(f"{log}.csv")), (_PLOT, Path(f"{log}.png"))]
+
+
+def write_files(report: TextReport, folder: Path) -> None:
+    from cfr.report.generation_plot import plot  # matplotlib is slow to import
+
+    outcome = report.outcome
+    records = outcome.result.generations
+    rows = [(index, *astuple(record)) for index, record in enumerate(records, 1)]
+    errors = {
+        part: score("nrmse", outcome.predictions[part], data)
+        for part, data in outcome.rows.parts.items()
+    }
+    last_line = [[errors["test"]]] if "test" in errors else []
+    write_text_atomically(folder / _CSV, "".join(map(csv_line, [*rows, *last_line])))
+
+    def shown(value: float) -> str:
+        return str(value) if isinstance(value, int) else number(value, report.digits)
+
+    header = ["generation", *(field.name for field in fields(Generation))]
+    course = table("Generations", header, [list(map(shown, row)) for row in rows])
+    ending = table("NRMSE", [], [[part, shown(error)] for part, error in errors.items()], left=[0])
+    write_text_atomically(folder / _LOG, f"{course}\n\n{report}\n{ending}\n")
+    plot(records).savefig(folder / _PLOT)
