@@ -45,7 +45,7 @@ function(add_core instruction_set)
   target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
                              CFR_INSTRUCTION_SET="${instruction_set}" EIGEN_DONT_PARALLELIZE)
   target_compile_options(${name} PRIVATE ${ARGN}
-                         "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno>")
+                         "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno;-fno-trapping-math>")
   target_link_libraries(${name} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   install(TARGETS ${name} DESTINATION cfr)
 endfunction()

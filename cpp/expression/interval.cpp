@@ -120,6 +120,7 @@ Expression flattened(const Expression& expression, const Box& box, double tolera
 
 Certificate certify(const Expression& expression, const Box& box, Index most_boxes) {
     std::vector<Box> pending{box};
+    Poles verdict = Poles::None;
     for (Index visited = 0; !pending.empty(); ++visited) {
         if (visited == most_boxes) {
             return {};
@@ -144,13 +145,22 @@ Certificate certify(const Expression& expression, const Box& box, Index most_box
             }
         }
         if (axis < 0) {
-            return {Poles::Inside, part.middle()};
+            // Bounds can be too loose at the edge of a root's domain, however small the box.
+            const bool edge = op == Op::Sqrt || op == Op::Asin || op == Op::Acos || op == Op::Pow;
+            for (const Array& point : {part.middle(), part.low, part.high}) {
+                if (!edge || !enclose(expression, {point, point}).safe()) {
+                    return {Poles::Inside, point};
+                }
+            }
+            verdict = Poles::Unknown;
+            pending.pop_back();
+            continue;
         }
         Box upper = part;
         upper.low[axis] = pending.back().high[axis] = 0.5 * part.low[axis] + 0.5 * part.high[axis];
         pending.push_back(std::move(upper));
     }
-    return {Poles::None, {}};
+    return {verdict, {}};
 }
 
 }  // namespace cfr

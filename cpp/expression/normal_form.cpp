@@ -27,7 +27,8 @@ std::uint64_t bits(double value) {
 
 /// Inputs first, in their order, since that reads best.
 auto rank(const Factor& factor) {
-    return std::tuple(factor.op != Op::Variable, factor.input, factor.key.shape, factor.key.exact);
+    return std::tuple(factor.op != Op::Variable, factor.input, factor.key.shape, -factor.power,
+                      factor.key.exact);
 }
 
 bool precedes(const Term& a, const Term& b) {
@@ -133,7 +134,7 @@ private:
         return sum_of({coefficient, {std::move(factor)}, {}});
     }
 
-    /// Tidies a term whose factors are sorted and distinct.
+    /// Tidies a term whose factors are distinct.
     [[nodiscard]] Sum sum_of(Term term) const {
         std::vector<Factor>& factors = term.factors;
         const auto is_exp = [](const Factor& factor) { return factor.op == Op::Exp; };
@@ -152,6 +153,8 @@ private:
         if (factors.size() == 1 && factors[0].op == Op::Add && factors[0].power == 1) {
             return scaled(*factors[0].first, term.coefficient);
         }
+        std::sort(factors.begin(), factors.end(),
+                  [](const Factor& a, const Factor& b) { return rank(a) < rank(b); });
         term.key = {};
         for (const Factor& factor : factors) {
             term.key = join(join(term.key, factor.key), key_of(factor.power));
@@ -190,11 +193,11 @@ private:
         Term other = term_of(std::move(b));
         term.coefficient *= other.coefficient;
         for (Factor& factor : other.factors) {
-            const auto place = std::lower_bound(
-                term.factors.begin(), term.factors.end(), factor,
-                [](const Factor& x, const Factor& y) { return rank(x) < rank(y); });
-            if (place == term.factors.end() || place->key.exact != factor.key.exact) {
-                term.factors.insert(place, std::move(factor));
+            const auto place =
+                std::find_if(term.factors.begin(), term.factors.end(),
+                             [&](const Factor& own) { return own.key.exact == factor.key.exact; });
+            if (place == term.factors.end()) {
+                term.factors.push_back(std::move(factor));
             } else if ((place->power += factor.power) == 0) {
                 term.factors.erase(place);
             }
@@ -242,7 +245,7 @@ private:
         if (op == Op::Sin || op == Op::Cos) {
             // The smallest phase, so that one which is 0 but for a quarter turn can be dropped.
             const double turn = rules_.trades_waves ? 0.5 * kPi : kPi;
-            const double turns = std::round(operand.constant / turn);
+            const double turns = std::nearbyint(operand.constant / turn);
             operand.constant -= turns * turn;
             const double quarters = std::fmod(turns * (rules_.trades_waves ? 1.0 : 2.0), 4.0);
             const double place = std::fmod(quarters + (op == Op::Cos ? 5.0 : 4.0), 4.0);

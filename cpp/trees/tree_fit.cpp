@@ -12,8 +12,9 @@ namespace {
 constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildnessPrice = 12.0;
 constexpr double kNodePrice = 1.0;
-constexpr double kFunctionPrice = 3.0;  // On top, for a node that bends
-constexpr double kSingleDownTo = 1e-8;  // The variance below which its rounding would show
+constexpr double kFunctionPrice = 3.0;      // On top, for a node that bends
+constexpr double kNonlinearityPrice = 8.0;  // For the search having had its pick of so many
+constexpr double kSingleDownTo = 1e-8;      // The variance below which its rounding would show
 constexpr Index kBoxesInSearch = 32;
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
@@ -23,12 +24,31 @@ TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision p
     return {single, precision != Precision::Plain, scaling.target_centre, scaling.target_scale};
 }
 
-double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
-    return misfit_score(spread, real(parameters), real(bench.rows.count())) +
-           complexity_price(tree.expression, bench.task);
+bool is_linear(const Expression& expression) {
+    // The degree, with anything that is no polynomial as 2.
+    return 1 >= fold<Index>(expression, [](const Node& node, Index a, Index b) -> Index {
+               switch (node.op) {
+                   case Op::Constant:
+                       return 0;
+                   case Op::Variable:
+                       return 1;
+                   case Op::Add:
+                   case Op::Sub:
+                   case Op::Neg:
+                       return std::max(a, b);
+                   default:
+                       return node.op == Op::Mul ? a + b : 2;
+               }
+           });
 }
 
-/// For straying far from the target's range just beyond the rows.
+double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
+    return misfit_score(spread, real(parameters), real(bench.rows.count())) +
+           complexity_price(tree.expression, bench.task) +
+           (is_linear(tree.expression) ? 0.0 : kNonlinearityPrice);
+}
+
+/// For having a pole, or straying far from the target's range, just beyond the rows.
 double wildness_price(const Tree& tree, const Vector& parameters, const Bench& bench) {
     TreeCurve curve(tree.expression, bench.task.outskirts,
                     curve_options(tree, bench, Precision::Fast));
@@ -39,7 +59,10 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
     const double high = target.maxCoeff();
     const Array beyond =
         ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
-    const double worst = prediction.allFinite() ? std::min(beyond.maxCoeff(), 100.0) : 100.0;
+    const bool defined =
+        certify(tree.expression, bench.task.margin, kBoxesInSearch / 4).poles == Poles::None;
+    const double worst =
+        defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 100.0) : 100.0;
     return kWildnessPrice * std::log1p(worst);
 }
 

@@ -13,6 +13,7 @@
 namespace cfr {
 namespace {
 
+constexpr double kWorthOfRoundness = 2.0;  // In the units of a score
 constexpr Index kMostRefitCells = 1'000'000;
 
 Index refit_rows(const TreeTask& task) {
@@ -43,13 +44,6 @@ std::optional<double> round_value(double value, bool exact) {
     return std::abs(decimal / value - 1.0) < 1e-8 ? std::optional(decimal) : std::nullopt;
 }
 
-void keep_if_no_worse(Tree& tree, Tree trial, const Bench& bench) {
-    assess(trial, bench);
-    if (trial.score <= tree.score + 1e-6) {
-        tree = std::move(trial);
-    }
-}
-
 }  // namespace
 
 std::vector<Tree> smaller_trees(Tree tree, const Bench& bench) {
@@ -68,11 +62,15 @@ std::vector<Tree> smaller_trees(Tree tree, const Bench& bench) {
 }
 
 Tree tidied(Tree tree, const Bench& bench) {
-    const auto refit = [&](Tree trial) {
+    const auto refit = [&](Tree trial, double allowance) {
         fit(trial, 30, 1e-3, bench, Precision::Full);
-        keep_if_no_worse(tree, std::move(trial), bench);
+        assess(trial, bench);
+        if (trial.score <= tree.score + allowance) {
+            trial.score = std::min(trial.score, tree.score);
+            tree = std::move(trial);
+        }
     };
-    refit(tree);
+    refit(tree, 1e-6);
     const bool exact = bench.rows.objective.is_exact_loss(tree.loss);
     for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
@@ -80,7 +78,7 @@ Tree tidied(Tree tree, const Bench& bench) {
                 node.is_parameter() ? round_value(node.value, exact) : std::nullopt) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
-            refit(std::move(trial));
+            refit(std::move(trial), kWorthOfRoundness);
         }
     }
     // The score stays, since the search did fit the constants that printing leaves out.

@@ -11,6 +11,22 @@ constexpr Index kOutskirtRows = 128;
 constexpr double kStretch = 1.5;
 constexpr std::uint64_t kSampleStream = 1'000;
 
+double pushed_out(double value, Index input, const Data& data) {
+    const double centre = data.scaling.centre[input];
+    const double further = centre + (value - centre) * kStretch;
+    // An input that is never negative is likely to stay so.
+    return data.box.low[input] >= 0.0 ? std::max(further, 0.5 * data.box.low[input]) : further;
+}
+
+Box make_margin(const Data& data) {
+    Box margin = data.box;
+    for (Index i = 0; i < data.inputs.cols(); ++i) {
+        margin.low[i] = pushed_out(margin.low[i], i, data);
+        margin.high[i] = pushed_out(margin.high[i], i, data);
+    }
+    return margin;
+}
+
 /// Rows pushed away from the centre: first those that are extreme in some input, then random ones.
 TreeTable make_outskirts(const Data& data, const TreeRows& sample, Random random) {
     const Index inputs = data.inputs.cols();
@@ -24,10 +40,7 @@ TreeTable make_outskirts(const Data& data, const TreeRows& sample, Random random
         }
         for (Index j = 0; j < inputs; ++j) {
             const bool pushed = i < extremes ? j == i / 2 : random.chance(0.3);
-            const double centre = data.scaling.centre[j];
-            const double value = centre + (raw(row, j) - centre) * (pushed ? kStretch : 1.0);
-            // An input that is never negative is likely to stay so.
-            points(i, j) = data.box.low[j] >= 0.0 ? std::max(value, 0.5 * data.box.low[j]) : value;
+            points(i, j) = pushed ? pushed_out(raw(row, j), j, data) : raw(row, j);
         }
     }
     const InputView view(points.data(), points.rows(), inputs, {points.rows(), 1});
@@ -56,6 +69,7 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
              data.at_most(options.classic ? data.rows() : kSampleRows,
                           Random(options.seed, kSampleStream))),
       outskirts(make_outskirts(data, sample, Random(options.seed, kSampleStream + 1))),
+      margin(make_margin(data)),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),

@@ -39,6 +39,7 @@ struct TreeTask {
     TreeOptions options;
     TreeRows sample;            ///< The rows on which trees are compared
     TreeTable outskirts;        ///< Points somewhat beyond the rows, where a tree should stay tame
+    Box margin;                 ///< Holds them
     std::vector<Index> inputs;  ///< Those worth using
     std::vector<Op> functions;  ///< The language's operators of one operand
     std::vector<Op> connectives;  ///< And of two

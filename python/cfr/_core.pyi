@@ -100,8 +100,21 @@ def search_gp(
     data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
 ) -> tuple[Run, _TreeFront, list[tuple[float, float, float, int, int, int]]]: ...
 def search_mixed_team(
-    target: _Floats, mixing: _Floats, data: Data, size: int, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    target: _Floats,
+    mixing: _Floats,
+    data: Data,
+    size: int,
+    options: dict[str, Any],
+    limits: Limits,
+    observer: Callable[[Progress], bool],
+    /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
 def search_judged_team(
-    error: Callable[[_Floats], _Floats], data: Data, size: int, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    error: Callable[[_Floats], _Floats],
+    data: Data,
+    size: int,
+    options: dict[str, Any],
+    limits: Limits,
+    observer: Callable[[Progress], bool],
+    /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...

@@ -6,7 +6,6 @@ A tree is a float, an input's column as an int, or (operator, *operands).
 import os
 
 import numpy as np
-import pytest
 
 from cfr import _core
 
@@ -26,10 +25,6 @@ FUNCTIONS = {name: getattr(np, name, None) for name in ARITIES} | {
 _OPERATORS = [*ARITIES, *["add", "sub", "mul", "div"] * 3]
 _EXACT_IF_WHOLE = ("constant", "variable", "add", "sub", "mul", "neg", "floor", "ceil", "round")
 _SPECIAL = [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 3.0]
-
-
-def known_fault(case, reason):
-    return pytest.param(case, marks=pytest.mark.xfail(reason=reason, strict=True))
 
 
 def random_tree(rng, size, special):

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from expression_kit import INPUTS, cases, known_fault, native, postfix, trace
+from expression_kit import INPUTS, cases, native, postfix, trace
 
 from cfr import _core
 
@@ -82,7 +82,7 @@ def test_bisection_sees_what_one_enclosure_cannot(gap, boxes, verdict):
     "tree",
     [
         ("sqrt", ("square", 0)),
-        known_fault(("sqrt", ("mul", 0, 0)), "the factors are enclosed apart"),
+        ("sqrt", ("mul", 0, 0)),
     ],
     ids=str,
 )

@@ -9,7 +9,6 @@ from expression_kit import (
     assert_within,
     cases,
     constants,
-    known_fault,
     native,
     postfix,
     random_rows,
@@ -83,9 +82,9 @@ def test_the_jacobian_is_the_slope_by_each_constant():
     [
         *[(name, ("mul", 2.0, 0)) for name in ("sqrt", "abs", *STEPS)],
         ("div0", 1.5, ("mul", 2.0, 0)),
-        known_fault(("pow", 0, 1.5), "0 times log(0)"),
-        known_fault(("pow", ("mul", 2.0, 0), 0.5), "0 times an infinite slope"),
-        known_fault(("acos", ("exp", ("mul", -2.0, 0))), "0 times an infinite slope"),
+        ("pow", 0, 1.5),
+        ("pow", ("mul", 2.0, 0), 0.5),
+        ("acos", ("exp", ("mul", -2.0, 0))),
     ],
     ids=str,
 )

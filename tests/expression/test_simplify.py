@@ -3,7 +3,6 @@
 from itertools import permutations, product
 
 import numpy as np
-import pytest
 from expression_kit import (
     assert_within,
     cases,
@@ -57,7 +56,6 @@ def test_a_second_pass_keeps_the_shape():
         assert [kind for kind, _ in twice] == [kind for kind, _ in once], tree
 
 
-@pytest.mark.xfail(reason="a tie between sin and cos is rounded away from 0", strict=True)
 def test_a_phase_of_an_eighth_turn_has_one_form():
     once, shape = simplified(postfix(("sin", ("add", 0, np.pi / 4))))
     assert simplified(once)[1] == shape
@@ -89,7 +87,6 @@ def test_the_hash_ignores_scales_and_signs_of_terms():
     assert len({shape(*values) for values in product([-7.5, 0.01, 300.0], repeat=3)}) == 1
 
 
-@pytest.mark.xfail(reason="factors of one shape are sorted by their constants", strict=True)
 def test_the_hash_of_a_ratio_of_like_factors_ignores_their_constants():
     ratios = [("div", ("add", 0, a), ("add", 0, 0.5)) for a in map(float, range(1, 20))]
     assert len({_core.simplify(native(tree))[1] for tree in ratios}) == 1

@@ -30,9 +30,7 @@ def subtrees(model):
         yield stack[-1]
 
 
-@pytest.mark.parametrize(
-    "law", ["2.0*x0 + 3.0", "0.5*x0*x1**2", "x2 + sin(x0*x1)", "x0/(x1 + x2)"]
-)
+@pytest.mark.parametrize("law", ["2.0*x0 + 3.0", "0.5*x0*x1**2", "x2 + sin(x0*x1)", "x0/(x1 + x2)"])
 def test_a_law_is_found_as_a_person_would_write_it(law):
     y = eval(law, vars(np) | {f"x{i}": column for i, column in enumerate(X.T)})
     result = cfr.Engine("gp", generations=2_000).fit(X, y)

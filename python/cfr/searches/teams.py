@@ -40,9 +40,8 @@ def run(
     else:
         if mixing is None:
             mixing, names = np.eye(size), labels_of(target) or names
-        outcome, members = _core.search_mixed_team(
-            *_linear_problem(target, mixing, rows, size), *common
-        )
+        values, matrices = _linear_problem(target, mixing, rows, size)
+        outcome, members = _core.search_mixed_team(values, matrices, *common)
     models = [
         replace(job.model(*member), target=name)
         for member, name in zip(members, names, strict=True)

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+#include "core/types.hpp"
+
+// Single-precision functions without branches, for the compiler to vectorise. They are as accurate
+// as the rounding of their arguments allows, which is about half the work of Eigen's. The
+// polynomials are minimax fits, each with a relative error below 1e-8.
+namespace cfr::single {
+
+inline std::uint32_t bits_of(float value) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &value, sizeof(value));
+    return bits;
+}
+
+inline float from_bits(std::uint32_t bits) {
+    float value = 0.0F;
+    std::memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+
+// Adding this rounds to a whole number, and leaves that in the low bits.
+inline constexpr float kRounder = 12582912.0F;
+
+/// (-1)^parity · sin(x - half_turns·π), where that angle is within a quarter turn.
+inline float reduced_sine(float x, float half_turns, std::uint32_t parity) {
+#ifdef __FMA__
+    const float r = std::fma(half_turns, 8.742278e-8F, std::fma(half_turns, -3.14159274F, x));
+#else
+    const float r = x - half_turns * 3.140625F - half_turns * 9.67502593994140625e-4F -
+                    half_turns * 1.509957990978376432e-7F;
+#endif
+    const float z = r * r;
+    const float tail =
+        (-1.666665939e-1F + z * 8.333061851e-3F) + z * z * (-1.980925939e-4F + z * 2.604979127e-6F);
+    // Past 10^7 an argument has no digits left, but the result must still be one that a sine can
+    // be.
+    const std::uint32_t kept = z > 4.0F ? 0U : ~0U;
+    return from_bits((bits_of(r + r * z * tail) ^ (parity << 31U)) & kept);
+}
+
+inline float sin(float x) {
+    const float rounded = x * 0.318309886F + kRounder;
+    return reduced_sine(x, rounded - kRounder, bits_of(rounded));
+}
+
+inline float cos(float x) {
+    const float rounded = (x * 0.318309886F + 0.5F) + kRounder;
+    return reduced_sine(x, (rounded - kRounder) - 0.5F, bits_of(rounded));
+}
+
+inline float log(float x) {
+    // x = m·2^e with m near 1, and log m = 2·atanh((m - 1)/(m + 1)).
+    constexpr std::uint32_t kRootHalf = 0x3f3504f3U;
+    constexpr float kLargest = std::numeric_limits<float>::infinity();
+    const std::uint32_t shifted = bits_of(x) + (0x3f800000U - kRootHalf);
+    const auto exponent = static_cast<float>(static_cast<std::int32_t>(shifted >> 23U) - 127);
+    const float m = from_bits((shifted & 0x7fffffU) + kRootHalf);
+    const float s = (m - 1.0F) / (m + 1.0F);
+    const float z = s * s;
+    const float value =
+        exponent * 0.693147181F +
+        s * (2.0F + z * (6.666677649e-1F + z * (3.997752690e-1F + z * 2.987215723e-1F)));
+    // All bits set are a NaN.
+    const float marked = from_bits(bits_of(x < kLargest ? value : x) | (x < 0.0F ? ~0U : 0U));
+    return x == 0.0F ? -kLargest : marked;
+}
+
+inline float exp(float x) {
+    x = std::max(std::min(x, 89.0F), -87.3F);
+    const float rounded = x * 1.442695041F + kRounder;
+    const float whole = rounded - kRounder;
+    const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
+    // Twice the series and half the power of 2, which would overflow one step too early.
+    const float z = r * r;
+    const float tail = (9.99999869e-1F + r * 3.333304128e-1F) +
+                       z * ((8.333677774e-2F + r * 1.673743238e-2F) + z * 2.762906316e-3F);
+    const float twice = 2.0F + (2.0F * r + z * tail);
+    return twice * from_bits((bits_of(rounded) + 126U) << 23U);
+}
+
+}  // namespace cfr::single
+
+namespace cfr::rules {
+
+using SingleLanes = Eigen::Array<float, kStripRows, 1>;
+
+#define CFR_SINGLE(function)                                         \
+    EIGEN_ALWAYS_INLINE SingleLanes function(const SingleLanes& a) { \
+        SingleLanes result;                                          \
+        for (int i = 0; i < kStripRows; ++i) {                       \
+            result[i] = single::function(a[i]);                      \
+        }                                                            \
+        return result;                                               \
+    }
+CFR_SINGLE(sin)
+CFR_SINGLE(cos)
+CFR_SINGLE(log)
+CFR_SINGLE(exp)
+#undef CFR_SINGLE
+
+}  // namespace cfr::rules
