@@ -13,6 +13,8 @@ from cfr.errors import InputError
 # Each name is a module of this package. Without one, the command is `fraction`.
 SUBCOMMANDS = {
     "gp": "search for a formula by genetic programming",
+    "grammar": "search a grammar's models, and choose by description length",
+    "mcts": "search for a formula by Monte Carlo tree search",
     "predict": "apply a saved model to a data file",
     "export": "print a saved model as code or LaTeX",
 }
@@ -23,7 +25,8 @@ _HINT = "give a data file, as in: python -m cfr -t data.csv (--help lists flags 
 def run(argv: Sequence[str] | None) -> int:
     streams.escape_what_cannot_be_encoded()
     try:
-        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        with streams.warnings_as_notices():
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:
         return _refuse(str(error))
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Print a saved model's formula in another notation."""
+"""Print the formula of a saved model, or of each member of a team, in another notation."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -12,6 +12,7 @@ from cfr.options import Option
 from cfr.options.kinds import Choice
 from cfr.report.digits import digits_in_box, rounding_notices
 from cfr.report.formulas import cell_legend, name_legend
+from cfr.team import Team
 
 _OPTIONS = (
     Option("format", "--format", Choice((*FORMATS, "sympy")), "python", "the notation"),
@@ -25,19 +26,22 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    choice, model = checked(args, _OPTIONS), saved.model(args)
-    digits = choice.precision
-    streams.show(_text(model, choice.format, digits).rstrip("\n") + "\n")
-    if legend := (cell_legend if choice.format == "excel" else name_legend)(model):
+    choice, found = checked(args, _OPTIONS), saved.load(args)
+    models, digits = saved.members(found), choice.precision
+    for index, model in enumerate(models):
+        function = f"predict_{index}" if isinstance(found, Team) else "predict"
+        streams.show(_text(model, choice.format, digits, function).rstrip("\n") + "\n")
+    if legend := (cell_legend if choice.format == "excel" else name_legend)(*models):
         streams.tell(f"where {legend}")
     if digits is not None:
-        streams.notify(rounding_notices(digits, digits_in_box(model, digits)))
+        needed = max(digits_in_box(model, digits) for model in models)
+        streams.notify(rounding_notices(digits, needed))
     return 0
 
 
-def _text(model: Model, format: str, digits: int | None) -> str:
+def _text(model: Model, format: str, digits: int | None, function: str) -> str:
     if format == "c":
-        return c_function(model, precision=digits)
+        return c_function(model, function, digits)
     if format == "sympy":
         expression = model.to_sympy()
         return str(expression if digits is None else expression.evalf(digits))

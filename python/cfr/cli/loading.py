@@ -1,21 +1,31 @@
 """A search's data flags, and the training and test rows that they lead to."""
 
+import argparse
 import csv
 from argparse import Namespace
 from dataclasses import replace
 
 from cfr.cli import reading, streams
 from cfr.cli.parser import Parser
-from cfr.data import RoleOptions, assign_roles, match_roles, split
+from cfr.data import Dataset, RoleOptions, Selection, Table, assign_roles, match_roles, split
 from cfr.errors import InputError
 from cfr.report.outcome import Rows
 
+FILE_FLAGS = ("--test", "--target", "--inputs", "--weights", "--dy", *reading.FLAGS)
+"""Those that mean nothing without a data file."""
+
+
+def add_data(parser: Parser, flag: str) -> argparse._ArgumentGroup:
+    """The data file, as the first argument or after this flag. Other files may join the group."""
+    files = parser.add_argument_group("files")
+    add = files.add_argument
+    add("data", nargs="?", metavar="DATA", help="text, .gz or .xlsx; - is standard input")
+    add(flag, dest="train", metavar="FILE", help="the same as DATA")
+    return files
+
 
 def add_files(parser: Parser) -> None:
-    """The files of a subcommand that takes its data as the first argument."""
-    add = parser.add_argument_group("files").add_argument
-    add("data", nargs="?", metavar="DATA", help="text, .gz or .xlsx; - is standard input")
-    add("--train", metavar="FILE", help="the same as DATA")
+    add = add_data(parser, "--train").add_argument
     add("--test", metavar="FILE", help="rows to test on, matched by column name")
 
 
@@ -38,24 +48,38 @@ def add_arguments(parser: Parser, test_fraction: float) -> None:
 
 def load(args: Namespace, rules: RoleOptions, seed: int) -> Rows:
     """`rules` says how this subcommand finds the roles that the user leaves open."""
-    if (args.data is None) == (args.train is None):
-        raise InputError("give one training file: as the first argument, or with --train")
-    file = args.data if args.train is None else args.train
+    file = training_file(args, "--train")
     if args.test is not None and args.test_fraction is not None:
         raise InputError("a test file and --test-fraction both give test rows; leave one out")
     if file == args.test == "-":
         raise InputError("standard input can't be both the training and the test file")
+    chosen = select(reading.read(file, args), args, rules)
+    if args.test is None:
+        train, test = hold_out(chosen.dataset, args, seed)
+        return announced(Rows(train, test, chosen.roles, (file,), chosen.notices))
+    matched = match_roles(reading.read(args.test, args), chosen.roles)
+    files, notices = (file, args.test), chosen.notices + matched.notices
+    return announced(Rows(chosen.dataset, matched.dataset, chosen.roles, files, notices))
+
+
+def training_file(args: Namespace, flag: str) -> str:
+    if (args.data is None) == (args.train is None):
+        raise InputError(f"give one training file: as the first argument, or with {flag}")
+    return str(args.data if args.train is None else args.train)
+
+
+def select(table: Table, args: Namespace, rules: RoleOptions) -> Selection:
     inputs = None if args.inputs is None else _names(args.inputs)
     rules = replace(rules, target=args.target, inputs=inputs, weights=args.weights, dy=args.dy)
-    chosen = assign_roles(reading.read(file, args), rules)
-    if args.test is None:
-        share = args.default_test_fraction if args.test_fraction is None else args.test_fraction
-        train, test = split(chosen.dataset, share, seed)
-        rows = Rows(train, test, chosen.roles, (file,), chosen.notices)
-    else:
-        matched = match_roles(reading.read(args.test, args), chosen.roles)
-        notices = chosen.notices + matched.notices
-        rows = Rows(chosen.dataset, matched.dataset, chosen.roles, (file, args.test), notices)
+    return assign_roles(table, rules)
+
+
+def hold_out(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:
+    share = args.default_test_fraction if args.test_fraction is None else args.test_fraction
+    return split(data, share, seed)
+
+
+def announced(rows: Rows) -> Rows:
     streams.notify(rows.notices)
     streams.tell(f"Roles: {rows.roles}")
     return rows

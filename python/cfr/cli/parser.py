@@ -4,6 +4,7 @@ import argparse
 import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NoReturn
 
 from cfr.errors import InputError
@@ -28,19 +29,29 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             prog, description=description, formatter_class=argparse.RawDescriptionHelpFormatter
         )
+        # To argparse, -1e-3 and -1,-2 would be flags.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+        self.formula_flags: set[str] = set()
+        """Those whose value may look like a flag, as -sin(x) does."""
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
 
     def read(self, words: Sequence[str]) -> argparse.Namespace:
-        # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
+        """The values, and as `typed_flags` the flags in the user's spelling."""
         flags = self._option_string_actions
-        for word in words:
-            flag = word.partition("=")[0]
+        words = [
+            f" {word}" if before in self.formula_flags and word not in flags else word
+            for before, word in pairwise(["", *words])
+        ]
+        heads = [word.partition("=")[0] for word in words]
+        # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
+        for flag in heads:
             if re.fullmatch(r"--?[A-Za-z]\S*", flag) and flag not in flags:
                 close = difflib.get_close_matches(flag, flags, n=1)
                 self.error(f"unknown flag {flag}" + (f" (is it {close[0]}?)" if close else ""))
-        return self.parse_args(words)
+        typed_flags = [flag for flag in heads if flag in flags]
+        return self.parse_args(words, argparse.Namespace(typed_flags=typed_flags))
 
     def add_options(
         self, title: str, options: Iterable[Option], tweaks: Tweaks | None = None

@@ -5,6 +5,16 @@ import argparse
 from cfr.cli.parser import Parser
 from cfr.data import ReadOptions, Table, read_table
 
+FLAGS = (
+    "--encoding",
+    "--sheet",
+    "--delimiter",
+    "--decimal",
+    "--header",
+    "--no-header",
+    "--drop-missing",
+)
+
 
 def add_arguments(parser: Parser) -> None:
     add = parser.add_argument_group("file form (by default seen from the file)").add_argument

@@ -1,4 +1,4 @@
-"""The flags that choose a saved model."""
+"""The flags that choose a saved model or team."""
 
 from argparse import Namespace
 
@@ -7,7 +7,8 @@ from cfr.errors import InputError
 from cfr.model import Model
 from cfr.options import Option
 from cfr.options.kinds import Real, Whole
-from cfr.storage import load, load_models
+from cfr.storage import load_any, load_models
+from cfr.team import Team
 
 _OPTIONS = (
     Option("size", "--size", Whole(1), None, "the front's model of this size, not the chosen one"),
@@ -22,20 +23,26 @@ _OPTIONS = (
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.json or Sol.json file")
+    parser.add_argument("model", metavar="MODEL", help="a model.json, Sol.json or team file")
     parser.add_options("model", _OPTIONS)
 
 
-def model(args: Namespace) -> Model:
+def load(args: Namespace) -> Model | Team:
     choice = checked(args, _OPTIONS)
-    if choice.size is None:
-        found = load(args.model, choice.base)
-    else:
+    found = load_any(args.model, choice.base)
+    if choice.size is not None:
+        if isinstance(found, Team):
+            raise InputError(f"{args.model} holds a team, which has no front; leave out --size")
         by_size = {each.size: each for each in load_models(args.model, choice.base)}
         if choice.size not in by_size:
             sizes = ", ".join(map(str, by_size))
             raise InputError(f"{args.model} has no model of that size; give --size one of {sizes}")
         found = by_size[choice.size]
-    if choice.base not in (None, found.fraction and found.fraction.base):
+    bases = [model.fraction and model.fraction.base for model in members(found)]
+    if choice.base not in (None, *bases):
         raise InputError(f"{args.model} records its own base, or has none; leave out -b")
     return found
+
+
+def members(found: Model | Team) -> tuple[Model, ...]:
+    return found.models if isinstance(found, Team) else (found,)

@@ -43,10 +43,12 @@ class SearchCommand:
     method: str
     test_fraction: float = 0.0
     short_flags: Mapping[str, str] = field(default_factory=dict)
-    """A short spelling for --out-prec, --verbose or --log."""
+    """A short spelling for --out-prec, --verbose, --out-dir or --log."""
     tweaks: Tweaks = field(default_factory=dict)
     compact_front: bool = False
     """Whether low verbosities show only some of the front, with its formulas cut short."""
+    shows_history: bool = False
+    """Whether the report has the search's history at any verbosity."""
     write_files: Callable[[TextReport, Path], None] | None = None
     """Writes the subcommand's own files into the run's folder."""
 
@@ -56,7 +58,11 @@ class SearchCommand:
         parser.add_options("report", self._style_options())
         add = parser.add_argument_group("output").add_argument
         add("--json", action="store_true", help="print one JSON object in place of the report")
-        add("--out-dir", metavar="FOLDER", help="holds each run's folder (default: Output)")
+        add(
+            *self._spellings("--out-dir").split(),
+            metavar="FOLDER",
+            help="holds each run's folder (default: Output)",
+        )
         add(
             *self._spellings("--log").split(),
             metavar="FILE",
@@ -105,4 +111,4 @@ class SearchCommand:
 
     def _style(self, args: Namespace) -> Style:
         style = checked(args, self._style_options())
-        return Style(style.precision, style.verbosity, self.compact_front)
+        return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)

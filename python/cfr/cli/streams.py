@@ -3,9 +3,13 @@
 import io
 import os
 import sys
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
+
+from cfr.errors import SearchWarning
 
 MISTAKE = 2
 INTERRUPTED = 130
@@ -27,6 +31,13 @@ def tell(line: str) -> None:
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
         tell(f"Notice: {notice}")
+
+
+@contextmanager
+def warnings_as_notices() -> Iterator[None]:
+    with warnings.catch_warnings(action="always", category=SearchWarning):
+        warnings.showwarning = lambda message, *_, **__: notify([str(message)])
+        yield
 
 
 def _write(stream: TextIO, text: str) -> None:

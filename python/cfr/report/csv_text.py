@@ -21,6 +21,11 @@ def csv_line(cells: Iterable[str | float | None]) -> str:
     return line.getvalue()
 
 
+def formula_cell(formula: str) -> str:
+    """In brackets a leading minus is text to a spreadsheet, and the same formula to Python."""
+    return f"({formula})" if formula.startswith("-") else formula
+
+
 def csv_blocks(names: Sequence[str], columns: Sequence[NDArray[Any]]) -> Iterator[str]:
     """A header and rows of numbers, in pieces, so that memory stays flat."""
     yield csv_line(names)

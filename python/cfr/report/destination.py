@@ -12,8 +12,17 @@ from cfr.report import folders, newest
 from cfr.result import Result
 from cfr.storage import save_models, write_text_atomically
 
-Copies = Sequence[tuple[str, Path]]
-"""Files of the run's folder, each with the place where --out asks for it."""
+
+@dataclass(frozen=True)
+class Copy:
+    """A file of the run's folder, and the place where a flag asks for it."""
+
+    name: str
+    path: Path
+    flag: str
+
+
+Copies = Sequence[Copy]
 
 
 @dataclass(frozen=True)
@@ -49,15 +58,17 @@ class Destination:
                 f"can't write to {place}: {error.strerror}; give another --out-dir or --log"
             ) from None
         destination = cls(root, log, inputs, copies)
-        for _, path in copies:
-            destination._check_copy(path)
+        for copy in copies:
+            destination._check_copy(copy.path, copy.flag)
         return destination
 
-    def _check_copy(self, path: Path) -> None:
+    def _check_copy(self, path: Path, flag: str) -> None:
         if is_among(path, self.inputs):
-            raise InputError(f"--out would overwrite the input {path}; give another name")
+            raise InputError(f"{flag} would overwrite the input {path}; give another name")
         if (self.log and is_among(path, [str(self.log)])) or self._is_reserved(path):
-            raise InputError(f"--out would write {path}, where other results go; give another name")
+            raise InputError(
+                f"{flag} would write {path}, where other results go; give another name"
+            )
         try:
             is_new = not os.path.lexists(path)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +77,7 @@ class Destination:
                 path.unlink()
         except OSError as error:
             raise InputError(
-                f"can't write to {path}: {error.strerror}; give another --out"
+                f"can't write to {path}: {error.strerror}; give another {flag}"
             ) from None
 
     def _is_reserved(self, path: Path) -> bool:
@@ -82,8 +93,8 @@ class Destination:
         write_text_atomically(folder / folders.REPORT_FILE, report)
         models = [entry.model for entry in result.front]
         save_models(folder / folders.MODEL_FILE, models, result.front.index(result.chosen))
-        for name, path in self.copies:
-            shutil.copyfile(folder / name, path)
+        for copy in self.copies:
+            shutil.copyfile(folder / copy.name, copy.path)
         if self.log:
             with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
                 log.write(report)

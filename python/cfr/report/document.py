@@ -15,6 +15,7 @@ def search_document(
     outcome: Outcome, notices: Sequence[str], folder: Path | None
 ) -> dict[str, Any]:
     result, model, rows = outcome.result, outcome.model, outcome.rows
+    length = outcome.description_length
     return {
         "formula": model.formula(),
         "latex": model.formula("latex"),
@@ -22,6 +23,7 @@ def search_document(
         "legend": model.legend,
         "size": model.size,
         "parameters": outcome.parameters,
+        "description_length": length and {"total": length.total} | length._asdict(),
         "poles": asdict(model.poles),
         "features": model.names,
         "target": model.target,
@@ -34,6 +36,7 @@ def search_document(
         "seconds": result.seconds,
         "steps": result.steps,
         "evaluations": result.evaluations,
+        "visited": result.visited or None,
         "stop_reason": result.stop_reason,
         "front": [
             _entry(outcome, entry) | {"chosen": entry is result.chosen} for entry in result.front

@@ -1,17 +1,24 @@
 """A model in words and formulas."""
 
+from collections.abc import Iterable
+
 from cfr.export.excel import input_cell
 from cfr.model import Model
 from cfr.report.layout import number
 
 
-def name_legend(model: Model) -> str:
-    used = {model.symbols[column] for column in model.used}
+def used_columns(models: Iterable[Model]) -> list[int]:
+    return sorted({column for model in models for column in model.used})
+
+
+def name_legend(model: Model, *teammates: Model) -> str:
+    used = {model.symbols[column] for column in used_columns([model, *teammates])}
     return ", ".join(f"{key} is {name!r}" for key, name in model.legend.items() if key in used)
 
 
-def cell_legend(model: Model) -> str:
-    return ", ".join(f"{input_cell(column)} is {model.names[column]!r}" for column in model.used)
+def cell_legend(model: Model, *teammates: Model) -> str:
+    used = used_columns([model, *teammates])
+    return ", ".join(f"{input_cell(column)} is {model.names[column]!r}" for column in used)
 
 
 def formula_rows(model: Model, digits: int, rational: bool) -> list[list[str]]:

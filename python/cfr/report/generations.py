@@ -4,7 +4,7 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from cfr.report.csv_text import csv_line
-from cfr.report.destination import Copies
+from cfr.report.destination import Copies, Copy
 from cfr.report.layout import number, table
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
@@ -16,7 +16,8 @@ _LOG, _CSV, _PLOT = "generations.log", "generations.csv", "generations.png"
 
 def copies(out: str) -> Copies:
     log = Path(out)
-    return [(_LOG, log), (_CSV, Path(f"{log}.csv")), (_PLOT, Path(f"{log}.png"))]
+    endings = {_LOG: "", _CSV: ".csv", _PLOT: ".png"}
+    return [Copy(name, Path(f"{log}{ending}"), "--out") for name, ending in endings.items()]
 
 
 def write_files(report: TextReport, folder: Path) -> None:

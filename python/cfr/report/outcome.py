@@ -9,6 +9,7 @@ import numpy as np
 from cfr.data import Dataset, Roles
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
+from cfr.description import DescriptionLength, description_length
 from cfr.model import Model
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
 from cfr.result import FrontEntry, Result
@@ -69,6 +70,16 @@ class Outcome:
             )
             for part, data in self.rows.parts.items()
         }
+
+    @cached_property
+    def description_length(self) -> DescriptionLength | None:
+        """For the search that chooses by it, where the errors are Gaussian and unweighted."""
+        train = self.rows.train
+        sigmas = {"mse": self.result.options.get("noise_sigma"), "cw": train.dy}
+        objective = self.result.objective
+        if self.method != "grammar" or objective not in sigmas or train.weights is not None:
+            return None
+        return description_length(self.model, train.X, train.y, sigmas[objective])
 
     @property
     def measure(self) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cfr import _core
-from cfr.report.csv_text import csv_blocks, csv_line
+from cfr.report.csv_text import csv_blocks, csv_line, formula_cell
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
@@ -44,15 +44,14 @@ def _write_solution(run: Outcome, path: Path) -> None:
 
 
 def _log_line(run: Outcome) -> str:
-    formula, has_dy = run.model.formula(), run.rows.train.dy is not None
+    has_dy = run.rows.train.dy is not None
     return csv_line(
         [
             run.result.options["seed"],
             _score(run, "mse"),
             _score(run, "mse", "test") if run.rows.test else None,
             run.result.seconds,
-            # In brackets it is text to a spreadsheet, and still the same formula to Python.
-            f"({formula})" if formula.startswith("-") else formula,
+            formula_cell(run.model.formula()),
             _score(run, "chi2") if has_dy else None,
             100 * _score(run, "within_dy") if has_dy else None,
         ]

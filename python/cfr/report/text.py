@@ -22,8 +22,10 @@ _STOPS = {
     "time": "time limit reached",
     "converged": "no more progress",
     "exact": "exact fit",
+    "complete": "search complete",
     "interrupted": "interrupted, so this is the best so far",
 }
+_VISITED = {"grammar": "model", "mcts": "playout"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Style:
     precision: int | None = None
     verbosity: int = 0
     compact_front: bool = False
+    shows_history: bool = False
 
 
 class TextReport:
@@ -51,7 +54,7 @@ class TextReport:
             (self._summary, True),
             (self._settings, level >= 2),
             (self._ranges, level >= 4),
-            (self._history, level >= 3),
+            (self._history, level >= 3 or self.style.shows_history),
             (self._stages, self.result.stages),
             (self._folds, self.result.folds),
             (self._front, True),
@@ -66,11 +69,18 @@ class TextReport:
     def _numbers(self, values: Iterable[float]) -> list[str]:
         return [number(value, self.digits) for value in values]
 
+    def _cell(self, formula: str) -> str:
+        is_cut = self.style.compact_front and self.style.verbosity < 4
+        return shortened(formula) if is_cut else formula
+
     def _summary(self) -> str:
         result, rows = self.result, self.outcome.rows
+        noun = _VISITED.get(self.outcome.method)
+        visited = f"{counted(result.visited, noun)}, " if noun else ""
         return (
             f"{METHODS[self.outcome.method].title} of {rows.roles.target!r} on {rows}\n"
-            f"  {counted(result.steps, 'step')} and {counted(result.evaluations, 'evaluation')} "
+            f"  {visited}{counted(result.steps, 'step')} and "
+            f"{counted(result.evaluations, 'evaluation')} "
             f"in {result.seconds:.2f} s: {_STOPS.get(result.stop_reason, result.stop_reason)}"
         )
 
@@ -84,6 +94,10 @@ class TextReport:
             ["Size", size + (f", depth {model.fraction.depth}" if model.fraction else "")],
             ["Poles", pole_status(model, self.digits)],
         ]
+        if length := self.outcome.description_length:
+            parts = (f"{name} {number(x, self.digits)}" for name, x in length._asdict().items())
+            total = number(length.total, self.digits)
+            rows.append(["Description length", f"{total} nats ({', '.join(parts)})"])
         return table("Model", [], rows, left=[0, 1])
 
     def _scores(self) -> str:
@@ -107,12 +121,10 @@ class TextReport:
     def _models(self, title: str, heading: str, labelled: Iterable[tuple[FrontEntry, str]]) -> str:
         errors = [f"{part} {self.outcome.measure}" for part in self.outcome.rows.parts]
         header, rows = [heading, "size", *errors, "formula"], []
-        is_cut = self.style.compact_front and self.style.verbosity < 4
         for entry, label in labelled:
             formula = entry.model.formula(precision=self._digits_of(entry.model))
-            shown = shortened(formula) if is_cut else formula
             values = self._numbers(self.outcome.errors(entry).values())
-            rows.append([label, str(entry.size), *values, shown])
+            rows.append([label, str(entry.size), *values, self._cell(formula)])
         return table(title, header, rows, left=[len(header) - 1])
 
     def _folds(self) -> str:
@@ -131,11 +143,13 @@ class TextReport:
         return table("Settings", [], rows, left=[0, 1])
 
     def _history(self) -> str:
-        rows = [
-            [f"{at.step:,}", f"{at.seconds:.3f}", str(at.size), number(at.loss, self.digits)]
-            for at in self.result.history
-        ]
-        return table("History", ["step", "seconds", "size", "loss"], rows)
+        rows = []
+        for at in self.result.history:
+            formula = at.model.formula(precision=self.digits) if at.model else ""
+            shown = self._cell(formula)
+            loss = number(at.loss, self.digits)
+            rows.append([f"{at.step:,}", f"{at.seconds:.3f}", str(at.size), loss, shown])
+        return table("History", ["step", "seconds", "size", "loss", "formula"], rows, left=[4])
 
     def _ranges(self) -> str:
         train = self.outcome.rows.train

@@ -1,0 +1,24 @@
+"""How a search's best model improved and where it ended: as CSV and as plots."""
+
+from pathlib import Path
+
+from cfr.model import Model
+from cfr.report.csv_text import csv_line, formula_cell
+from cfr.report.text import TextReport
+from cfr.storage import write_text_atomically
+
+_HEADER = ("step", "seconds", "evaluations", "size", "loss", "formula")
+
+
+def write_files(report: TextReport, folder: Path, truth: Model | None) -> None:
+    """`truth` is the function that made the data, if it is known."""
+    from cfr.report import error_plot, fit_plot  # matplotlib is slow to import
+
+    rows = [
+        (at.step, at.seconds, at.evaluations, at.size, at.loss, formula_cell(at.model.formula()))
+        for at in report.result.history
+        if at.model
+    ]
+    write_text_atomically(folder / "history.csv", csv_line(_HEADER) + "".join(map(csv_line, rows)))
+    error_plot.plot(report.result).savefig(folder / "error.png")
+    fit_plot.plot(report.outcome.model, report.outcome.rows, truth).savefig(folder / "fit.png")
