@@ -35,6 +35,8 @@ foreach(source IN LISTS core_sources)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
+option(CFR_SANITIZE "Build only the baseline core, with assertions and sanitizers" OFF)
+
 # One shared object per instruction set: mixing them would break Eigen's one-definition rule.
 function(add_core instruction_set)
   set(name _core_${instruction_set})
@@ -47,10 +49,15 @@ function(add_core instruction_set)
   target_compile_options(${name} PRIVATE ${ARGN}
                          "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno;-fno-trapping-math>")
   target_link_libraries(${name} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  if(CFR_SANITIZE)
+    target_compile_options(${name} PRIVATE -O1 -UNDEBUG -fsanitize=address,undefined
+                           -fno-sanitize-recover=all)
+    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+  endif()
   install(TARGETS ${name} DESTINATION cfr)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC AND NOT CFR_SANITIZE
    AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   add_compile_definitions(CFR_HAS_AVX2_BUILD)
   add_core(avx2 -mavx2 -mfma -mtune=haswell)

@@ -1,15 +1,13 @@
 """Genetic programming in half of Operon's time, on the sets of PMLB that a folder holds."""
 
-import multiprocessing
-import resource
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-import cfr
 from protocol import (
     blow_ups,
+    default_cost,
     find,
     mean_ratio,
     median,
@@ -44,21 +42,9 @@ def robustness(folder: Path) -> None:
     print(blow_ups(chain(*over_seeds(run_cfr, paths, range(1000, 1016), {"method": "gp"}))))
 
 
-def _default_run(generations: int | None) -> tuple[float, int, float]:
-    rng = np.random.default_rng(0)
-    X = rng.uniform(-2, 2, (1_000, 8))
-    y = np.sin(X[:, 0] * X[:, 1]) + np.abs(X[:, 2]) * X[:, 3] + 0.1 * rng.normal(size=len(X))
-    result = cfr.Engine("gp", threads=1, generations=generations).fit(X, y)
-    return result.seconds, result.steps, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
 def cost(_: Path) -> None:
-    for generations in (None, 20, 1_500):
-        with multiprocessing.get_context("forkserver").Pool(1) as fresh:
-            seconds, steps, megabytes = fresh.apply(_default_run, [generations])
-        print(
-            f"{generations or 'default'}: {steps} generations, {seconds:.1f} s, {megabytes:.1f} MB"
-        )
+    for options in ({}, {"generations": 20}, {"generations": 1_500}):
+        print(default_cost("gp", **options))
 
 
 if __name__ == "__main__":

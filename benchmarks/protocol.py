@@ -2,12 +2,14 @@
 
 import argparse
 import csv
+import multiprocessing
 import os
+import resource
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -112,14 +114,25 @@ def run_operon(path: Path, seed: int, seconds: int) -> Outcome:
     )
 
 
+def in_parallel(function: Callable[[Any], Any], tasks: Iterable[Any]) -> list[Any]:
+    """One task on each core at a time."""
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(function, tasks))
+
+
+def _call(function: Callable[..., Outcome], arguments: tuple[Any, ...]) -> Outcome:
+    return function(*arguments)
+
+
 def over_seeds(
     run: Callable[..., Outcome], paths: Sequence[Path], seeds: Iterable[int], setting: Any
 ) -> list[list[Outcome]]:
-    """For each file, an outcome for each seed. Runs have one thread, and one core each."""
+    """For each file, an outcome for each seed."""
     seeds = list(seeds)
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        futures = [[pool.submit(run, path, seed, setting) for seed in seeds] for path in paths]
-        return [[future.result() for future in row] for row in futures]
+    outcomes = in_parallel(
+        partial(_call, run), [(p, seed, setting) for p in paths for seed in seeds]
+    )
+    return [outcomes[i : i + len(seeds)] for i in range(0, len(outcomes), len(seeds))]
 
 
 def median(outcomes: Iterable[Outcome], field: str) -> float:
@@ -137,6 +150,23 @@ def blow_ups(outcomes: Iterable[Outcome]) -> str:
         f"of {len(ratios)} runs, {(ratios > 2).sum()} are above 2x the error of predicting the mean"
         f" and {(ratios > 10).sum()} above 10x; the worst is {ratios.max():.2f}x"
     )
+
+
+def _cost(method: str, options: dict[str, Any]) -> str:
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-2, 2, (1_000, 8))
+    y = np.sin(X[:, 0] * X[:, 1]) + np.abs(X[:, 2]) * X[:, 3] + 0.1 * rng.normal(size=len(X))
+    result = cfr.Engine(method, threads=1, **options).fit(X, y)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return (
+        f"{options or 'defaults'}: {result.steps} steps, {result.seconds:.1f} s, {megabytes:.1f} MB"
+    )
+
+
+def default_cost(method: str, **options: Any) -> str:
+    """Time and peak memory on 1,000 noisy rows of 8 inputs, in a fresh process."""
+    with multiprocessing.get_context("forkserver").Pool(1) as fresh:
+        return fresh.apply(_cost, (method, options))
 
 
 def paper_errors() -> dict[str, float]:

@@ -10,9 +10,9 @@ def shown(value: object) -> str:
 
 print("""# Options
 
-Each option is a keyword of `cfr.Engine` and a flag of the method's command. A choice that has numbers on the
-command line, such as `-n 2`, is counted from 0 in the order given here. This page is made by
-[make_options.py](make_options.py).""")
+Each option is a keyword of `cfr.Engine` and a flag of the method's command. A choice that has
+numbers on the command line, such as `-n 2`, is counted from 0 in the order given here. This page is
+made by [make_options.py](make_options.py).""")
 for name, method in METHODS.items():
     print(f'\n## {method.title}: `method="{name}"`\n')
     print("| Keyword | Flags | Value | Default | Classic | Meaning |")

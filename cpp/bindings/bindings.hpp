@@ -43,5 +43,7 @@ void bind_driver(py::module_& module);
 void bind_fraction(py::module_& module);
 void bind_trees(py::module_& module);
 void bind_gp(py::module_& module);
+void bind_grammar(py::module_& module);
+void bind_mcts(py::module_& module);
 
 }  // namespace cfr

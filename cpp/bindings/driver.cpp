@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "expression/expression.hpp"
 #include "fit/objective.hpp"
 
 namespace cfr {
@@ -36,6 +37,8 @@ Run drive_from_python(Search& search, const Limits& limits, const py::function& 
 }
 
 void bind_driver(py::module_& module) {
+    py::register_local_exception<NoFiniteModel>(
+        module, "NoFiniteModel", py::module_::import("cfr.errors").attr("InputError"));
     local_class<Box>(module, "Box").def(py::init<Array, Array>());
     local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
     local_class<HeldData>(module, "Data")
@@ -54,6 +57,12 @@ void bind_driver(py::module_& module) {
         .def_property_readonly("work", [](const Progress& p) { return p.status.effort.work; })
         .def_property_readonly("loss", [](const Progress& p) { return p.status.loss; })
         .def_property_readonly("score", [](const Progress& p) { return p.status.score; })
+        .def_property_readonly(
+            "expression",
+            [](const Progress& p) {
+                const auto* expression = std::any_cast<Expression>(&p.status.model);
+                return expression != nullptr ? std::optional(*expression) : std::nullopt;
+            })
         .def_property_readonly("size", [](const Progress& p) { return p.status.size; });
     local_class<Run>(module, "Run")
         .def_property_readonly("reason",

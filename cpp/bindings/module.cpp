@@ -25,4 +25,6 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     cfr::bind_fraction(module);
     cfr::bind_trees(module);
     cfr::bind_gp(module);
+    cfr::bind_grammar(module);
+    cfr::bind_mcts(module);
 }

@@ -15,7 +15,8 @@ public:
 
     template <class Scalar>
     py::array_t<Scalar> values(const Expression& expression, const Columns<Scalar>& table) const {
-        const Program program(checked(expression), rows_.table.inputs(), nullptr);
+        check(expression);
+        const Program program(expression, rows_.table.inputs(), nullptr);
         Machine<Scalar> machine(program, table);
         machine.load(program.read(expression));
         py::array_t<Scalar> out(rows_.count());
@@ -33,7 +34,8 @@ public:
     }
 
     [[nodiscard]] Matrix jacobian(const Expression& expression) const {
-        TreeCurve curve(checked(expression), rows_.table, {false, false});
+        check(expression);
+        TreeCurve curve(expression, rows_.table, {false, false});
         const Vector parameters = curve.program().read(expression);
         Matrix block(rows_.table.padded_rows(), parameters.size());
         curve.differentiate(parameters, 0, block.rows(), Array::Ones(block.rows()), block);
@@ -41,7 +43,8 @@ public:
     }
 
     [[nodiscard]] Expression fit(Expression expression, int iterations, bool single) const {
-        TreeCurve curve(checked(expression), rows_.table, {single});
+        check(expression);
+        TreeCurve curve(expression, rows_.table, {single});
         Effort unused;
         LeastSquares problem(curve, rows_.objective, unused);
         const MarquardtSummary summary = levenberg_marquardt(
@@ -51,11 +54,10 @@ public:
     }
 
 private:
-    [[nodiscard]] const Expression& checked(const Expression& expression) const {
+    void check(const Expression& expression) const {
         if (expression.input_count() > rows_.table.inputs()) {
             throw py::value_error("the table has fewer columns than the formula uses");
         }
-        return expression;
     }
 
     TreeRows rows_;

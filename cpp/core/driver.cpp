@@ -62,7 +62,7 @@ private:
         Progress progress{step, budget_.elapsed(), 0.0, search_.status()};
         progress.done = std::max({static_cast<double>(step) / limits_.steps,
                                   progress.status.effort.work / limits_.work,
-                                  progress.seconds / limits_.seconds});
+                                  progress.seconds / limits_.seconds, progress.status.done});
         const std::scoped_lock lock(mutex_);
         return latest_ = progress;
     }
@@ -70,6 +70,9 @@ private:
     [[nodiscard]] std::optional<StopReason> reason_to_stop(const Run& run) const {
         if (run.last.status.exact) {
             return StopReason::Exact;
+        }
+        if (run.last.status.done >= 1.0) {
+            return StopReason::Complete;
         }
         if (budget_.expired()) {
             return StopReason::Time;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
 #include <vector>
 
 #include "core/budget.hpp"
@@ -14,7 +16,15 @@ struct Status {
     double loss = kInfinity;
     double score = kInfinity;
     Index size = 0;
-    bool exact = false;  ///< Nothing is left to gain
+    bool exact = false;   ///< Nothing is left to gain
+    double done = 0.0;    ///< Of a search that ends by itself, which it does at 1
+    std::any model = {};  ///< The choice, for those who know its type
+};
+
+struct NoFiniteModel : std::domain_error {
+    NoFiniteModel()
+        : std::domain_error(
+              "not even a constant has a finite loss: rescale the target, or check your loss") {}
 };
 
 /// A state and a step. When to stop is the driver's business alone.
@@ -52,7 +62,7 @@ struct Progress {
     Status status;
 };
 
-enum class StopReason : std::uint8_t { Steps, Work, Time, Converged, Exact, Interrupted };
+enum class StopReason : std::uint8_t { Steps, Work, Time, Converged, Exact, Interrupted, Complete };
 
 struct Run {
     StopReason reason = StopReason::Steps;

@@ -1,5 +1,6 @@
 #include "expression/language.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cfr {
@@ -12,6 +13,12 @@ std::vector<Op> Language::with_arity(int operands) const {
         }
     }
     return found;
+}
+
+bool Language::limits_nesting() const {
+    return most_depth < most_nodes || std::any_of(
+                                          forbidden_inside.begin(), forbidden_inside.end(),
+                                          [](const OperatorSet& set) { return set.any(); });
 }
 
 bool Language::allows_but_for_size(const Expression& expression) const {

@@ -26,6 +26,9 @@ struct Language {
     /// Whether coefficients and offsets can be written.
     [[nodiscard]] bool is_affine() const { return has(Op::Add) && has(Op::Mul); }
 
+    /// Whether an expression of its operators and size can still break its rules.
+    [[nodiscard]] bool limits_nesting() const;
+
     /// Its operators with so many operands.
     [[nodiscard]] std::vector<Op> with_arity(int operands) const;
 

@@ -36,15 +36,15 @@ private:
 
 template <class Scalar>
 Machine<Scalar>::Machine(const Program& program, const Columns<Scalar>& table)
-    : program_(program),
-      table_(table),
-      count_(length(program.instructions)),
-      block_rows_(std::min(kBlockRows, table.rows())),
-      scratch_((2 * count_ + 1) * block_rows_),
-      weights_(program.operands.size()) {}
+    : program_(program), table_(table), block_rows_(std::min(kBlockRows, table.rows())) {}
 
 template <class Scalar>
 void Machine<Scalar>::load(const Vector& parameters) {
+    count_ = length(program_.instructions);
+    if (const Index needed = (2 * count_ + 1) * block_rows_; scratch_.size() < needed) {
+        scratch_.resize(needed);
+    }
+    weights_.resize(program_.operands.size());
     std::transform(program_.operands.begin(), program_.operands.end(), weights_.begin(),
                    [&](const auto& operand) {
                        return static_cast<Scalar>(Program::weight(operand, parameters));

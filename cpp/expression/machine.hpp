@@ -8,7 +8,7 @@
 namespace cfr {
 
 /// Runs a program with SIMD on blocks of rows that stay in the first-level cache, forwards for the
-/// value and backwards for the Jacobian. It allocates only when it is made.
+/// value and backwards for the Jacobian. It allocates only for a larger program than it has had.
 ///
 /// Its sums round otherwise than the printed formula's, and its functions are Eigen's, so a figure
 /// that a user sees comes from `evaluate` instead.
@@ -20,6 +20,7 @@ public:
     /// `table` has the columns that a program counts before its results, padded to whole strips.
     Machine(const Program& program, const Columns<Scalar>& table);
 
+    /// Takes up the program as it now is, with these parameters.
     void load(const Vector& parameters);
 
     /// The values of at most a block of rows, valid until the next call.
@@ -29,8 +30,10 @@ public:
     /// lie `stride` apart.
     void backward(const double* scale, Scalar* jacobian, Index stride);
 
-private:
+    /// After `forward`: an operand's values, without its weight.
     [[nodiscard]] const Scalar* source(Index operand) const;
+
+private:
     Scalar* result(Index instruction) { return scratch_.data() + instruction * block_rows_; }
     Scalar* pull(Index instruction) { return result(count_ + instruction); }
     void sum(const Program::Instruction& instruction, Scalar* out);
@@ -39,7 +42,7 @@ private:
 
     const Program& program_;
     const Columns<Scalar>& table_;
-    Index count_;
+    Index count_ = 0;
     Index block_rows_;
     Eigen::Matrix<Scalar, Eigen::Dynamic, 1> scratch_;
     std::vector<Scalar> weights_;

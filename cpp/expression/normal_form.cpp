@@ -71,8 +71,10 @@ Sum added(Sum sum, Sum other) {
         const auto place = std::lower_bound(sum.terms.begin(), sum.terms.end(), term, precedes);
         if (place == sum.terms.end() || place->key.exact != term.key.exact) {
             sum.terms.insert(place, std::move(term));
-        } else if ((place->coefficient += term.coefficient) == 0.0) {
+        } else if (place->coefficient == -term.coefficient) {
             sum.terms.erase(place);
+        } else {
+            place->coefficient += term.coefficient;
         }
     }
     return sum;
@@ -82,6 +84,13 @@ Factor function_of(Op op, Sum first, std::shared_ptr<const Sum> second = nullptr
     Key key = join(key_of(-1 - static_cast<int>(op)), first.key());
     key = second ? join(key, second->key()) : key;
     return {op, 0, std::make_shared<const Sum>(std::move(first)), std::move(second), 1, key};
+}
+
+/// The factor that a sum is, but for its constant; or null.
+const Factor* sole_factor(const Sum& sum) {
+    const bool sole = sum.terms.size() == 1 && sum.terms[0].coefficient == 1.0 &&
+                      sum.terms[0].factors.size() == 1 && sum.terms[0].factors[0].power == 1;
+    return sole ? sum.terms[0].factors.data() : nullptr;
 }
 
 class Algebra {
@@ -198,8 +207,10 @@ private:
                              [&](const Factor& own) { return own.key.exact == factor.key.exact; });
             if (place == term.factors.end()) {
                 term.factors.push_back(std::move(factor));
-            } else if ((place->power += factor.power) == 0) {
+            } else if (place->power == -factor.power) {
                 term.factors.erase(place);
+            } else {
+                place->power += factor.power;
             }
         }
         return sum_of(std::move(term));
@@ -235,6 +246,10 @@ private:
     }
 
     [[nodiscard]] Sum function(Op op, Sum operand) const {
+        if (const Factor* inner = sole_factor(operand);
+            op == Op::Exp && inner != nullptr && inner->op == Op::Log) {
+            return scaled(*inner->first, std::exp(operand.constant));
+        }
         double coefficient = 1.0;
         double offset = 0.0;
         const bool odd = op == Op::Sin || op == Op::Tanh || op == Op::Asin || op == Op::Atan;
@@ -257,10 +272,9 @@ private:
             coefficient = value_of(op, take_scale(operand, false));
         } else if (op == Op::Log) {
             offset = std::log(take_scale(operand, false));
-            const Term& first = operand.terms.front();
-            if (operand.terms.size() == 1 && operand.constant == 0.0 && first.coefficient > 0.0 &&
-                first.factors.size() == 1 && first.factors[0].op == Op::Exp) {
-                return added(*first.factors[0].first, constant(offset));
+            if (const Factor* inner = sole_factor(operand);
+                inner != nullptr && inner->op == Op::Exp && operand.constant == 0.0) {
+                return added(*inner->first, constant(offset));
             }
         }
         return added(sum_of(coefficient, function_of(op, std::move(operand))), constant(offset));

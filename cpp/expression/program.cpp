@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace cfr {
 namespace {
@@ -11,11 +12,10 @@ using Operand = Program::Operand;
 /// Keeps each pending value as a sum of operands, and emits it only when another operator needs it.
 class Compiler {
 public:
-    explicit Compiler(Program& program) : program_(program) {}
+    Compiler(Program& program, std::vector<Operand>& pending, std::vector<Index>& starts)
+        : program_(program), pending_(pending), starts_(starts) {}
 
     void compile(const Expression& expression) {
-        pending_.reserve(expression.nodes.size());
-        starts_.reserve(expression.nodes.size());
         for (Index i = 0; i < expression.size(); ++i) {
             const Node& node = expression.nodes[i];
             if (node.is_parameter()) {
@@ -54,9 +54,9 @@ private:
             starts_.pop_back();
         } else if (arity(op) == 2) {
             const Operand right = pop();
-            const std::array<Operand, 2> both{pop(), right};
-            push(op == Op::Mul && scales(both[0], both[1]) ? product(both[0], both[1])
-                                                           : emit(op, both.data(), 2));
+            const Operand left = pop();
+            push(op == Op::Mul && scales(left, right) ? product(left, right)
+                                                      : combine(op, left, right));
         } else if (op != Op::Neg) {
             const Operand operand = pop();
             push(emit(op, &operand, 1));
@@ -70,6 +70,15 @@ private:
     [[nodiscard]] Operand product(const Operand& a, const Operand& b) const {
         return {a.column == ones() ? b.column : a.column, std::max(a.parameter, b.parameter),
                 a.factor * b.factor};
+    }
+
+    /// The coefficient of a product or quotient moves outside, where it can be a linear parameter.
+    Operand combine(Op op, const Operand& left, const Operand& right) {
+        std::array<Operand, 2> both{left, right};
+        Operand& weighted = both[op == Op::Mul && left.parameter < 0 ? 1 : 0];
+        const bool moves = (op == Op::Mul || op == Op::Div) && weighted.parameter >= 0;
+        const std::int32_t parameter = moves ? std::exchange(weighted.parameter, -1) : -1;
+        return {emit(op, both.data(), 2).column, parameter};
     }
 
     /// The top value as one operand.
@@ -112,18 +121,23 @@ private:
     }
 
     Program& program_;
-    std::vector<Operand> pending_;
-    std::vector<Index> starts_;
+    std::vector<Operand>& pending_;
+    std::vector<Index>& starts_;
 };
 
 }  // namespace
 
 Program::Program(const Expression& expression, Index inputs, const Array* centre)
     : inputs(inputs), centre(centre) {
-    operands.reserve(expression.nodes.size() + 1);
-    instructions.reserve(expression.nodes.size());
-    parameter_nodes.reserve(expression.nodes.size());
-    Compiler(*this).compile(expression);
+    assign(expression);
+}
+
+void Program::assign(const Expression& expression) {
+    const auto renew = [&](auto&... lists) {
+        ((lists.clear(), lists.reserve(expression.nodes.size() + 1)), ...);
+    };
+    renew(operands, instructions, parameter_nodes, pending_, starts_);
+    Compiler(*this, pending_, starts_).compile(expression);
 }
 
 Vector Program::read(const Expression& expression) const {

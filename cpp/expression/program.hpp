@@ -30,6 +30,9 @@ struct Program {
     /// origin.
     Program(const Expression& expression, Index inputs, const Array* centre);
 
+    /// Becomes another expression's program, in the memory that it has.
+    void assign(const Expression& expression);
+
     [[nodiscard]] Index ones() const { return 2 * inputs; }
     [[nodiscard]] Index first_result() const { return ones() + 1; }
     [[nodiscard]] bool is_centred(Index column) const {
@@ -52,6 +55,10 @@ struct Program {
 
 private:
     void shift_constants(Vector& parameters, double direction) const;
+
+    // The compiler's stacks
+    std::vector<Operand> pending_;
+    std::vector<Index> starts_;
 };
 
 }  // namespace cfr

@@ -55,7 +55,7 @@ inline float cos(float x) {
     return reduced_sine(x, (rounded - kRounder) - 0.5F, bits_of(rounded));
 }
 
-inline float log(float x) {
+EIGEN_ALWAYS_INLINE float log(float x) {
     // x = m·2^e with m near 1, and log m = 2·atanh((m - 1)/(m + 1)).
     constexpr std::uint32_t kRootHalf = 0x3f3504f3U;
     constexpr float kLargest = std::numeric_limits<float>::infinity();
@@ -72,7 +72,7 @@ inline float log(float x) {
     return x == 0.0F ? -kLargest : marked;
 }
 
-inline float exp(float x) {
+EIGEN_ALWAYS_INLINE float exp(float x) {
     x = std::max(std::min(x, 89.0F), -87.3F);
     const float rounded = x * 1.442695041F + kRounder;
     const float whole = rounded - kRounder;
@@ -83,6 +83,17 @@ inline float exp(float x) {
                        z * ((8.333677774e-2F + r * 1.673743238e-2F) + z * 2.762906316e-3F);
     const float twice = 2.0F + (2.0F * r + z * tail);
     return twice * from_bits((bits_of(rounded) + 126U) << 23U);
+}
+
+EIGEN_ALWAYS_INLINE float pow(float base, float exponent) {
+    const float size =
+        exponent == 0.0F || base == 1.0F ? 1.0F : exp(exponent * log(std::abs(base)));
+    // A negative base needs a whole exponent, and keeps its sign if that is odd.
+    const float rounded = exponent + kRounder;
+    const std::uint32_t sign = bits_of(base) & (bits_of(rounded) << 31U);
+    const std::uint32_t invalid =
+        base < 0.0F && base > -std::numeric_limits<float>::infinity() ? ~0U : 0U;
+    return from_bits(bits_of(size) | (rounded - kRounder == exponent ? sign : invalid));
 }
 
 }  // namespace cfr::single
@@ -104,5 +115,13 @@ CFR_SINGLE(cos)
 CFR_SINGLE(log)
 CFR_SINGLE(exp)
 #undef CFR_SINGLE
+
+inline SingleLanes pow(const SingleLanes& a, const SingleLanes& b) {
+    SingleLanes result;
+    for (int i = 0; i < kStripRows; ++i) {
+        result[i] = single::pow(a[i], b[i]);
+    }
+    return result;
+}
 
 }  // namespace cfr::rules

@@ -29,7 +29,17 @@ TreeCurve::TreeCurve(const Expression& expression, const TreeTable& table,
         row_work_ +=
             arithmetic ? 0.025 * instruction.count : (instruction.op == Op::Div ? 0.1 : 0.3);
     }
-    row_work_ = 0.4 + row_work_ * (options.single ? 1.0 : 2.5);
+    row_work_ = 0.4 + row_work_ * (options.single ? 1.0 : 5.0);
+
+    const Program::Instruction& outermost = program_.instructions.back();
+    for (Index i = outermost.first; options.projection != nullptr && outermost.op == Op::Add &&
+                                    i < outermost.first + outermost.count;
+         ++i) {
+        if (program_.operands[i].parameter >= 0) {
+            linear_.push_back(i);
+            row_work_ += 0.15;
+        }
+    }
 }
 
 template <class Scalar>
@@ -69,6 +79,60 @@ void TreeCurve::predict(const Vector& parameters, Array& prediction) {
 }
 
 template <class Scalar>
+void TreeCurve::fill_terms(const Vector& parameters) {
+    Machine<Scalar>& runner = machine<Scalar>(parameters);
+    const Index total = table_.padded_rows();
+    terms_.resize(total, length(linear_) + 1);
+    for (Index first = 0; first < total; first += runner.kBlockRows) {
+        const Index rows = std::min(runner.kBlockRows, total - first);
+        const auto column = [&](const Scalar* values) {
+            return Eigen::Matrix<Scalar, Eigen::Dynamic, 1>::Map(values, rows)
+                .template cast<double>();
+        };
+        terms_.col(length(linear_)).segment(first, rows) = column(runner.forward(first, rows));
+        for (Index i = 0; i < length(linear_); ++i) {
+            terms_.col(i).segment(first, rows) = column(runner.source(linear_[i]));
+        }
+    }
+}
+
+void TreeCurve::project(Vector& parameters, Array& prediction) {
+    if (linear_.empty()) {
+        predict(parameters, prediction);
+        return;
+    }
+    const Index count = length(linear_);
+    for (const Index operand : linear_) {
+        parameters[program_.operands[operand].parameter] = 0.0;
+    }
+    options_.single ? fill_terms<float>(parameters) : fill_terms<double>(parameters);
+    const Array& root_weight = options_.projection->root_weight();
+    prediction = (terms_.col(count).array() - options_.offset) / options_.unit;
+    weighted_ = terms_.array().colwise() * root_weight;
+    weighted_.col(count) = (options_.projection->target() - prediction) * root_weight;
+    Matrix equations = Matrix::Zero(count + 1, count + 1);
+    const ColumnSpan<double> columns{weighted_.data(), weighted_.rows(), count + 1,
+                                     weighted_.rows()};
+    add_products(columns, columns, equations);
+    if (!cholesky_.factor(equations, 1e-13 * equations.diagonal().head(count).array() + 1e-300)) {
+        prediction.setConstant(kInfinity);
+        return;
+    }
+    const Vector weights = cholesky_.solve(equations.row(count).head(count));
+    for (Index i = 0; i < count; ++i) {
+        const Program::Operand& operand = program_.operands[linear_[i]];
+        parameters[operand.parameter] = weights[i] * options_.unit / operand.factor;
+        prediction += weights[i] * terms_.col(i).array();
+    }
+}
+
+void TreeCurve::release(Vector& damping) const {
+    for (const Index operand : linear_) {
+        damping[program_.operands[operand].parameter] *= 1e-3;
+    }
+}
+
+template <class Scalar>
 void TreeCurve::fill_jacobian(const Vector& parameters, Index first, Index rows, const Array& scale,
                               Columns<Scalar>& block) {
     Machine<Scalar>& runner = machine<Scalar>(parameters);
@@ -88,7 +152,14 @@ void TreeCurve::differentiate(const Vector& parameters, Index first, Index rows,
 
 void TreeCurve::differentiate(const Vector& parameters, Index first, Index rows, const Array& scale,
                               Columns<double>& block) {
-    fill_jacobian(parameters, first, rows, scale, block);
+    if (!options_.single) {
+        fill_jacobian(parameters, first, rows, scale, block);
+        return;
+    }
+    // It is the Gram matrix that squares the condition, and so needs the digits.
+    narrow_.resize(block.rows(), parameters.size());
+    fill_jacobian(parameters, first, rows, scale, narrow_);
+    block.topLeftCorner(rows, parameters.size()) = narrow_.topRows(rows).cast<double>();
 }
 
 }  // namespace cfr

@@ -5,6 +5,7 @@
 #include "core/data.hpp"
 #include "expression/machine.hpp"
 #include "fit/curve.hpp"
+#include "fit/objective.hpp"
 
 namespace cfr {
 
@@ -26,6 +27,8 @@ struct TreeCurveOptions {
         true;  ///< As in `Program`. Otherwise the parameters are the tree's own constants.
     double offset = 0.0;  ///< A prediction is (value - offset) / unit.
     double unit = 1.0;
+    const Objective* projection =
+        nullptr;  ///< Fits the outermost sum's weights to this by least squares
 };
 
 /// An expression on some rows, as a function of its constants.
@@ -36,11 +39,16 @@ public:
 
     [[nodiscard]] const Program& program() const { return program_; }
 
+    /// Goes on with another expression. For a curve without projection.
+    void assign(const Expression& expression) { program_.assign(expression); }
+
     void predict(const Vector& parameters, Array& prediction) override;
     void differentiate(const Vector& parameters, Index first, Index rows, const Array& scale,
                        Columns<float>& block) override;
     void differentiate(const Vector& parameters, Index first, Index rows, const Array& scale,
                        Columns<double>& block) override;
+    void project(Vector& parameters, Array& prediction) override;
+    void release(Vector& damping) const override;
     [[nodiscard]] double row_work() const override { return row_work_; }
     [[nodiscard]] bool allows_single_precision() const override { return options_.single; }
 
@@ -50,6 +58,8 @@ private:
     template <class Scalar>
     void fill_values(const Vector& parameters, Array& prediction);
     template <class Scalar>
+    void fill_terms(const Vector& parameters);
+    template <class Scalar>
     void fill_jacobian(const Vector& parameters, Index first, Index rows, const Array& scale,
                        Columns<Scalar>& block);
 
@@ -57,6 +67,11 @@ private:
     TreeCurveOptions options_;
     Program program_;
     double row_work_ = 0.0;
+    std::vector<Index> linear_;  ///< The operands of the outermost sum that `project` weighs
+    Matrix terms_;               ///< Their values, and last what the sum has besides
+    Matrix weighted_;
+    Columns<float> narrow_;
+    Cholesky cholesky_;
     std::optional<Machine<float>> single_;
     std::optional<Machine<double>> full_;
 };

@@ -16,6 +16,13 @@ public:
     /// For all rows, padding included.
     virtual void predict(const Vector& parameters, Array& prediction) = 0;
 
+    /// A curve may set its linear parameters to their best values as it predicts. Marquardt's
+    /// method then iterates only the others: that is variable projection, with Kaufman's Jacobian.
+    virtual void project(Vector& parameters, Array& prediction) { predict(parameters, prediction); }
+
+    /// Takes nearly all damping off the parameters that `project` sets.
+    virtual void release(Vector& /*damping*/) const {}
+
     /// Writes the Jacobian of `rows` rows from `first`, each times its `scale`, to the block's top.
     virtual void differentiate(const Vector& parameters, Index first, Index rows,
                                const Array& scale, Columns<float>& block) = 0;

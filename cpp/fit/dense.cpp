@@ -65,7 +65,7 @@ void add_tile(const ColumnSpan<Scalar>& left, const ColumnSpan<Scalar>& right, I
 
 template <class Scalar>
 void add_products(const ColumnSpan<Scalar>& left, const ColumnSpan<Scalar>& right, Matrix& sum) {
-    const bool symmetric = left.data == right.data;
+    const bool symmetric = left.data == right.data && left.count == right.count;
     for (Index start = 0; start < right.count; start += kTileColumns) {
         for (Index top = symmetric ? start : 0; top < left.count; top += kTileRows) {
             add_tile(left, right, top, start, sum);

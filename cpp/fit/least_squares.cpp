@@ -26,7 +26,7 @@ LeastSquares::LeastSquares(Curve& curve, const Objective& objective, Effort& eff
     : curve_(curve), surrogate_(objective, softness), effort_(effort) {}
 
 void LeastSquares::evaluate(Point& point) {
-    curve_.predict(point.parameters, point.prediction);
+    curve_.project(point.parameters, point.prediction);
     surrogate_.residuals(point.prediction, point.residuals);
     effort_ +=
         {1, real(point.prediction.size()) * (curve_.row_work() + surrogate_.row_work()) + 300.0};

@@ -27,7 +27,8 @@ public:
     /// Takes one downhill step and returns its gain in χ², or 0 if there is none to take.
     double iterate() {
         const Matrix data = problem_.linearise(at_);
-        const Vector metric = damping_metric(data, levelling_);
+        Vector metric = damping_metric(data, levelling_);
+        curve_.release(metric);
         variance_ = problem_.variance(at_, count_);
         restate(data);
         for (int trial = 1; trial <= kTrials; ++trial) {

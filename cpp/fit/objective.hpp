@@ -60,6 +60,9 @@ public:
     /// Each row's weight and factor together, as a multiplier of its error. Padded with zeros.
     [[nodiscard]] const Array& root_weight() const { return root_weight_; }
 
+    /// For a sum of squares: its value when the mean squared residual is 1.
+    [[nodiscard]] double unit() const { return unit_; }
+
     /// The raw size of one unit of the search's target.
     [[nodiscard]] double target_scale() const { return scale_; }
 

@@ -1,7 +1,6 @@
 #include "fraction/search.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include "expression/settle.hpp"
@@ -65,9 +64,7 @@ void FractionSearch::step(const Budget& budget) {
         offer(solution);
     }
     if (front_.entries().empty()) {
-        throw std::domain_error(
-            "no model has a finite loss: the data's values are too large or too small for this "
-            "objective");
+        throw NoFiniteModel();
     }
     const bool exact = task_.sample.objective.is_exact_loss(front_.chosen().merit.loss);
     exact_generations_ = exact || task_.inputs.empty() ? exact_generations_ + 1 : 0;
@@ -129,8 +126,13 @@ Status FractionSearch::status() const {
     Effort effort = effort_;
     effort += population_->effort();
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
-    return {effort, merit.loss, merit.score, merit.size,
-            exact_generations_ > kGenerationsAfterExact};
+    return {effort,
+            merit.loss,
+            merit.score,
+            merit.size,
+            exact_generations_ > kGenerationsAfterExact,
+            0.0,
+            to_expression(presented(front_.chosen().model.model(), task_))};
 }
 
 }  // namespace cfr

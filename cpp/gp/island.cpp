@@ -1,19 +1,18 @@
 #include "gp/island.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "gp/breeding.hpp"
 #include "gp/subtrees.hpp"
 #include "trees/pruning.hpp"
+#include "trees/restart.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_search.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr double kTightestLimit = 12.0;
 constexpr double kMutateAgainChance = 0.15;
 constexpr double kWithinReach = 8.0;  // How far an estimate may be from the rival and still win
 constexpr std::size_t kRememberedShapes = 4'096;
@@ -27,31 +26,12 @@ bool scores_better(const Tree& a, const Tree& b) { return a.score < b.score; }
 
 Island::Island(const GpOptions& options, Index capacity, std::uint64_t stream)
     : options_(options), capacity_(capacity), random_(options.trees.seed, stream) {
-    draw_size_limit();
-}
-
-/// Under a tight limit a tree must find a better structure, where it could otherwise pile up terms.
-void Island::draw_size_limit() {
-    const Index most = options_.trees.language.most_nodes;
-    const bool tight = random_.chance(0.4);
-    most_nodes_ = tight
-                      ? std::min<Index>(
-                            most, std::lround(kTightestLimit * std::pow(real(most) / kTightestLimit,
-                                                                        random_.uniform(0.0, 0.7))))
-                      : most;
+    most_nodes_ = draw_size_limit(options_.trees.language, random_);
 }
 
 void Island::restart(const Front<Tree>& front) {
-    draw_size_limit();
-    const auto& entries = front.entries();
-    Index last = front.chosen_index();
-    while (last > 0 && entries[last].merit.size > most_nodes_) {
-        --last;
-    }
-    // A small model of the front starts a new line of descent.
-    const Index pick =
-        random_.chance(0.3) ? last : random_.below(random_.chance(0.4) ? 1 : last + 1);
-    settle({entries[pick].model});
+    most_nodes_ = draw_size_limit(options_.trees.language, random_);
+    settle({start_from(front, most_nodes_, random_)});
 }
 
 void Island::settle(std::vector<Tree> founders) {

@@ -39,7 +39,6 @@ public:
     [[nodiscard]] Index idle() const { return idle_; }
 
 private:
-    void draw_size_limit();
     const Tree& tournament();
     void advance_classically(const Bench& bench);
     void breed(const std::vector<Tree>& donors, const Bench& bench);

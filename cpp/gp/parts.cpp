@@ -84,7 +84,7 @@ Expression Parts::random_part() {
 std::optional<Expression> Parts::bent(const Expression& operand, const Array& values) {
     const double mean = values.mean();
     const double deviation = std::sqrt((values - mean).square().mean());
-    if (!(deviation > 0.0 && deviation < kInfinity)) {
+    if (!std::isnormal(deviation)) {
         return std::nullopt;
     }
     return bent(operand, {mean, deviation, values.minCoeff(), values.maxCoeff()},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 #include <utility>
 
 #include "expression/interpreter.hpp"
@@ -166,7 +165,7 @@ void TeamSearch::step(const Budget& budget) {
         best_ = current_;
     }
     if (!(best_.error < kInfinity)) {
-        throw std::domain_error("the error is not finite for any team that was tried");
+        throw NoFiniteModel();
     }
     first_error_ = first_error_ < kInfinity ? first_error_ : best_.error;
     exact_steps_ = best_.error - coupling_.least_error() <= exact_excess() ? exact_steps_ + 1 : 0;

@@ -5,13 +5,15 @@
 
 #include "expression/interval.hpp"
 #include "fit/evidence.hpp"
+#include "trees/description_length.hpp"
 
 namespace cfr {
 namespace {
 
 constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildnessPrice = 12.0;
-constexpr double kNodePrice = 1.0;
+constexpr double kNodePrice = 1.6;
+constexpr double kLeastGain = 0.0025;
 constexpr double kFunctionPrice = 3.0;      // On top, for a node that bends
 constexpr double kNonlinearityPrice = 8.0;  // For the search having had its pick of so many
 constexpr double kSingleDownTo = 1e-8;      // The variance below which its rounding would show
@@ -19,9 +21,12 @@ constexpr Index kBoxesInSearch = 32;
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
     const Scaling& scaling = bench.task.data.scaling;
-    const bool single = precision == Precision::Fast && bench.task.fits_single_precision &&
-                        tree.variance > kSingleDownTo;
-    return {single, precision != Precision::Plain, scaling.target_centre, scaling.target_scale};
+    const bool projected = precision == Precision::Projected;
+    const bool single =
+        bench.task.fits_single_precision &&
+        (projected || (precision == Precision::Fast && tree.variance > kSingleDownTo));
+    return {single, precision != Precision::Plain, scaling.target_centre, scaling.target_scale,
+            projected ? &bench.rows.objective : nullptr};
 }
 
 bool is_linear(const Expression& expression) {
@@ -62,7 +67,7 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
     const bool defined =
         certify(tree.expression, bench.task.margin, kBoxesInSearch / 4).poles == Poles::None;
     const double worst =
-        defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 100.0) : 100.0;
+        defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 10.0) : 100.0;
     return kWildnessPrice * std::log1p(worst);
 }
 
@@ -79,7 +84,10 @@ double complexity_price(const Expression& expression, const TreeTask& task) {
     const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
                          expression.count(Op::Mul) - expression.count(Op::Variable) -
                          expression.count(Op::Constant);
-    return kNodePrice * real(expression.size()) + kFunctionPrice * real(curved) +
+    // However many rows there are, a node must lower the error by a share that a reader would
+    // notice.
+    const double node_price = kNodePrice + kLeastGain * real(task.sample.count());
+    return node_price * real(expression.size()) + kFunctionPrice * real(curved) +
            std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable));
 }
 
@@ -120,7 +128,7 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
     }
     fitting.curve.program().write(point.parameters, tree.expression);
     tree.variance = point.sum_of_squares / rows;
-    if (was_single && tree.variance <= kSingleDownTo) {
+    if (was_single && precision == Precision::Fast && tree.variance <= kSingleDownTo) {
         fit(tree, 20, tolerance, bench, precision, softness);
         return;
     }
@@ -138,9 +146,11 @@ void assess(Tree& tree, const Bench& bench) {
     const Point point = fitting.problem.at(fitting.start);
     const Objective& objective = bench.rows.objective;
     tree.loss = objective.loss(point.prediction);
-    const Array left_out =
-        tree.loss < kInfinity ? fitting.problem.left_out_predictions(point) : Array();
-    if (left_out.size() == 0) {
+    const bool by_length = bench.task.options.by_description_length;
+    const Array left_out = tree.loss < kInfinity && !by_length
+                               ? fitting.problem.left_out_predictions(point)
+                               : point.prediction;
+    if (left_out.size() == 0 || !(tree.loss < kInfinity)) {
         return;
     }
     tree.safe = certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
@@ -148,8 +158,9 @@ void assess(Tree& tree, const Bench& bench) {
     const double spread = objective.spread(left_out);
     const double risk =
         objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);
-    tree.score = finite_or_infinite(score_of(tree, spread, point.parameters.size(), bench) +
-                                    (tree.safe ? risk : price_of_pole(bench.rows.count())));
+    const double merit = by_length ? 2.0 * description_length(tree, bench).total()
+                                   : score_of(tree, spread, point.parameters.size(), bench);
+    tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(bench.rows.count())));
 }
 
 double loss_of(const Tree& tree, const Bench& bench) {

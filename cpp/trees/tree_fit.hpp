@@ -10,9 +10,10 @@
 namespace cfr {
 
 enum class Precision : std::uint8_t {
-    Fast,   ///< Single, unless the data or a close fit needs double
-    Full,   ///< Double
-    Plain,  ///< Double, with the tree's own constants as the parameters
+    Fast,       ///< Single, unless the data or a close fit needs double
+    Projected,  ///< Single if the data allows, with the outermost weights solved for at every point
+    Full,       ///< Double
+    Plain,      ///< Double, with the tree's own constants as the parameters
 };
 
 /// A tree as a least-squares problem in its constants.

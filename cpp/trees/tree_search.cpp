@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/parallel.hpp"
 #include "expression/interval.hpp"
@@ -41,7 +40,8 @@ void TreeSearch::step(const Budget& budget) {
     if (front_.entries().empty() && !task_.options.classic) {
         offer(constant_tree(bench(budget)));
     }
-    if (!task_.inputs.empty() && !(budget.expired() && !front_.entries().empty())) {
+    if (!task_.inputs.empty() &&
+        (front_.entries().empty() ? task_.options.classic : !budget.expired())) {
         explore(budget);
     }
     if (front_.entries().empty()) {
@@ -50,7 +50,7 @@ void TreeSearch::step(const Budget& budget) {
         offer(constant);
     }
     if (front_.entries().empty()) {
-        throw std::domain_error("no model has a finite loss");
+        throw NoFiniteModel();
     }
     if (task_.sample.objective.is_exact_loss(front_.chosen().merit.loss)) {
         work_when_exact_ = std::min(work_when_exact_, effort_.work);
@@ -123,7 +123,13 @@ Status TreeSearch::status() const {
     const bool done =
         task_.inputs.empty() ||
         effort_.work >= work_when_exact_ + (task_.options.classic ? 0.0 : work_after_exact());
-    return {effort_, merit.loss, merit.score, merit.size, done};
+    return {effort_,
+            merit.loss,
+            merit.score,
+            merit.size,
+            done,
+            share_done(),
+            front_.chosen().model.expression};
 }
 
 }  // namespace cfr

@@ -34,6 +34,9 @@ protected:
     /// How much more work an exact fit is given, for the search to find a shorter one.
     [[nodiscard]] virtual double work_after_exact() const { return 5e7; }
 
+    /// As in `Status`.
+    [[nodiscard]] virtual double share_done() const { return 0.0; }
+
     [[nodiscard]] const TreeTask& task() const { return task_; }
     [[nodiscard]] bool would_admit(const Tree& tree) const;
     void offer(const Tree& tree);

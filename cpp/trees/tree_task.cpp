@@ -7,6 +7,7 @@ namespace cfr {
 namespace {
 
 constexpr Index kSampleRows = 3'000;
+constexpr Index kGlanceRows = 160;
 constexpr Index kOutskirtRows = 128;
 constexpr double kStretch = 1.5;
 constexpr std::uint64_t kSampleStream = 1'000;
@@ -68,11 +69,13 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
       sample(data, *options.objective,
              data.at_most(options.classic ? data.rows() : kSampleRows,
                           Random(options.seed, kSampleStream))),
+      glance(data, *options.objective,
+             data.at_most(kGlanceRows, Random(options.seed, kSampleStream + 2))),
       outskirts(make_outskirts(data, sample, Random(options.seed, kSampleStream + 1))),
       margin(make_margin(data)),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),
-      fits_single_precision(!options.classic && suits_single_precision(data.scaling, inputs)) {}
+      fits_single_precision(suits_single_precision(data.scaling, inputs)) {}
 
 }  // namespace cfr

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/budget.hpp"
@@ -19,6 +20,9 @@ struct TreeOptions {
     const ObjectiveKind* objective{};
     bool classic{};
     Language language;
+    bool by_description_length = false;  ///< Otherwise by the error on rows left out
+    std::optional<double>
+        sigma;  ///< For that: the known size of an error, in units of dy if there is one
 };
 
 /// Some training rows, ready for trees. A tree is in raw units; its predictions here are not.
@@ -38,6 +42,7 @@ struct TreeTask {
     const Data& data;
     TreeOptions options;
     TreeRows sample;            ///< The rows on which trees are compared
+    TreeRows glance;            ///< A few of them, for a first look at a tree
     TreeTable outskirts;        ///< Points somewhat beyond the rows, where a tree should stay tame
     Box margin;                 ///< Holds them
     std::vector<Index> inputs;  ///< Those worth using

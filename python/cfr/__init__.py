@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cfr.description import description_length
     from cfr.engine import Engine
     from cfr.errors import InputError
     from cfr.model import Model
@@ -13,7 +14,16 @@ if TYPE_CHECKING:
     from cfr.team import Team
 
 __version__ = "0.1.0"
-__all__ = ["Engine", "InputError", "Model", "Result", "Team", "load", "load_models"]
+__all__ = [
+    "Engine",
+    "InputError",
+    "Model",
+    "Result",
+    "Team",
+    "description_length",
+    "load",
+    "load_models",
+]
 
 _HOMES = {
     "Engine": "engine.Engine",
@@ -21,6 +31,7 @@ _HOMES = {
     "Model": "model.Model",
     "Result": "result.Result",
     "Team": "team.Team",
+    "description_length": "description.description_length",
     "load": "storage.load_any",
     "load_models": "storage.load_models",
 }

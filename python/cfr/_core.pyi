@@ -9,6 +9,7 @@ _Floats: TypeAlias = NDArray[np.float64]
 INSTRUCTION_SET: str
 HAS_OPENMP: bool
 OPERATORS: dict[str, int]
+FACTORS: dict[str, str]
 OBJECTIVES: dict[str, dict[str, bool]]
 
 def default_threads() -> int: ...
@@ -53,6 +54,7 @@ class Progress:
     loss: float
     score: float
     size: int
+    expression: Expression | None
 
 class Run:
     reason: int
@@ -118,3 +120,24 @@ def search_judged_team(
     observer: Callable[[Progress], bool],
     /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
+
+_Sentences: TypeAlias = tuple[
+    Run, _TreeFront, list[tuple[Expression, int, float, float]], float, int, bool
+]
+
+def search_beam(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> _Sentences: ...
+def search_exhaustively(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> _Sentences: ...
+def count_sentences(data: Data, options: dict[str, Any], /) -> float: ...
+def description_length(
+    expression: Expression, data: Data, objective: str, sigma: float | None, /
+) -> tuple[float, float, float]: ...
+def search_by_uct(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> tuple[Run, _TreeFront, int]: ...
+def search_by_regrowing(
+    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> tuple[Run, _TreeFront, int]: ...

@@ -34,6 +34,8 @@ class Progress:
     size: int
     done: float
     """The share of the budget that is used up."""
+    model: Model | None = None
+    """Not yet polished. A team's search has none, nor has any before its first step."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,16 @@ class Generation:
     worse: int
 
 
+@dataclass(frozen=True)
+class Visit:
+    """A model that grammar search has fitted, in the grammar's own form."""
+
+    model: Model
+    length: int
+    loss: float
+    description_length: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Run:
     history: tuple[Progress, ...]
@@ -66,7 +78,7 @@ class Run:
     evaluations: int
     seconds: float
     stop_reason: str
-    """ "steps", "work", "time", "converged", "exact" or "interrupted"."""
+    """ "steps", "work", "time", "converged", "exact", "complete" or "interrupted"."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +104,9 @@ class Result(Run):
     folds: tuple[Fold, ...] = ()
     generations: tuple[Generation, ...] = ()
     """With `statistics`, a record of each."""
+    visited: int = 0
+    """The models that grammar search has tried, or the playouts of a Monte Carlo search."""
+    listing: tuple[Visit, ...] = ()
 
     @property
     def chosen(self) -> FrontEntry:

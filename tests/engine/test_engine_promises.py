@@ -15,8 +15,18 @@ import cfr
 RNG = np.random.default_rng(0)
 X = RNG.integers(1, 40, (150, 3)).astype(float)
 Y = np.round(40 * X[:, 0] / (5 + X[:, 1]) + X[:, 2] + 3 * RNG.normal(size=150))
-SHORT = {"cfr": {"generations": 10}, "gp": {"generations": 10}}
-LONG = {"cfr": {"generations": 10**9}, "gp": {"generations": 10**9}}
+SHORT = {
+    "cfr": {"generations": 10},
+    "gp": {"generations": 10},
+    "grammar": {"beam_width": 2},
+    "mcts": {"iterations": 5_000},
+}
+LONG = {
+    "cfr": {"generations": 10**9},
+    "gp": {"generations": 10**9},
+    "grammar": {"time_limit": 1e6, "max_length": 100},
+    "mcts": {"iterations": 10**9},
+}
 
 
 @pytest.fixture(params=SHORT)
@@ -98,7 +108,7 @@ def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
     result = cfr.Engine(method, **LONG[method]).fit(X, Y, progress=watch)
     assert result.stop_reason == "interrupted"
     assert result.chosen.loss < 0.5 * Y.var()
-    assert short(method).fit(X, Y).stop_reason == "steps"
+    assert short(method).fit(X, Y).stop_reason in ("steps", "complete")
 
 
 def test_a_loss_below_zero_fits_as_well_as_squared_error(method):
@@ -135,6 +145,11 @@ def test_a_loss_s_exception_reaches_the_caller(method, fatal_call):
 def test_a_loss_must_give_a_number_for_each_row(method):
     with pytest.raises(cfr.InputError, match="one number for each of the 150 rows"):
         short(method, loss=lambda y, f: np.mean((y - f) ** 2)).fit(X, Y)
+
+
+def test_a_target_whose_square_overflows_is_refused(method):
+    with pytest.raises(cfr.InputError, match="rescale the target"):
+        short(method).fit(X, 1e160 * Y)
 
 
 def test_an_observer_s_exception_reaches_the_caller(method):

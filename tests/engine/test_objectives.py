@@ -15,7 +15,12 @@ X = RNG.uniform(1, 4, (121, 2))
 TRUTH = 10 * X[:, 0] / (1 + X[:, 1])
 Y = TRUTH + 0.3 * RNG.normal(size=121)
 DY = RNG.uniform(0.2, 0.5, 121)
-SEARCHES = [{"generations": 15}, {"method": "gp", "generations": 12}]
+SEARCHES = [
+    {"generations": 15},
+    {"method": "gp", "generations": 12},
+    {"method": "grammar", "beam_width": 3},
+    {"method": "mcts", "iterations": 2_000},
+]
 
 
 def aic(rss, n, k):

@@ -33,6 +33,13 @@ TIME_LIMIT = Option(
     None,
     "seconds of wall time, which are all used unless a count is given too or the fit is exact",
 )
+MEMORY_LIMIT = Option(
+    "memory_limit",
+    "--memory-limit",
+    Real(1),
+    1024.0,
+    "megabytes for the search's own trees, beams and caches; it goes on when they are full",
+)
 LOSS = Option(
     "loss",
     "",

@@ -7,8 +7,10 @@ from typing import Any
 from cfr.options import Option, Settings
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
+from cfr.options import grammar as grammar_options
+from cfr.options import mcts as mcts_options
 from cfr.result import Result
-from cfr.searches import deepening, folds, fraction, gp
+from cfr.searches import deepening, folds, fraction, gp, grammar, mcts
 from cfr.searches.job import Job
 
 
@@ -35,4 +37,10 @@ METHODS = {
         _run_fraction,
     ),
     "gp": Method("Genetic programming", gp_options.OPTIONS, gp_options.complete, gp.run),
+    "grammar": Method(
+        "Grammar search", grammar_options.OPTIONS, grammar_options.complete, grammar.run
+    ),
+    "mcts": Method(
+        "Monte Carlo tree search", mcts_options.OPTIONS, mcts_options.complete, mcts.run
+    ),
 }

@@ -45,7 +45,7 @@ def _search(job: Job, ranges: Floats | None) -> Result:
         "parameter_counts": _parameter_counts(job),
     }
     data = job.native_data(_scaling(job), ranges)
-    limits = job.limits("generations", _default_work(len(job.rows.y)), _PATIENCE)
+    limits = job.limits(_default_work(len(job.rows.y)), _PATIENCE, "generations")
     outcome, front = _core.search_fraction(data, options, limits, job.observe)
     return job.result(
         outcome,

@@ -17,7 +17,7 @@ def default_work(rows: int) -> float:
 
 
 def run(job: Job) -> Result:
-    limits = job.limits("generations", default_work(len(job.rows.y)), _PATIENCE)
+    limits = job.limits(default_work(len(job.rows.y)), _PATIENCE, "generations")
     outcome, front, records = _core.search_gp(
         trees.native_data(job), trees.native_options(job), limits, job.observe
     )

@@ -20,7 +20,7 @@ from cfr.options import Settings
 from cfr.result import FrontEntry, Progress, Result
 from cfr.scores import native_columns, weighted_rows
 
-_STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted")
+_STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted", "complete")
 _POLES = ("none", "inside", "unknown")
 
 Observer = Callable[[Progress], bool | None]
@@ -100,8 +100,13 @@ class Job:
         return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, loss)
 
     def native_options(self) -> dict[str, Any]:
-        derived = {"threads": self.threads, "objective": self.objective}
-        return self.settings.as_dict() | derived | {"classic": self.settings.classic}
+        options = self.settings.as_dict()
+        return options | {
+            "threads": self.threads,
+            "objective": self.objective,
+            "classic": self.settings.classic,
+            "memory": options.get("memory_limit", 0) * 2**20,
+        }
 
     def units(self, normalisation: str) -> tuple[Floats, Floats, float, float]:
         """The inputs' centres and scales, then the target's."""
@@ -110,17 +115,25 @@ class Job:
         low, high = self.ranges.T
         return *units(self.rows.X, low, high, normalisation), centre, scale
 
-    def limits(self, count: str, work: float, patience: float) -> _core.Limits:
+    def limits(self, work: float, patience: float = math.inf, count: str = "") -> _core.Limits:
         """`count` names the option that counts steps. Without it or a time limit, work does."""
-        steps = getattr(self.settings, count)
-        if self.settings.time_limit and count not in self.settings.given:
-            return _core.Limits(math.inf, math.inf, max(self.seconds_left, 1e-6), math.inf)
-        if steps:
-            return _core.Limits(steps, math.inf, max(self.seconds_left, 1e-6), math.inf)
-        return _core.Limits(math.inf, work, math.inf, patience)
+        seconds = max(self.seconds_left, 1e-6)
+        steps = self.count(count) if count else None
+        if steps or self.settings.time_limit:
+            return _core.Limits(steps or math.inf, math.inf, seconds, math.inf)
+        return _core.Limits(math.inf, work, seconds, patience)
+
+    def count(self, name: str) -> int | None:
+        """A time limit takes the place of a count that is only a default."""
+        value = (
+            self.settings.given.get(name)
+            if self.settings.time_limit
+            else getattr(self.settings, name)
+        )
+        return None if value is None else int(value)
 
     def observe(self, progress: _core.Progress) -> bool:
-        return self.observer is None or self.observer(_progress(progress)) is not False
+        return self.observer is None or self.observer(self._progress(progress)) is not False
 
     def model(self, expression: _core.Expression, found: _core.Certificate, **more: Any) -> Model:
         status = _POLES[found.poles]
@@ -133,18 +146,24 @@ class Job:
         entries = tuple(front)
         if not entries:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
-        return Result(entries, objective=self.objective, **run_record(run, self.seconds))
+        return Result(entries, objective=self.objective, **self.run_record(run))
 
+    def run_record(self, run: _core.Run) -> dict[str, Any]:
+        """The fields that all results have."""
+        return {
+            "history": tuple(map(self._progress, run.history)),
+            "steps": run.last.step,
+            "evaluations": run.last.evaluations,
+            "seconds": self.seconds,
+            "stop_reason": _STOP_REASONS[run.reason],
+        }
 
-def run_record(run: _core.Run, seconds: float) -> dict[str, Any]:
-    """The fields that all results have."""
-    return {
-        "history": tuple(map(_progress, run.history)),
-        "steps": run.last.step,
-        "evaluations": run.last.evaluations,
-        "seconds": seconds,
-        "stop_reason": _STOP_REASONS[run.reason],
-    }
+    def _progress(self, at: _core.Progress) -> Progress:
+        expression = at.expression
+        model = None if expression is None else Model(expression, self.data.names, self.data.target)
+        return Progress(
+            at.step, at.seconds, at.evaluations, at.loss, at.score, at.size, at.done, model
+        )
 
 
 def per_row(name: str, function: Callable[[Floats], Any], rows: int) -> Callable[[Floats], Floats]:
@@ -162,10 +181,6 @@ def per_row(name: str, function: Callable[[Floats], Any], rows: int) -> Callable
         return values
 
     return checked
-
-
-def _progress(at: _core.Progress) -> Progress:
-    return Progress(at.step, at.seconds, at.evaluations, at.loss, at.score, at.size, at.done)
 
 
 def in_sequence(results: list[Result], front: tuple[FrontEntry, ...]) -> Result:

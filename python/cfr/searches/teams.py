@@ -15,7 +15,7 @@ from cfr.options import Option
 from cfr.options.kinds import Function, Whole
 from cfr.result import TeamResult
 from cfr.searches import gp, trees
-from cfr.searches.job import Job, per_row, run_record
+from cfr.searches.job import Job, per_row
 from cfr.team import Team
 
 _SIZE = Option("size", "", Whole(1, 1_000), None, "the number of members")
@@ -30,7 +30,7 @@ def run(
     """Of the job's data, only the inputs count."""
     size, rows = _SIZE.read(size), len(job.data.y)
     _check(job, mixing, target, error)
-    limits = job.limits("generations", size * gp.default_work(rows), _PATIENCE)
+    limits = job.limits(size * gp.default_work(rows), _PATIENCE, "generations")
     common = trees.native_data(job), size, trees.native_options(job), limits, job.observe
     names: Sequence[str] = [f"f{member}" for member in range(size)]
     if error is not None:
@@ -46,7 +46,7 @@ def run(
         replace(job.model(*member), target=name)
         for member, name in zip(members, names, strict=True)
     ]
-    return TeamResult(Team(models), outcome.last.loss, **run_record(outcome, job.seconds))
+    return TeamResult(Team(models), outcome.last.loss, **job.run_record(outcome))
 
 
 def inputs_only(X: Any, names: Sequence[str] | None) -> Dataset:

@@ -1,0 +1,69 @@
+#include <numeric>
+
+#include "bindings/trees.hpp"
+#include "grammar/beam.hpp"
+#include "grammar/exhaustive.hpp"
+#include "trees/description_length.hpp"
+
+namespace cfr {
+namespace {
+
+grammar::Options read_grammar_options(const py::dict& given) {
+    grammar::Options options;
+    options.trees = read_tree_options(given);
+    options.trees.by_description_length = true;
+    read(given, "sigma", options.trees.sigma);
+    read(given, "max_length", options.most_length);
+    read(given, "beam_width", options.beam_width);
+    read(given, "listing", options.listing);
+    read(given, "memory", options.memory);
+    const py::object factors = given["factors"];
+    options.has_inputs = factors.contains("input");
+    for (std::size_t kind = 0; kind < grammar::kFactorKinds.size(); ++kind) {
+        if (factors.contains(grammar::kFactorKinds[kind].name)) {
+            options.kinds.push_back(static_cast<std::uint8_t>(kind));
+        }
+    }
+    return options;
+}
+
+template <class Kind>
+py::tuple search_sentences(const HeldData& held, const py::dict& options, const Limits& limits,
+                           const py::function& observer) {
+    Kind search(held.data(), read_grammar_options(options));
+    const Run run = drive_from_python(search, limits, observer);
+    py::list visits;
+    for (const auto& [length, expression, loss, description_length] : search.visits()) {
+        visits.append(py::make_tuple(expression, length, loss, description_length));
+    }
+    return py::make_tuple(run, front_to_python(search), visits, search.visited(),
+                          search.complete_length(), search.cramped());
+}
+
+}  // namespace
+
+void bind_grammar(py::module_& module) {
+    const py::dict operators;
+    for (const grammar::FactorKind& kind : grammar::kFactorKinds) {
+        operators[py::str(kind.name)] = describe(kind.op).name;
+    }
+    module.attr("FACTORS") = operators;
+    module.def("search_beam", &search_sentences<grammar::BeamSearch>);
+    module.def("search_exhaustively", &search_sentences<grammar::ExhaustiveSearch>);
+    module.def("count_sentences", [](const HeldData& held, const py::dict& options) {
+        const std::vector<double> counts =
+            count_sentences(make_grammar(held.data(), read_grammar_options(options)));
+        return std::accumulate(counts.begin(), counts.end(), 0.0);
+    });
+    module.def("description_length", [](const Expression& expression, const HeldData& held,
+                                        const std::string& objective, std::optional<double> sigma) {
+        const TreeTask task(held.data(), {0, 1, &find_objective(objective), true, {}, true, sigma});
+        Random unused(0, 0);
+        Effort uncounted;
+        const auto [residuals, structure, parameters] =
+            description_length({expression}, {task, task.sample, unused, uncounted, Budget()});
+        return std::tuple(residuals, structure, parameters);
+    });
+}
+
+}  // namespace cfr

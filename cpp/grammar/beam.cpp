@@ -1,0 +1,139 @@
+#include "grammar/beam.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "grammar/hints.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kFirstWidth = 2;
+constexpr Index kParentsAtOnce = 64;
+constexpr Tries kFirstLook{1, 4, 3};
+constexpr double kRestartGain = 1.5;  // The most that a closer look is likely to lower a rank
+
+}  // namespace
+
+BeamSearch::BeamSearch(const Data& data, const Options& options) : SentenceSearch(data, options) {
+    begin_pass();
+}
+
+void BeamSearch::begin_pass() {
+    width_ = options.beam_width.value_or(
+        std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), 1'000'000));
+    layers_.assign(grammar.most_length + 1, {});
+    layers_[longest_ = length_ = 1].waiting.emplace_back();
+    built_ = {hash_of(Sentence{})};
+    waiting_ = 1.0;
+    dropped_any_ = false;
+}
+
+double BeamSearch::share_done() const {
+    if (length_ > grammar.most_length) {
+        return options.beam_width || !dropped_any_ ? 1.0 : 0.0;
+    }
+    return options.beam_width ? real(longest_ - 1) / real(grammar.most_length) : 0.0;
+}
+
+void BeamSearch::explore(const Budget& budget) {
+    if (length_ > grammar.most_length) {
+        begin_pass();
+    }
+    longest_ = std::max(longest_, length_);
+    std::vector<double>& ranks = layers_[length_].ranks;
+    std::vector<Candidate> candidates = std::exchange(layers_[length_].waiting, {});
+    const Index count = length(candidates);
+    waiting_ -= real(count);
+    visited_ += real(count);
+    share_out(count, budget, [&](Index i, const Bench& bench) {
+        fit(candidates[i], kFirstLook, bench.on(task().glance));
+    });
+    list(candidates, budget);
+
+    const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
+    sort_by_rank(candidates);
+    candidates.resize(std::min<Index>(count, width_ + 3));
+    while (!candidates.empty() && candidates.back().rank > bar() + kRestartGain) {
+        candidates.pop_back();
+    }
+    examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
+    Index kept = 0;
+    for (; kept < length(candidates) &&
+           (length(ranks) < width_ || candidates[kept].rank < bar() - 0.01);
+         ++kept) {
+        ranks.insert(std::upper_bound(ranks.begin(), ranks.end(), candidates[kept].rank),
+                     candidates[kept].rank);
+        ranks.resize(std::min(length(ranks), width_));
+    }
+    dropped_any_ = dropped_any_ || kept < count;
+    candidates.resize(kept);
+    grow(candidates, budget);
+    length_ = std::find_if(layers_.begin(), layers_.end(),
+                           [](const Layer& layer) { return !layer.waiting.empty(); }) -
+              layers_.begin();
+}
+
+void BeamSearch::grow(std::vector<Candidate>& parents, const Budget& budget) {
+    const double room = 0.5 * options.memory / (400.0 + 60.0 * real(grammar.most_length));
+    // The best parents come first, so it is their children that find room, and their values that a
+    // child with several parents starts from.
+    for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
+        std::vector<std::vector<Sentence>> broods(
+            std::min(kParentsAtOnce, length(parents) - first));
+        share_out(length(broods), budget, [&](Index i, const Bench& bench) {
+            broods[i] = children(parents[first + i], bench);
+        });
+        for (Index i = 0; i < length(broods); ++i) {
+            for (Sentence& child : broods[i]) {
+                if (waiting_ + 0.05 * real(length(built_)) >= room) {
+                    cramped_ = true;
+                    return;
+                }
+                if (built_.insert(hash_of(child)).second) {
+                    std::vector<Candidate>& waiting = layers_[length_of(child)].waiting;
+                    waiting.push_back({std::move(child), kInfinity, {}});
+                    waiting.back().tree.variance = parents[first + i].tree.variance;
+                    ++waiting_;
+                }
+            }
+        }
+    }
+}
+
+std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench& bench) const {
+    std::vector<Sentence> brood;
+    const Hints hints = hints_for(parent, grammar, bench);
+    const Index terms = length(parent.sentence.terms);
+    const auto add = [&](Index position, Term term) {
+        const Index old = position < terms ? length_of(parent.sentence.terms[position]) : 0;
+        if (length_ - old + length_of(term) <= grammar.most_length) {
+            Sentence child = parent.sentence;
+            (position < terms ? child.terms[position] : child.terms.emplace_back()) =
+                std::move(term);
+            if (put_in_order(child)) {
+                brood.push_back(std::move(child));
+            }
+        }
+    };
+    for (Index position = 0; position <= terms; ++position) {
+        for (Term& term : grown(position < terms ? parent.sentence.terms[position] : Term{},
+                                grammar, hints.inputs)) {
+            add(position, std::move(term));
+        }
+    }
+    for (Index position = 0; position < terms; ++position) {
+        for (Term& term : varied(parent.sentence.terms[position], grammar)) {
+            add(position, std::move(term));
+        }
+        std::vector<Term>& fewer = brood.emplace_back(parent.sentence).terms;
+        fewer.erase(fewer.begin() + position);
+    }
+    for (const Monomial& monomial : hints.monomials) {
+        add(terms, {monomial, {}});
+    }
+    bench.effort.work += 60.0 * real(length(brood) * (length_ + 5));
+    return brood;
+}
+
+}  // namespace cfr::grammar

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "grammar/sentence_search.hpp"
+
+namespace cfr::grammar {
+
+/// Keeps the best few sentences of each length, and tries their neighbours: longer ones, and also
+/// ones that undo or exchange an earlier choice. A step looks at the shortest that are waiting.
+class BeamSearch : public SentenceSearch {
+public:
+    BeamSearch(const Data& data, const Options& options);
+
+private:
+    struct Layer {
+        std::vector<Candidate> waiting;
+        std::vector<double> ranks;  ///< Of the best so far, sorted
+    };
+
+    void explore(const Budget& budget) override;
+    [[nodiscard]] double share_done() const override;
+    [[nodiscard]] double work_after_exact() const override { return 2e8; }
+    void begin_pass();
+    void grow(std::vector<Candidate>& parents, const Budget& budget);
+    [[nodiscard]] std::vector<Sentence> children(const Candidate& parent, const Bench& bench) const;
+
+    std::vector<Layer> layers_;
+    std::unordered_set<std::uint64_t> built_;
+    Index length_ = 0;   ///< The shortest with a sentence waiting
+    Index longest_ = 0;  ///< That this pass has reached
+    Index width_ = 0;
+    double waiting_ = 0.0;
+    bool dropped_any_ = true;  ///< In this pass. If not, a wider beam would be the same.
+};
+
+}  // namespace cfr::grammar

@@ -1,0 +1,238 @@
+#include "grammar/exhaustive.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kLinearBatch = 65'536;
+constexpr Index kFittedBatch = 256;
+constexpr Index kLinearChunk = 1'024;
+constexpr Index kExaminedPerBatch = 6;
+constexpr double kWithinReach = 0.3;  // Of the best rank at a length
+constexpr int kMostTabulatedTerms = 24;
+constexpr double kMostTabulated = 4'000;
+
+}  // namespace
+
+ExhaustiveSearch::ExhaustiveSearch(const Data& data, const Options& options)
+    : SentenceSearch(data, options), first_of_length_(grammar.most_length + 2) {
+    const std::vector<double> counts = count_sentences(grammar);
+    total_ = std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+double ExhaustiveSearch::share_done() const {
+    return length_ > grammar.most_length ? 1.0 : std::min(visited_ / total_, 0.999);
+}
+
+/// Extends the list by growing its longest terms, for as far as the memory bound allows.
+void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
+    const double room = 0.4 * options.memory / (150.0 + 25.0 * real(grammar.most_length));
+    // Each term comes from one that is shorter by a step of growth, and a step is at most 8 long.
+    for (Index size = longest_term_ + 1; size <= longest && !cramped_; ++size) {
+        std::unordered_set<std::uint64_t> seen;
+        std::vector<Term> fresh;
+        const auto grow = [&](const Term& parent) {
+            for (Term& child : grown(parent, grammar, grammar.inputs)) {
+                if (length_of(child) == size && seen.insert(hash_of(child)).second) {
+                    fresh.push_back(std::move(child));
+                }
+            }
+        };
+        grow({});
+        for (Index i = first_of_length_[std::max<Index>(size - 8, 0)];
+             i < length(terms_) && lengths_[i] + 2 <= size; ++i) {
+            if (real(length(terms_) + length(fresh)) > room || budget.expired()) {
+                cramped_ = !budget.expired();
+                return;
+            }
+            grow(terms_[i]);
+        }
+        std::move(fresh.begin(), fresh.end(), std::back_inserter(terms_));
+        lengths_.resize(terms_.size(), size);
+        std::fill(first_of_length_.begin() + size + 1, first_of_length_.end(), length(terms_));
+        longest_term_ = size;
+        tabulate_monomials();
+    }
+}
+
+void ExhaustiveSearch::tabulate_monomials() {
+    const TreeRows& rows = task().sample;
+    const Array& root_weight = rows.objective.root_weight();
+    const double room = std::min(kMostTabulated, 0.1 * options.memory / sizeof(double) /
+                                                     (kMostTabulated + real(root_weight.size())));
+    const Index known = columns_.cols();
+    std::vector<Array> fresh;
+    if (known == 0) {
+        fresh.push_back(rows.objective.target());
+    }
+    for (Index i = length(places_); i < length(terms_); ++i) {
+        const bool tabulated = terms_[i].factors.empty() && real(known + length(fresh)) < room;
+        places_.push_back(tabulated ? known + length(fresh) : -1);
+        if (tabulated) {
+            fresh.emplace_back(
+                rows.table.full(Eigen::placeholders::all, terms_[i].monomial).rowwise().prod());
+        }
+    }
+    const Index count = known + length(fresh);
+    columns_.conservativeResize(root_weight.size(), count);
+    for (Index i = known; i < count; ++i) {
+        const Array& values = fresh[i - known];
+        columns_.col(i) =
+            (values - (values * root_weight.square()).sum() / root_weight.square().sum()) *
+            root_weight;
+        columns_.col(i).stableNormalize();
+    }
+    if (count > known) {
+        Matrix added = Matrix::Zero(count - known, count);
+        add_products<double>({&columns_(0, known), columns_.rows(), count - known, columns_.rows()},
+                             {columns_.data(), columns_.rows(), count, columns_.rows()}, added);
+        products_.conservativeResize(count, count);
+        products_.bottomRows(count - known) = added;
+    }
+}
+
+/// Moves on to the next choice of terms, in order, whose lengths add up. False if there is none.
+bool ExhaustiveSearch::next_choice() {
+    Index rest = length_ - 1;
+    for (const Index term : choice_) {
+        rest -= lengths_[term];
+    }
+    Index next = 0;
+    bool retreat = std::exchange(started_, true);
+    while (retreat || rest > 0) {
+        if (retreat) {
+            if (choice_.empty()) {
+                return false;
+            }
+            next = choice_.back() + 1;
+            rest += lengths_[choice_.back()];
+            choice_.pop_back();
+        }
+        // A term that leaves no room for one as long must be the last, and fill the rest.
+        if (next < length(terms_) && 2 * lengths_[next] > rest) {
+            next = std::max(next, first_of_length_[rest]);
+        }
+        retreat = next >= length(terms_) || lengths_[next] > rest;
+        if (!retreat) {
+            choice_.push_back(next);
+            rest -= lengths_[next];
+            next += terms_[next].factors.empty() ? 1 : 0;
+        }
+    }
+    return true;
+}
+
+Sentence ExhaustiveSearch::sentence_of(const Index* choice, Index count) const {
+    Sentence sentence;
+    std::transform(choice, choice + count, std::back_inserter(sentence.terms),
+                   [&](Index i) { return terms_[i]; });
+    put_in_order(sentence);
+    return sentence;
+}
+
+/// From the table of products alone, without a look at the rows.
+double ExhaustiveSearch::linear_rank(const Index* choice, Index count) const {
+    Eigen::Matrix<double, kMostTabulatedTerms + 1, kMostTabulatedTerms + 1, Eigen::RowMajor> lower;
+    double left = 1.0;
+    for (Index i = 0; i <= count; ++i) {
+        for (Index j = 0; j <= i; ++j) {
+            double entry = i < count ? products_(places_[choice[i]], places_[choice[j]])
+                                     : (j < count ? products_(places_[choice[j]], 0) : 1.0);
+            for (Index k = 0; k < j; ++k) {
+                entry -= lower(i, k) * lower(j, k);
+            }
+            left = entry;
+            lower(i, j) =
+                j < i ? entry * lower(j, j) : (entry > 1e-13 ? 1.0 / std::sqrt(entry) : 0.0);
+        }
+    }
+    return rank_of(left, count, task().sample.count());
+}
+
+void ExhaustiveSearch::explore(const Budget& budget) {
+    list_terms(length_ - 1, budget);
+    if (budget.expired()) {
+        return;
+    }
+    // The choices, end to end, and those among them that need a fit.
+    std::vector<Index> chosen;
+    std::vector<Index> starts{0};
+    std::vector<Index> unfitted;
+    bool more = true;
+    while (length(starts) <= kLinearBatch && length(unfitted) < kFittedBatch) {
+        more = next_choice();
+        if (!more) {
+            break;
+        }
+        const bool tabulated =
+            length(choice_) <= kMostTabulatedTerms && !choice_.empty() &&
+            std::all_of(choice_.begin(), choice_.end(), [&](Index i) { return places_[i] >= 0; });
+        if (!tabulated) {
+            unfitted.push_back(length(starts) - 1);
+        }
+        chosen.insert(chosen.end(), choice_.begin(), choice_.end());
+        starts.push_back(length(chosen));
+    }
+    const Index count = length(starts) - 1;
+    const auto candidate = [&](Index i) {
+        return Candidate{
+            sentence_of(chosen.data() + starts[i], starts[i + 1] - starts[i]), kInfinity, {}};
+    };
+
+    std::vector<double> ranks(count, kInfinity);
+    std::vector<Candidate> fitted(unfitted.size());
+    share_out(length(unfitted), budget, [&](Index i, const Bench& bench) {
+        fit(fitted[i] = candidate(unfitted[i]), {2, 4, 4}, bench.on(task().glance));
+        ranks[unfitted[i]] = fitted[i].rank;
+    });
+    share_out(
+        (count + kLinearChunk - 1) / kLinearChunk, budget, [&](Index chunk, const Bench& bench) {
+            for (Index i = chunk * kLinearChunk; i < std::min(count, (chunk + 1) * kLinearChunk);
+                 ++i) {
+                if (!std::binary_search(unfitted.begin(), unfitted.end(), i)) {
+                    ranks[i] = linear_rank(chosen.data() + starts[i], starts[i + 1] - starts[i]);
+                    bench.effort += {1, 100.0};
+                }
+            }
+        });
+    if (budget.expired()) {
+        return;
+    }
+    visited_ += real(count);
+
+    const auto candidates_at = [&](const RowList& positions) {
+        std::vector<Candidate> candidates;
+        for (const Index i : positions) {
+            const auto place = std::lower_bound(unfitted.begin(), unfitted.end(), i);
+            candidates.push_back(place != unfitted.end() && *place == i
+                                     ? fitted[place - unfitted.begin()]
+                                     : candidate(i));
+        }
+        return candidates;
+    };
+    RowList order = row_range(0, count);
+    if (options.listing) {
+        list(candidates_at(order), budget);
+    }
+    const auto end = order.begin() + std::min(count, kExaminedPerBatch);
+    std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
+        return std::pair(ranks[a], a) < std::pair(ranks[b], b);
+    });
+    best_rank_ = count > 0 ? std::min(best_rank_, ranks[order.front()]) : best_rank_;
+    order.erase(std::find_if(order.begin(), end,
+                             [&](Index i) { return ranks[i] > best_rank_ + kWithinReach; }),
+                order.end());
+    std::vector<Candidate> best = candidates_at(order);
+    examine(best, kInfinity, budget);
+    if (!more) {
+        ++length_;
+        started_ = false;
+        best_rank_ = kInfinity;
+    }
+}
+
+}  // namespace cfr::grammar

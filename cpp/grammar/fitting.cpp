@@ -1,0 +1,206 @@
+#include "grammar/fitting.hpp"
+
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "expression/interval.hpp"
+#include "trees/pruning.hpp"
+#include "trees/tree_fit.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+/// A parameter inside a factor: where the sentence keeps it, and where the expression does.
+struct Inner {
+    double* value;
+    Index node;
+    const Monomial* monomial;  ///< That it multiplies, if any
+};
+
+class Writer {
+public:
+    explicit Writer(Sentence& sentence) {
+        expression.nodes.reserve(length_of(sentence));
+        constant(1.0);
+        for (Term& term : sentence.terms) {
+            constant(1.0);
+            times(term.monomial);
+            for (Factor& each : term.factors) {
+                factor(each);
+            }
+            put(Op::Add);
+        }
+    }
+
+    Expression expression;
+    std::vector<Inner> inner;
+
+private:
+    void put(Op op) { expression.nodes.push_back({op}); }
+    void constant(double value, bool fixed = false) {
+        expression.nodes.push_back({Op::Constant, 0, value, fixed});
+    }
+
+    void parameter(double& value, const Monomial* monomial) {
+        inner.push_back({&value, expression.size(), monomial});
+        constant(std::isnan(value) ? 1.0 : value);
+    }
+
+    /// Multiplies the value on top of the stack.
+    void times(const Monomial& monomial) {
+        for (const std::int32_t input : monomial) {
+            expression.nodes.push_back({Op::Variable, input});
+            put(Op::Mul);
+        }
+    }
+
+    /// Multiplies, or divides, the value on top of the stack.
+    void factor(Factor& factor) {
+        const FactorKind& kind = kFactorKinds[factor.kind];
+        if (kind.inside == Inside::Base) {
+            expression.nodes.push_back({Op::Variable, factor.parts[0].monomial[0]});
+            parameter(factor.parts[0].weight, nullptr);
+        }
+        for (std::size_t i = 0; kind.inside != Inside::Base && i < factor.parts.size(); ++i) {
+            parameter(factor.parts[i].weight, &factor.parts[i].monomial);
+            times(factor.parts[i].monomial);
+            if (i > 0) {
+                put(Op::Add);
+            }
+        }
+        if (kind.holds_sum()) {
+            kind.inside == Inside::SumAndOne ? constant(1.0, true)
+                                             : parameter(factor.phase, nullptr);
+            put(Op::Add);
+        }
+        if (kind.absolute) {
+            put(Op::Abs);
+        }
+        put(kind.op);
+        if (kind.op != Op::Div) {
+            put(Op::Mul);
+        }
+    }
+};
+
+/// From -3..3, in the units of the monomial's size, of its spread, or of the data.
+double draw(const Inner& inner, const Bench& bench) {
+    const double value = bench.random.uniform(-3.0, 3.0);
+    if (inner.monomial == nullptr) {
+        return value;
+    }
+    const Scaling& scaling = bench.task.data.scaling;
+    double size = 1.0;
+    double spread = 0.0;
+    for (const std::int32_t input : *inner.monomial) {
+        const double own = std::hypot(scaling.centre[input], scaling.scale[input]);
+        size *= own;
+        spread += square(scaling.scale[input] / own);
+    }
+    const double choice = bench.random.uniform();
+    if (choice < 0.25) {
+        return value / size * std::exp(bench.random.uniform(-2.0, 3.0));
+    }
+    return value / (choice < 0.7 ? size : size * std::sqrt(spread));
+}
+
+/// Without the absolute values that the training box makes idle.
+Expression without_idle_abs(Expression expression, const Box& box) {
+    for (Index i = 0; i < expression.size(); ++i) {
+        if (expression.nodes[i].op == Op::Abs) {
+            const Interval inside = enclose(expression.subtree(i - 1), box);
+            if (inside.low >= 0.0) {
+                expression.nodes.erase(expression.nodes.begin() + i--);
+            } else if (inside.high <= 0.0) {
+                expression.nodes[i].op = Op::Neg;
+            }
+        }
+    }
+    return expression;
+}
+
+}  // namespace
+
+Expression to_expression(const Sentence& sentence) {
+    Sentence copy = sentence;
+    return Writer(copy).expression;
+}
+
+void fit(Candidate& candidate, const Tries& tries, const Bench& bench) {
+    const Writer written(candidate.sentence);
+    const std::vector<Inner>& inner = written.inner;
+    Tree best{written.expression};
+    Tree trial = best;
+    TreeFitting probe(trial, bench, Precision::Projected);
+    const Program& program = probe.curve.program();
+    Point point;
+    for (int start = 0;
+         start < (inner.empty() ? 1 : tries.starts) && (start == 0 || !bench.budget.expired());
+         ++start) {
+        const double renewed = start == 0 ? 0.0 : bench.random.uniform(0.0, 1.5);
+        const Index surely = start == 0 || inner.empty() ? -1 : bench.random.below(length(inner));
+        Expression drawn = best.expression;
+        std::vector<const Inner*> open;
+        for (Index i = 0; i < length(inner); ++i) {
+            if (start == 0 ? std::isnan(*inner[i].value)
+                           : i == surely || bench.random.chance(renewed)) {
+                open.push_back(&inner[i]);
+            }
+        }
+        trial = {drawn};
+        double lowest = kInfinity;
+        for (int i = 0; !open.empty() && i < tries.draws; ++i) {
+            for (const Inner* each : open) {
+                // A faint new part leaves the parent's fit as it is.
+                drawn.nodes[each->node].value = draw(*each, bench) * (start + i == 0 ? 0.02 : 1.0);
+            }
+            point.parameters = program.read(drawn);
+            probe.problem.evaluate(point);
+            if (point.sum_of_squares < lowest) {
+                lowest = point.sum_of_squares;
+                trial.expression = drawn;
+            }
+        }
+        trial.variance = std::clamp(
+            std::min(lowest / real(bench.rows.count()), candidate.tree.variance), 1e-7, 1.0);
+        cfr::fit(trial, inner.empty() ? 0 : tries.iterations, 0.5, bench, Precision::Projected);
+        const bool recurs = std::abs(trial.estimate - best.estimate) < 1.0;
+        if (trial.estimate < best.estimate) {
+            best = trial;
+        }
+        if (recurs && start >= 2) {
+            break;
+        }
+    }
+    for (const Inner& each : inner) {
+        *each.value = best.expression.nodes[each.node].value;
+    }
+    candidate.rank = best.estimate < kInfinity
+                         ? rank_of(best.variance, length(inner) + length(candidate.sentence.terms),
+                                   bench.rows.count())
+                         : kInfinity;
+    candidate.tree = std::move(best);
+}
+
+Tree finished(const Candidate& candidate, const Bench& bench) {
+    if (!(candidate.rank < kInfinity)) {
+        return {};
+    }
+    std::optional<Tree> tree =
+        make_tree(without_idle_abs(candidate.tree.expression, bench.task.data.box), bench);
+    if (!tree) {
+        return {};
+    }
+    tree->variance = candidate.tree.variance;
+    cfr::fit(*tree, 8, 0.1, bench);
+    Tree trimmed = *tree;
+    trim(trimmed, bench.language().most_nodes, bench);
+    assess(*tree, bench);
+    if (trimmed.expression.size() < tree->expression.size()) {
+        assess(trimmed, bench);
+    }
+    return trimmed.score < tree->score ? trimmed : *tree;
+}
+
+}  // namespace cfr::grammar

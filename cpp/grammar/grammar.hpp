@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "expression/expression.hpp"
+
+// A model is a sum of terms, each with a coefficient, plus an intercept. A term is a product of
+// inputs and factors. All lists are sorted, so that each model has one form.
+namespace cfr::grammar {
+
+/// Inputs, as often as their powers say.
+using Monomial = std::vector<std::int32_t>;
+
+/// What stands inside a factor. m is a monomial and p a fitted parameter.
+enum class Inside : std::uint8_t {
+    SumAndOne,    ///< p·m + ... + 1
+    SumAndPhase,  ///< p·m + ... + p
+    Product,      ///< p·m. Two of these with one m would be one.
+    Base,         ///< A positive input, with a fitted exponent
+};
+
+struct FactorKind {
+    std::string_view name;
+    Op op;
+    Inside inside;
+    bool absolute;  ///< The function is of the inside's absolute value
+
+    /// The length of a factor beyond that of its p·m + parts.
+    [[nodiscard]] constexpr Index overhead() const {
+        if (inside == Inside::Base || inside == Inside::Product) {
+            return inside == Inside::Base ? -1 : 0;
+        }
+        return absolute || op == Op::Div ? 3 : 2;
+    }
+    [[nodiscard]] constexpr bool holds_sum() const {
+        return inside == Inside::SumAndOne || inside == Inside::SumAndPhase;
+    }
+};
+
+inline constexpr std::array<FactorKind, 6> kFactorKinds{{
+    {"inverse", Op::Div, Inside::SumAndOne, false},
+    {"log", Op::Log, Inside::SumAndOne, true},
+    {"exp", Op::Exp, Inside::Product, false},
+    {"cos", Op::Cos, Inside::SumAndPhase, false},
+    {"sqrt", Op::Sqrt, Inside::SumAndOne, true},
+    {"power", Op::Pow, Inside::Base, false},
+}};
+
+/// A parameter that has no value yet.
+inline constexpr double kUnset = std::numeric_limits<double>::quiet_NaN();
+
+struct Part {
+    Monomial monomial;
+    double weight = kUnset;
+};
+
+struct Factor {
+    std::uint8_t kind = 0;  ///< In `kFactorKinds`
+    std::vector<Part> parts;
+    double phase = kUnset;
+};
+
+struct Term {
+    Monomial monomial;
+    std::vector<Factor> factors;
+};
+
+struct Sentence {
+    std::vector<Term> terms;
+};
+
+/// Which factors there are, and on which inputs.
+struct Grammar {
+    bool has_inputs = true;  ///< As factors of a term. Inside other factors they always stand.
+    std::vector<std::uint8_t> kinds;
+    std::vector<Index> inputs;
+    std::vector<bool> positive;  ///< By column
+    Index most_length = 0;
+};
+
+/// Every operator, input and parameter counts: p·x + p has 5. A term's length includes its plus.
+Index length_of(const Term& term);
+Index length_of(const Sentence& sentence);
+
+/// Sorts, and says whether the result is free of repeats that would fit no more than one of them.
+bool put_in_order(Term& term);
+bool put_in_order(Sentence& sentence);
+
+/// Of the structure, for one that is in order.
+std::uint64_t hash_of(const Term& term);
+std::uint64_t hash_of(const Sentence& sentence);
+
+bool is_linear(const Sentence& sentence);
+
+/// Each term that one more input or one more shortest factor makes of this one, in order.
+/// The empty term grows into the shortest ones.
+std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs);
+
+/// Each term that has one piece less than this one, or a factor of another kind in a piece's place.
+std::vector<Term> varied(const Term& term, const Grammar& grammar);
+
+/// The number of models of each length up to the grammar's longest, from generating functions.
+std::vector<double> count_sentences(const Grammar& grammar);
+
+}  // namespace cfr::grammar

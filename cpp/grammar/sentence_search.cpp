@@ -1,0 +1,78 @@
+#include "grammar/sentence_search.hpp"
+
+#include <algorithm>
+
+#include "trees/description_length.hpp"
+#include "trees/tree_fit.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kOfferedAtOnce = 3;
+constexpr Tries kWithRestarts{4, 4, 8};
+
+}  // namespace
+
+Grammar make_grammar(const Data& data, const Options& options) {
+    const auto positive = (data.box.low > 0.0).eval();
+    return {options.has_inputs,
+            options.kinds,
+            data.varying_inputs(),
+            {positive.begin(), positive.end()},
+            options.most_length};
+}
+
+SentenceSearch::SentenceSearch(const Data& data, const Options& options)
+    : TreeSearch(data, options.trees), options(options), grammar(make_grammar(data, options)) {}
+
+void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, const Budget& budget) {
+    share_out(length(candidates), budget, [&](Index i, const Bench& bench) {
+        fit(candidates[i], kWithRestarts, bench.on(task().glance));
+        fit(candidates[i], {1, 1, 6}, bench);
+    });
+    sort_by_rank(candidates);
+    const auto beyond = std::find_if(candidates.begin(), candidates.end(),
+                                     [&](const Candidate& each) { return !(each.rank < bar); });
+    std::vector<Tree> trees(std::min<Index>(kOfferedAtOnce, beyond - candidates.begin()));
+    share_out(length(trees), budget, [&](Index i, const Bench& bench) {
+        fit(candidates[i], {1, 1, 15}, bench);
+        trees[i] = finished(candidates[i], bench);
+    });
+    std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+}
+
+void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget& budget) {
+    if (!options.listing) {
+        return;
+    }
+    // Python's copy of an entry takes more than ours.
+    const double room =
+        0.5 * options.memory / (1'000.0 + 2.0 * sizeof(Node) * real(grammar.most_length));
+    cramped_ = cramped_ || real(length(visits_) + length(candidates)) > room;
+    std::vector<Visit> fresh(
+        std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, length(candidates)));
+    // With its own stream and no count of the work, so that keeping a list doesn't change the
+    // search.
+    parallel_for(length(fresh), options.trees.threads, [&](Index i) {
+        Random random(options.trees.seed, hash_of(candidates[i].sentence));
+        Effort uncounted;
+        const Bench bench{task(), task().sample, random, uncounted, budget};
+        Candidate copy = candidates[i];
+        fit(copy, {1, 4, 15}, bench);
+        const bool fitted = copy.rank < kInfinity;
+        fresh[i] = {length_of(copy.sentence), copy.tree.expression,
+                    fitted ? loss_of(copy.tree, bench) : kInfinity,
+                    fitted ? description_length(copy.tree, bench).total() : kInfinity};
+    });
+    for (Index i = 0; i < length(fresh); ++i) {
+        const auto [place, is_new] =
+            listed_.emplace(hash_of(candidates[i].sentence), length(visits_));
+        if (is_new) {
+            visits_.push_back(std::move(fresh[i]));
+        } else if (fresh[i].loss < visits_[place->second].loss) {
+            visits_[place->second] = std::move(fresh[i]);
+        }
+    }
+}
+
+}  // namespace cfr::grammar

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "grammar/fitting.hpp"
+#include "trees/tree_search.hpp"
+
+namespace cfr::grammar {
+
+/// Python's option table has the meanings, ranges and defaults.
+struct Options {
+    TreeOptions trees;
+    bool has_inputs{};
+    std::vector<std::uint8_t> kinds;
+    Index most_length{};
+    std::optional<Index> beam_width;  ///< Otherwise the beam widens from pass to pass
+    bool listing{};
+    double memory{};  ///< In bytes
+};
+
+Grammar make_grammar(const Data& data, const Options& options);
+
+struct Visit {
+    Index length;
+    Expression expression;  ///< As the grammar has it
+    double loss;
+    double description_length;
+};
+
+/// What exhaustive and beam search share: a close look at the most promising sentences, and the
+/// list of all that were visited.
+class SentenceSearch : public TreeSearch {
+public:
+    SentenceSearch(const Data& data, const Options& options);
+
+    [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+    [[nodiscard]] double visited() const { return visited_; }
+
+    /// All sentences up to this length have been visited.
+    [[nodiscard]] virtual Index complete_length() const { return 0; }
+
+    /// Whether the memory bound has cut anything short.
+    [[nodiscard]] bool cramped() const { return cramped_; }
+
+protected:
+    /// Runs `work(i, bench)` for each i below `count` on all threads. Its random stream is set by
+    /// i.
+    template <class Work>
+    void share_out(Index count, const Budget& budget, const Work& work);
+
+    /// Fits on all of the sample, with restarts, sorts, and offers the best that rank below `bar`.
+    void examine(std::vector<Candidate>& candidates, double bar, const Budget& budget);
+
+    /// Adds candidates that have had a first look to the list, if one is kept.
+    void list(const std::vector<Candidate>& candidates, const Budget& budget);
+
+    const Options options;
+    const Grammar grammar;
+    double visited_ = 0.0;
+    bool cramped_ = false;
+
+private:
+    std::uint64_t batches_ = 0;
+    std::vector<Visit> visits_;
+    std::unordered_map<std::uint64_t, Index> listed_;
+};
+
+template <class Work>
+void SentenceSearch::share_out(Index count, const Budget& budget, const Work& work) {
+    std::vector<Effort> efforts(count);
+    const std::uint64_t seed = mix(options.trees.seed) + ++batches_;
+    parallel_for(count, options.trees.threads, [&](Index i) {
+        Random random(seed, i);
+        if (!budget.expired()) {
+            work(i, Bench{task(), task().sample, random, efforts[i], budget});
+        }
+    });
+    for (const Effort& effort : efforts) {
+        spend(effort);
+    }
+}
+
+}  // namespace cfr::grammar

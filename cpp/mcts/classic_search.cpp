@@ -1,0 +1,117 @@
+#include "mcts/classic_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "mcts/monte_carlo.hpp"
+#include "mcts/spelling.hpp"
+#include "trees/tree_fit.hpp"
+
+namespace cfr::mcts {
+namespace {
+
+constexpr Index kPlayoutsInStep = 500;
+constexpr std::size_t kRememberedRewards = 65'536;
+
+std::vector<Spelling::Token> classic_tokens(const TreeTask& task) {
+    std::vector<Spelling::Token> tokens;
+    for (const auto* operators : {&task.connectives, &task.functions}) {
+        std::transform(operators->begin(), operators->end(), std::back_inserter(tokens),
+                       [](Op op) { return Spelling::Token{op, {}}; });
+    }
+    for (const double value : {0.0, 1.0, 2.0}) {
+        tokens.push_back({Op::Constant, Expression::fixed(value)});
+    }
+    for (const Index input : task.inputs) {
+        tokens.push_back({Op::Variable, Expression::variable(input)});
+    }
+    return tokens;
+}
+
+}  // namespace
+
+class ClassicSearch::Game : public Spelling {
+public:
+    explicit Game(ClassicSearch& search)
+        : Spelling(classic_tokens(search.task()), search.task().options.language.most_nodes),
+          tree(*this, {}, {true, search.options_.exploration, search.options_.memory}),
+          search_(search),
+          curve_(
+              Expression::fixed(0.0), search.task().sample.table,
+              {search.task().fits_single_precision, false, search.task().data.scaling.target_centre,
+               search.task().data.scaling.target_scale}),
+          constrained_(search.task().options.language.limits_nesting()),
+          lowest_by_size_(search.task().options.language.most_nodes + 1, kInfinity),
+          rewards_(kRememberedRewards) {}
+
+    double reward(const State& state) {
+        ++search_.playouts_;
+        // Short expressions come up again and again.
+        std::uint64_t hash = 0;
+        for (const std::int16_t token : state.tokens) {
+            hash = (hash + token + 1) * 0x9e3779b97f4a7c15U;
+        }
+        auto& [known, value] = rewards_[(hash >> 40U) % kRememberedRewards];
+        if (known != hash) {
+            known = hash;
+            spell(state, candidate_.expression);
+            const double excess = rough_excess();
+            value = 1.0 / (1.0 + excess);
+            // Single precision is enough to steer by, and to rule out nearly everything.
+            double& lowest = lowest_by_size_[candidate_.expression.size()];
+            if (excess < lowest * (1.0 - 1e-4) ||
+                (excess < lowest * 1.5 && excess < 1e-9 * lowest_by_size_[1])) {
+                lowest = excess;
+                assess_plainly(candidate_, *bench);
+                search_.offer(candidate_);
+            }
+        }
+        return value;
+    }
+
+    const Bench* bench = nullptr;
+    GameTree<Game> tree;
+
+private:
+    double rough_excess() {
+        const Objective& objective = bench->rows.objective;
+        if (constrained_ && !bench->language().allows(candidate_.expression)) {
+            return kInfinity;
+        }
+        curve_.assign(candidate_.expression);
+        curve_.predict({}, prediction_);
+        ++bench->effort.evaluations;
+        return objective.excess(objective.loss(prediction_));
+    }
+
+    ClassicSearch& search_;
+    TreeCurve curve_;
+    bool constrained_;
+    Array prediction_;
+    std::vector<double> lowest_by_size_;
+    std::vector<std::pair<std::uint64_t, double>> rewards_;
+    Tree candidate_;
+};
+
+ClassicSearch::ClassicSearch(const Data& data, const Options& options)
+    : TreeSearch(data, options.trees), options_(options), game_(std::make_unique<Game>(*this)) {}
+
+ClassicSearch::~ClassicSearch() = default;
+
+double ClassicSearch::share_done() const {
+    return options_.iterations ? real(playouts_) / real(*options_.iterations) : 0.0;
+}
+
+void ClassicSearch::explore(const Budget& budget) {
+    const Bench own = bench(budget);
+    game_->bench = &own;
+    const Index end = std::min(playouts_ + kPlayoutsInStep,
+                               options_.iterations.value_or(playouts_ + kPlayoutsInStep));
+    const bool slow =
+        task().sample.count() > 1'000;  // Otherwise the clock would cost more than a playout
+    while (playouts_ < end && !(slow && budget.expired())) {
+        game_->tree.iterate(own.random);
+    }
+}
+
+}  // namespace cfr::mcts

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "mcts/hole.hpp"
+#include "mcts/mcts_options.hpp"
+#include "trees/tree_search.hpp"
+
+namespace cfr::mcts {
+
+/// The default preset. Each of several players holds a tree. In a step it cuts a hole in that,
+/// roots a new search there, and moves on to the best that the search finds.
+class RegrowingSearch : public TreeSearch {
+public:
+    RegrowingSearch(const Data& data, const Options& options);
+
+    [[nodiscard]] Index playouts() const { return playouts_; }
+
+private:
+    struct Player {
+        Random random;
+        Tree tree = {};
+        Index most_nodes = 0;
+        OperatorSet operators = {};
+        Index idle = 0;  ///< Searches since its tree last improved. The more, the deeper the next.
+        Index playouts = 0;
+        Effort effort = {};
+        std::vector<Tree> found = {};
+    };
+
+    void explore(const Budget& budget) override;
+    [[nodiscard]] double share_done() const override;
+    [[nodiscard]] double work_after_exact() const override { return 2e8; }
+    void restart(Player& player) const;
+    void take_turn(Player& player, Index allowance, const Budget& budget) const;
+
+    Options options_;
+    std::vector<Player> players_;
+    Index playouts_ = 0;
+};
+
+}  // namespace cfr::mcts

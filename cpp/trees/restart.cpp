@@ -1,0 +1,28 @@
+#include "trees/restart.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cfr {
+
+Index draw_size_limit(const Language& language, Random& random, double tight_chance) {
+    constexpr double kTightest = 12.0;
+    const Index most = language.most_nodes;
+    if (!random.chance(tight_chance)) {
+        return most;
+    }
+    return std::min<Index>(
+        most, std::lround(kTightest * std::pow(real(most) / kTightest, random.uniform(0.0, 0.7))));
+}
+
+const Tree& start_from(const Front<Tree>& front, Index most_nodes, Random& random) {
+    const auto& entries = front.entries();
+    Index last = front.chosen_index();
+    while (last > 0 && entries[last].merit.size > most_nodes) {
+        --last;
+    }
+    return entries[random.chance(0.3) ? last : random.below(random.chance(0.4) ? 1 : last + 1)]
+        .model;
+}
+
+}  // namespace cfr

@@ -1,0 +1,35 @@
+"""The description length of a model, by which grammar search chooses."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cfr import _core
+from cfr.data import as_dataset, as_inputs
+from cfr.model import Model
+from cfr.scores import native_columns
+
+
+class DescriptionLength(NamedTuple):
+    """In nats."""
+
+    residuals: float
+    structure: float
+    parameters: float
+
+    @property
+    def total(self) -> float:
+        return sum(self)
+
+
+def description_length(model: Model, X: Any, y: Any, sigma: Any = None) -> DescriptionLength:
+    """`sigma` is a number or one for each row. Without it, the errors' size is estimated.
+
+    Every constant of the model counts as a fitted parameter.
+    """
+    data = as_dataset(as_inputs(X, model.names, model.used), y, dy=sigma)
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    scaling = _core.Scaling(data.X.mean(axis=0), np.ones_like(low), 0.0, 1.0)
+    native = _core.Data(data.X, *native_columns(data), _core.Box(low, high), scaling)
+    objective, known = ("mse", None) if sigma is None else ("cw", 1.0)
+    return DescriptionLength(*_core.description_length(model.expression, native, objective, known))

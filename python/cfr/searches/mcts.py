@@ -1,0 +1,23 @@
+"""One run of Monte Carlo tree search."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from cfr import _core
+from cfr.result import Result
+from cfr.searches import trees
+from cfr.searches.job import Job
+
+
+def default_work(rows: int) -> float:
+    return float(np.interp(rows, [30, 1_000, 3_000], [1e9, 2e9, 3e9]))
+
+
+def run(job: Job) -> Result:
+    options = trees.native_options(job) | {"iterations": job.count("iterations")}
+    limits = job.limits(math.inf if options["iterations"] else default_work(len(job.rows.y)))
+    search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
+    outcome, front, playouts = search(trees.native_data(job), options, limits, job.observe)
+    return replace(trees.result(job, outcome, front), visited=playouts)

@@ -1,0 +1,122 @@
+import itertools
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cfr
+
+RNG = np.random.default_rng(0)
+X = RNG.uniform(0.2, 2, (100, 2))
+Y = np.sin(2 * X[:, 0]) * X[:, 1] + 0.05 * RNG.normal(size=100)
+PRESETS = pytest.mark.parametrize("preset", ["default", "classic"])
+
+
+def fit(x=X, y=Y, **options):
+    return cfr.Engine("mcts", **options).fit(x, y)
+
+
+def test_the_searches_play_an_unrelated_game(tmp_path):
+    source = Path(__file__).with_name("knapsack.cpp")
+    include = f"-I{source.parents[2] / 'cpp'}"
+    subprocess.run(["c++", "-std=c++17", include, source, "-o", tmp_path / "game"], check=True)
+    lines = subprocess.check_output([tmp_path / "game"], text=True).splitlines()
+    best, playouts, memory = (
+        {line.split()[0]: int(line.split()[i]) for line in lines} for i in (1, 2, 3)
+    )
+
+    weights, values = (
+        np.array(eval(row)) for row in re.findall(r"14> k\w+\{(.*?)\}", source.read_text())
+    )
+    packings = np.array(list(itertools.product([0, 1], repeat=14)))
+    allowed = packings[packings @ weights <= 200]
+    optimum = (allowed @ values).max()
+    assert best["plain"] == best["exhaustive"] == best["nested"] == optimum
+    assert min(best["best"], best["cramped"]) > np.quantile(allowed @ values, 0.99)
+    assert playouts["exhaustive"] < 5 * len(allowed)  # Used-up branches are left alone.
+    assert memory["cramped"] < 20_500 < memory["exhaustive"]
+    assert playouts["cramped"] == 20_000
+
+
+@pytest.mark.parametrize("nesting", [0, 1])
+@pytest.mark.parametrize("law", ["2.0*sin(x0)*cos(x1)", "x0**x1", "3.5*exp(-0.8*x0) + 2.0"])
+def test_a_law_is_found_with_its_constants(law, nesting):
+    y = eval(law, vars(np) | {"x0": X[:, 0], "x1": X[:, 1]})
+    result = fit(y=y, nesting=nesting, iterations=300_000)
+    assert result.stop_reason == "exact"
+    assert result.model.size <= 10
+    wider = {"x0": 2 * X[:, 0], "x1": 2 * X[:, 1]}
+    np.testing.assert_allclose(result.model.predict(2 * X), eval(law, vars(np) | wider), atol=1e-8)
+
+
+@pytest.mark.parametrize("unit", [1e-20, 1e20])
+def test_the_reward_has_no_scale(unit):
+    assert fit(y=unit * Y, iterations=5_000).chosen.loss / unit**2 < 0.01
+
+
+def test_classic_finds_its_own_example_and_stops():
+    x = RNG.uniform(-10, 10, 50)
+    result = fit(x, x * x + 2, preset="classic", iterations=10**7)
+    assert result.stop_reason == "exact"
+    assert result.visited < 10**6
+    assert result.history[-1].model.predict(x) == pytest.approx(x * x + 2)
+
+
+def test_classic_keeps_to_its_tokens():
+    nodes = {
+        node
+        for entry in fit(y=100 * Y, preset="classic").front
+        for node in entry.model.expression.nodes
+    }
+    assert {value for name, value in nodes if name == "constant"} <= {0, 1, 2}
+    assert {name for name, _ in nodes} <= {
+        *["constant", "variable", "add", "sub", "mul", "div", "pow", "cos", "sin", "log"]
+    }
+
+
+@PRESETS
+def test_iterations_and_limits_are_kept(preset):
+    result = fit(
+        preset=preset, iterations=1_234, max_size=9, operators="add,mul,sin", forbid="sin:sin"
+    )
+    assert (result.visited, result.stop_reason) == (1_234, "complete")
+    for entry in result.front:
+        assert entry.size <= 9
+        assert {name for name, _ in entry.model.expression.nodes} <= {
+            "constant",
+            "variable",
+            "add",
+            "mul",
+            "sin",
+        }
+
+
+@PRESETS
+@pytest.mark.parametrize("options", [{"seed": 2}, {"exploration": 0.01}], ids=str)
+def test_option_changes_the_run(preset, options):
+    plain, changed = (fit(preset=preset, iterations=4_000, **more) for more in ({}, options))
+    assert plain.evaluations != changed.evaluations
+
+
+def test_classic_goes_on_at_its_memory_limit():
+    roomy, cramped = (
+        fit(y=100 * Y, preset="classic", iterations=400_000, memory_limit=limit)
+        for limit in (1024, 1)
+    )
+    assert cramped.visited == 400_000
+    assert cramped.evaluations != roomy.evaluations
+    assert cramped.chosen.loss < np.mean((100 * Y) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"nesting": 1, "preset": "classic"}, "needs the default preset"),
+        ({"nesting": 1, "exploration": 1}, "replaces"),
+    ],
+)
+def test_refusals_name_the_cause(options, message):
+    with pytest.raises(cfr.InputError, match=message):
+        fit(**options)
