@@ -24,6 +24,10 @@ def peers(folder: Path) -> None:
     for seed, seconds in enumerate((10, 5)):
         theirs = over_seeds(run_operon, paths, [seed], seconds)
         ours = over_seeds(run_cfr, paths, [seed], {"method": "gp", "time_limit": seconds / 2})
+        print(
+            f"Operon used {np.median([runs[0].cpu_seconds for runs in theirs]):.1f} CPU s;", end=" "
+        )
+        print(f"we at most {max(runs[0].cpu_seconds for runs in ours):.2f}")
         for label, friedman in (("Friedman sets", True), ("other sets", False)):
             pairs = [
                 (our, their)
@@ -39,7 +43,7 @@ def peers(folder: Path) -> None:
 
 def robustness(folder: Path) -> None:
     paths = [find(folder, name) for name in paper_errors()]
-    print(blow_ups(chain(*over_seeds(run_cfr, paths, range(1000, 1016), {"method": "gp"}))))
+    print(blow_ups(chain(*over_seeds(run_cfr, paths, range(2000, 2016), {"method": "gp"}))))
 
 
 def cost(_: Path) -> None:

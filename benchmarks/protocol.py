@@ -148,7 +148,7 @@ def blow_ups(outcomes: Iterable[Outcome]) -> str:
     ratios = np.array([outcome.test_mse / outcome.mean_mse for outcome in outcomes])
     return (
         f"of {len(ratios)} runs, {(ratios > 2).sum()} are above 2x the error of predicting the mean"
-        f" and {(ratios > 10).sum()} above 10x; the worst is {ratios.max():.2f}x"
+        f" and {(ratios > 10).sum()} above 10x; the worst is {ratios.max():.3g}x"
     )
 
 

@@ -32,12 +32,6 @@ inline InputView view_of(const Table& table) {
             {table.strides(1) / kBytes, table.strides(0) / kBytes}};
 }
 
-/// Copies an entry of a dictionary of options to a field.
-template <class Field>
-void read(const py::dict& given, const char* name, Field& field) {
-    field = given[name].cast<Field>();
-}
-
 void bind_expression(py::module_& module);
 void bind_driver(py::module_& module);
 void bind_fraction(py::module_& module);
@@ -45,5 +39,6 @@ void bind_trees(py::module_& module);
 void bind_gp(py::module_& module);
 void bind_grammar(py::module_& module);
 void bind_mcts(py::module_& module);
+void bind_portfolio(py::module_& module);
 
 }  // namespace cfr

@@ -1,4 +1,5 @@
 #include "bindings/driver.hpp"
+#include "bindings/options.hpp"
 #include "fraction/certificate.hpp"
 #include "fraction/curve.hpp"
 #include "fraction/formula.hpp"
@@ -15,39 +16,9 @@ Fraction make_fraction(const Matrix& coefficients, const Mask& active, double ba
     return fraction;
 }
 
-/// From the keywords of `cfr.Engine`, checked and completed.
-FractionOptions read_options(const py::dict& given) {
-    FractionOptions options;
-    read(given, "seed", options.seed);
-    read(given, "threads", options.threads);
-    read(given, "classic", options.classic);
-    read(given, "standardised", options.standardised);
-    read(given, "depth", options.depth);
-    read(given, "base", options.form.base);
-    read(given, "integer_only", options.integer_only);
-    read(given, "origin", options.origin);
-    read(given, "mutation_rate", options.mutation_rate);
-    read(given, "reset", options.reset);
-    read(given, "local_search_every", options.local_search_every);
-    read(given, "delta", options.delta);
-    read(given, "row_share", options.row_share);
-    read(given, "contiguous", options.contiguous);
-    read(given, "window_share", options.window_share);
-    read(given, "regression_chance", options.regression_chance);
-    read(given, "solution", options.solution);
-    read(given, "parameter_counts", options.parameter_counts);
-    options.objective = &find_objective(given["objective"].cast<std::string>());
-    options.form.rounding = static_cast<Rounding>(given["integer_terms"].cast<int>());
-    options.start = static_cast<Start>(given["init"].cast<int>());
-    if (const auto simplex = given["nelder_mead"].cast<std::optional<std::array<Index, 3>>>()) {
-        options.nelder_mead = {(*simplex)[0], (*simplex)[1], (*simplex)[2]};
-    }
-    return options;
-}
-
 py::tuple search_fraction(const HeldData& held, const py::dict& options, const Limits& limits,
                           const py::function& observer) {
-    FractionSearch search(held.data(), read_options(options));
+    FractionSearch search(held.data(), read_fraction_options(options));
     const Run run = drive_from_python(search, limits, observer);
     py::list front;
     for (const auto& [found, merit, was_chosen] : search.result().entries()) {

@@ -1,20 +1,10 @@
+#include "bindings/options.hpp"
 #include "bindings/trees.hpp"
 #include "gp/gp_search.hpp"
 #include "team/team_search.hpp"
 
 namespace cfr {
 namespace {
-
-GpOptions read_gp_options(const py::dict& given) {
-    GpOptions options{read_tree_options(given)};
-    read(given, "population", options.population);
-    read(given, "tournament", options.tournament);
-    read(given, "crossover_chance", options.crossover_chance);
-    read(given, "mutation_chance", options.mutation_chance);
-    read(given, "elitism", options.elitism);
-    read(given, "statistics", options.statistics);
-    return options;
-}
 
 py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits& limits,
                     const py::function& observer) {

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "bindings/options.hpp"
 #include "bindings/trees.hpp"
 #include "grammar/beam.hpp"
 #include "grammar/exhaustive.hpp"
@@ -7,25 +8,6 @@
 
 namespace cfr {
 namespace {
-
-grammar::Options read_grammar_options(const py::dict& given) {
-    grammar::Options options;
-    options.trees = read_tree_options(given);
-    options.trees.by_description_length = true;
-    read(given, "sigma", options.trees.sigma);
-    read(given, "max_length", options.most_length);
-    read(given, "beam_width", options.beam_width);
-    read(given, "listing", options.listing);
-    read(given, "memory", options.memory);
-    const py::object factors = given["factors"];
-    options.has_inputs = factors.contains("input");
-    for (std::size_t kind = 0; kind < grammar::kFactorKinds.size(); ++kind) {
-        if (factors.contains(grammar::kFactorKinds[kind].name)) {
-            options.kinds.push_back(static_cast<std::uint8_t>(kind));
-        }
-    }
-    return options;
-}
 
 template <class Kind>
 py::tuple search_sentences(const HeldData& held, const py::dict& options, const Limits& limits,

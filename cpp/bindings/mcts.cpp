@@ -1,3 +1,4 @@
+#include "bindings/options.hpp"
 #include "bindings/trees.hpp"
 #include "mcts/classic_search.hpp"
 #include "mcts/regrowing_search.hpp"
@@ -8,13 +9,7 @@ namespace {
 template <class Kind>
 py::tuple play_expressions(const HeldData& held, const py::dict& given, const Limits& limits,
                            const py::function& observer) {
-    mcts::Options options;
-    options.trees = read_tree_options(given);
-    read(given, "iterations", options.iterations);
-    read(given, "nesting", options.nesting);
-    read(given, "exploration", options.exploration);
-    read(given, "memory", options.memory);
-    Kind search(held.data(), options);
+    Kind search(held.data(), read_mcts_options(given));
     const Run run = drive_from_python(search, limits, observer);
     return py::make_tuple(run, front_to_python(search), search.playouts());
 }

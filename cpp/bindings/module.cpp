@@ -27,4 +27,5 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     cfr::bind_gp(module);
     cfr::bind_grammar(module);
     cfr::bind_mcts(module);
+    cfr::bind_portfolio(module);
 }

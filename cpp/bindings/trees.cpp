@@ -65,29 +65,6 @@ private:
 
 }  // namespace
 
-TreeOptions read_tree_options(const py::dict& given) {
-    TreeOptions options;
-    read(given, "seed", options.seed);
-    read(given, "threads", options.threads);
-    read(given, "classic", options.classic);
-    options.objective = &find_objective(given["objective"].cast<std::string>());
-    Language& language = options.language;
-    read(given, "max_size", language.most_nodes);
-    read(given, "max_depth", language.most_depth);
-    const auto position = [](const std::string& name) {
-        return static_cast<int>(find_operator(name));
-    };
-    language.operators.reset();
-    for (const auto& name : given["operators"].cast<std::vector<std::string>>()) {
-        language.operators.set(position(name));
-    }
-    for (const auto& [outer, inner] :
-         given["forbid"].cast<std::vector<std::pair<std::string, std::string>>>()) {
-        language.forbidden_inside[position(outer)].set(position(inner));
-    }
-    return options;
-}
-
 py::list front_to_python(const TreeSearch& search) {
     py::list front;
     for (const auto& [found, merit, was_chosen] : search.result().entries()) {

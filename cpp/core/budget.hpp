@@ -18,6 +18,9 @@ struct Effort {
         work += other.work;
         return *this;
     }
+    Effort operator-(const Effort& other) const {
+        return {evaluations - other.evaluations, work - other.work};
+    }
 };
 
 /// The clock of a run. Any thread may ask it whether to go on.

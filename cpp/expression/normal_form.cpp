@@ -239,6 +239,9 @@ private:
             if (value == std::round(value) && std::abs(value) <= kLargestWholePower) {
                 return raised(std::move(base), static_cast<int>(value));
             }
+            if (rules_.has_roots && std::abs(value) == 0.5) {
+                return raised(function(Op::Sqrt, std::move(base)), value > 0.0 ? 1 : -1);
+            }
             coefficient = std::pow(take_scale(base, false), value);
         }
         return sum_of(coefficient, function_of(Op::Pow, std::move(base),

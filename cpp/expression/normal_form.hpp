@@ -48,6 +48,7 @@ bool has_unit_operand(const Factor& factor);
 struct Rules {
     double largest_shift;  ///< exp(u + c) becomes a multiple of exp(u) if |c| is below this
     bool trades_waves;     ///< sin and cos may stand in for each other
+    bool has_roots;        ///< A power of a half is written with sqrt
 };
 
 Sum from_expression(const Expression& expression, const Rules& rules);

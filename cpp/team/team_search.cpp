@@ -114,9 +114,7 @@ void TeamSearch::evolve(Index member, const Budget& budget) {
         }
     }
     const Effort spent = search.status().effort;
-    effort_ +=
-        {spent.evaluations - evolution->counted.evaluations, spent.work - evolution->counted.work};
-    evolution->counted = spent;
+    effort_ += spent - std::exchange(evolution->counted, spent);
     assign(current_, member, search.front().chosen().model.expression);
 }
 

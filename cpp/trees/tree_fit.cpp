@@ -5,6 +5,7 @@
 
 #include "expression/interval.hpp"
 #include "fit/evidence.hpp"
+#include "fit/statistics.hpp"
 #include "trees/description_length.hpp"
 
 namespace cfr {
@@ -14,9 +15,9 @@ constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildnessPrice = 12.0;
 constexpr double kNodePrice = 1.6;
 constexpr double kLeastGain = 0.0025;
-constexpr double kFunctionPrice = 3.0;      // On top, for a node that bends
-constexpr double kNonlinearityPrice = 8.0;  // For the search having had its pick of so many
-constexpr double kSingleDownTo = 1e-8;      // The variance below which its rounding would show
+constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends
+constexpr double kNonlinearityPrice = 12.0;  // For the search having had its pick of so many
+constexpr double kSingleDownTo = 1e-8;       // The variance below which its rounding would show
 constexpr Index kBoxesInSearch = 32;
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
@@ -155,6 +156,9 @@ void assess(Tree& tree, const Bench& bench) {
     }
     tree.safe = certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
+    tree.median_error = weighted_median(point.residuals.head(objective.rows()).abs(),
+                                        Array::Ones(objective.rows()));
+    bench.effort.work += 4.0 * real(objective.rows());
     const double spread = objective.spread(left_out);
     const double risk =
         objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);

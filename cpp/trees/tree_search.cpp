@@ -26,7 +26,13 @@ TreeSearch::TreeSearch(const Data& data, const TreeOptions& options)
     : task_(data, options), random_(options.seed, kSerialStream) {}
 
 bool TreeSearch::would_admit(const Tree& tree) const {
-    return (tree.safe || front_.would_lead(tree.score)) && front_.admits(tree.merit());
+    if (!tree.safe && !front_.entries().empty()) {
+        // A true pole also helps the typical row. One that is put next to an outlier doesn't.
+        const Tree& choice = front_.chosen().model;
+        const bool borne_out = !choice.safe || tree.median_error < 0.7 * choice.median_error;
+        return borne_out && front_.would_lead(tree.score) && front_.admits(tree.merit());
+    }
+    return front_.admits(tree.merit());
 }
 
 void TreeSearch::offer(const Tree& tree) {
@@ -57,43 +63,41 @@ void TreeSearch::step(const Budget& budget) {
     }
 }
 
-void TreeSearch::finish(const Budget& budget) {
-    const bool polishes = !task_.options.classic;
-    for (double score = kInfinity; polishes && front_.chosen().merit.score < score - 1.0;) {
-        score = front_.chosen().merit.score;
-        for (const Tree& smaller : smaller_trees(front_.chosen().model, bench(budget))) {
-            offer(smaller);
-        }
-    }
+std::vector<Tree> TreeSearch::trees() const {
     std::vector<Tree> trees{front_.chosen().model};
     for (const auto& entry : front_.entries()) {
         if (&entry != &front_.chosen()) {
             trees.push_back(entry.model);
         }
     }
-    // The most accurate tree also stays in the running as it is, since round constants cost a
-    // little accuracy.
-    const std::vector<Tree> untidied = polishes ? trees : std::vector<Tree>();
-    std::vector<Effort> efforts(trees.size());
-    parallel_for(length(untidied), task_.options.threads, [&](Index i) {
+    return trees;
+}
+
+std::vector<Tree> TreeSearch::polished_trees(const Budget& budget) {
+    for (double score = kInfinity; front_.chosen().merit.score < score - 1.0;) {
+        score = front_.chosen().merit.score;
+        for (const Tree& smaller : smaller_trees(front_.chosen().model, bench(budget))) {
+            offer(smaller);
+        }
+    }
+    std::vector<Tree> polished = trees();
+    std::vector<Effort> efforts(polished.size());
+    parallel_for(length(polished), task_.options.threads, [&](Index i) {
         Random unused(0, 0);
-        trees[i] = tidied(trees[i], {task_, task_.sample, unused, efforts[i], budget});
+        polished[i] = tidied(polished[i], {task_, task_.sample, unused, efforts[i], budget});
     });
     std::for_each(efforts.begin(), efforts.end(), [&](const Effort& effort) { spend(effort); });
     const auto by_score = [](const Tree& a, const Tree& b) { return a.score < b.score; };
-    if (polishes) {
-        trees.insert(
-            trees.begin(),
-            refitted(*std::min_element(trees.begin(), trees.end(), by_score), bench(budget)));
-    }
+    polished.insert(
+        polished.begin(),
+        refitted(*std::min_element(polished.begin(), polished.end(), by_score), bench(budget)));
+    // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
+    polished.emplace_back(front_.entries().back().model).score += 1e-3;
+    return polished;
+}
 
-    if (polishes) {
-        trees.push_back(
-            *std::min_element(untidied.begin(), untidied.end(),
-                              [](const Tree& a, const Tree& b) { return a.loss < b.loss; }));
-        trees.back().score += 1e-3;
-    }
-
+void TreeSearch::finish(const Budget& budget) {
+    const std::vector<Tree> trees = task_.options.classic ? this->trees() : polished_trees(budget);
     std::vector<Finalist> finalists;
     finalists.reserve(trees.size());
     for (const Tree& tree : trees) {

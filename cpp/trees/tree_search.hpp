@@ -24,6 +24,9 @@ public:
 
     [[nodiscard]] const Front<Tree>& front() const { return front_; }
 
+    /// A tree must have been scored under the same options. Restarts draw on what the front takes.
+    void offer(const Tree& tree);
+
     /// After `finish`.
     [[nodiscard]] const Front<FoundTree>& result() const { return result_; }
 
@@ -39,7 +42,6 @@ protected:
 
     [[nodiscard]] const TreeTask& task() const { return task_; }
     [[nodiscard]] bool would_admit(const Tree& tree) const;
-    void offer(const Tree& tree);
     void spend(const Effort& effort) { effort_ += effort; }
 
     /// For work between the parallel parts.
@@ -48,6 +50,10 @@ protected:
     }
 
 private:
+    /// The front's, with the choice first.
+    [[nodiscard]] std::vector<Tree> trees() const;
+    std::vector<Tree> polished_trees(const Budget& budget);
+
     TreeTask task_;
     Front<Tree> front_;
     Front<FoundTree> result_;

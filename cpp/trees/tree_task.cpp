@@ -14,22 +14,28 @@ constexpr std::uint64_t kSampleStream = 1'000;
 
 double pushed_out(double value, Index input, const Data& data) {
     const double centre = data.scaling.centre[input];
-    const double further = centre + (value - centre) * kStretch;
-    // An input that is never negative is likely to stay so.
-    return data.box.low[input] >= 0.0 ? std::max(further, 0.5 * data.box.low[input]) : further;
+    return centre + (value - centre) * kStretch;
 }
 
-Box make_margin(const Data& data) {
+Box make_margin(const Data& data, const TreeRows& sample) {
     Box margin = data.box;
     for (Index i = 0; i < data.inputs.cols(); ++i) {
-        margin.low[i] = pushed_out(margin.low[i], i, data);
-        margin.high[i] = pushed_out(margin.high[i], i, data);
+        const double low = data.box.low[i];
+        margin.low[i] = pushed_out(low, i, data);
+        margin.high[i] = pushed_out(data.box.high[i], i, data);
+        // An input that is never negative is likely to stay so, but a count or a grade can be 0.
+        const auto values = sample.table.full.col(i).array();
+        const bool reaches_zero = low == 1.0 && (values == values.floor()).all();
+        if (low >= 0.0) {
+            margin.low[i] = reaches_zero ? 0.0 : std::max(margin.low[i], 0.5 * low);
+        }
     }
     return margin;
 }
 
 /// Rows pushed away from the centre: first those that are extreme in some input, then random ones.
-TreeTable make_outskirts(const Data& data, const TreeRows& sample, Random random) {
+TreeTable make_outskirts(const Data& data, const TreeRows& sample, const Box& margin,
+                         Random random) {
     const Index inputs = data.inputs.cols();
     const auto raw = sample.table.full.topLeftCorner(sample.count(), inputs);
     Matrix points(kOutskirtRows, inputs);
@@ -41,7 +47,8 @@ TreeTable make_outskirts(const Data& data, const TreeRows& sample, Random random
         }
         for (Index j = 0; j < inputs; ++j) {
             const bool pushed = i < extremes ? j == i / 2 : random.chance(0.3);
-            points(i, j) = pushed ? pushed_out(raw(row, j), j, data) : raw(row, j);
+            points(i, j) =
+                pushed ? std::max(pushed_out(raw(row, j), j, data), margin.low[j]) : raw(row, j);
         }
     }
     const InputView view(points.data(), points.rows(), inputs, {points.rows(), 1});
@@ -71,8 +78,8 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
                           Random(options.seed, kSampleStream))),
       glance(data, *options.objective,
              data.at_most(kGlanceRows, Random(options.seed, kSampleStream + 2))),
-      outskirts(make_outskirts(data, sample, Random(options.seed, kSampleStream + 1))),
-      margin(make_margin(data)),
+      margin(make_margin(data, sample)),
+      outskirts(make_outskirts(data, sample, margin, Random(options.seed, kSampleStream + 1))),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),

@@ -43,8 +43,8 @@ struct TreeTask {
     TreeOptions options;
     TreeRows sample;            ///< The rows on which trees are compared
     TreeRows glance;            ///< A few of them, for a first look at a tree
+    Box margin;                 ///< The training box and its surroundings
     TreeTable outskirts;        ///< Points somewhat beyond the rows, where a tree should stay tame
-    Box margin;                 ///< Holds them
     std::vector<Index> inputs;  ///< Those worth using
     std::vector<Op> functions;  ///< The language's operators of one operand
     std::vector<Op> connectives;  ///< And of two
@@ -73,7 +73,8 @@ struct Tree {
     double estimate = kInfinity;  ///< A cheap stand-in for the score
     double score = kInfinity;
     double loss = kInfinity;
-    bool safe = true;  ///< Certified to be finite all over the training box
+    double median_error = 0.0;  ///< Of its residuals
+    bool safe = true;           ///< Certified to be finite all over the training box
 
     [[nodiscard]] Merit merit() const { return {expression.size(), loss, score}; }
 };

@@ -141,3 +141,6 @@ def search_by_uct(
 def search_by_regrowing(
     data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
 ) -> tuple[Run, _TreeFront, int]: ...
+def search_portfolio(
+    data: Data, by_method: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+) -> tuple[Run, _TreeFront]: ...

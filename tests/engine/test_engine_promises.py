@@ -100,7 +100,7 @@ def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
     stopped = []
 
     def watch(progress):
-        if progress.step >= 1 and not stopped:
+        if progress.loss < 0.4 * Y.var() and not stopped:
             stopped.append(progress)
             return stop()
         return True

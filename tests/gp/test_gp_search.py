@@ -53,6 +53,18 @@ def test_every_model_is_finite_all_over_the_box(seed):
         assert np.isfinite(entry.model.predict(FRESH)).all()
 
 
+def test_outliers_get_no_pole():
+    y = 2 * X[:, 0] - X[:, 1] + 1e-3 * NOISE
+    y[:2] += 0.5
+    assert fit(y=y, generations=150).model.poles.status == "none"
+
+
+def test_a_grade_may_turn_out_to_be_zero():
+    grades = RNG.integers(1, 10, 200)
+    model = fit(grades, np.log(grades) + 0.3 * NOISE, generations=60).model
+    assert abs(model.predict([0])[0]) < 5
+
+
 def test_a_pole_that_the_data_shows_is_returned_and_located():
     model = fit(y=1 / (X[:, 0] - 2), generations=500).model
     assert (model.poles.status, model.poles.at[0]) == ("inside", pytest.approx(2, abs=1e-5))

@@ -12,6 +12,7 @@ from cfr.errors import InputError
 
 # Each name is a module of this package. Without one, the command is `fraction`.
 SUBCOMMANDS = {
+    "auto": "find a formula with all the searches together",
     "gp": "search for a formula by genetic programming",
     "grammar": "search a grammar's models, and choose by description length",
     "mcts": "search for a formula by Monte Carlo tree search",

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from cfr.options import Option, Settings
+from cfr.options import auto as auto_options
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
 from cfr.options import grammar as grammar_options
 from cfr.options import mcts as mcts_options
 from cfr.result import Result
-from cfr.searches import deepening, folds, fraction, gp, grammar, mcts
+from cfr.searches import auto, deepening, folds, fraction, gp, grammar, mcts
 from cfr.searches.job import Job
 
 
@@ -43,4 +44,5 @@ METHODS = {
     "mcts": Method(
         "Monte Carlo tree search", mcts_options.OPTIONS, mcts_options.complete, mcts.run
     ),
+    "auto": Method("All searches together", auto_options.OPTIONS, auto_options.complete, auto.run),
 }

@@ -1,5 +1,7 @@
 """One run of continued-fraction regression."""
 
+from typing import Any
+
 import numpy as np
 
 from cfr import _core
@@ -30,20 +32,23 @@ def run(job: Job, ranges: Floats | None = None) -> Result:
     return in_sequence([rough, fine], fine.front)
 
 
-def _search(job: Job, ranges: Floats | None) -> Result:
+def native_options(job: Job) -> dict[str, Any]:
     settings = job.settings
-    base = settings.base if settings.type == "logarithm" else None
-    rounding = ROUNDINGS.index(settings.integer_terms)
-    options = job.native_options() | {
+    return job.native_options() | {
         "standardised": settings.normalisation == "z-score",
-        "base": base or 0.0,
-        "integer_terms": rounding,
+        "base": settings.base if settings.type == "logarithm" else 0.0,
+        "integer_terms": ROUNDINGS.index(settings.integer_terms),
         "row_share": settings.local_search_rows / 100,
         "window_share": settings.window / 100,
         "init": STARTS.index(settings.init),
         "solution": _start(job),
         "parameter_counts": _parameter_counts(job),
     }
+
+
+def _search(job: Job, ranges: Floats | None) -> Result:
+    options = native_options(job)
+    base, rounding = options["base"] or None, options["integer_terms"]
     data = job.native_data(_scaling(job), ranges)
     limits = job.limits(_default_work(len(job.rows.y)), _PATIENCE, "generations")
     outcome, front = _core.search_fraction(data, options, limits, job.observe)

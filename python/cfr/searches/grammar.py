@@ -22,12 +22,12 @@ _LONGEST_WAIT = 24 * 3600.0
 
 def default_work(rows: int, max_length: int) -> float:
     """Longer models have more neighbours, and each takes longer to fit."""
-    longer = np.clip(max_length / 20, 1, 2.5) ** 2
+    longer = np.clip(max_length / 20, 1, 2.5) ** 2.6
     return float(longer * np.interp(rows, [30, 1_000, 3_000], [0.7e9, 2e9, 3e9]))
 
 
 def run(job: Job) -> Result:
-    settings, data, options = job.settings, trees.native_data(job), _native_options(job)
+    settings, data, options = job.settings, trees.native_data(job), native_options(job)
     exhaustive = settings.search == "exhaustive"
     total = _core.count_sentences(data, options) if exhaustive else 0.0
     rate = job.threads * (_LINEAR_RATE if options["factors"] == ("input",) else _FITTED_RATE)
@@ -59,7 +59,7 @@ def run(job: Job) -> Result:
     return replace(result, visited=int(visited), listing=listing, notices=tuple(notices))
 
 
-def _native_options(job: Job) -> dict[str, Any]:
+def native_options(job: Job) -> dict[str, Any]:
     settings = job.settings
     if settings.noise_sigma and job.data.dy is not None:
         settings.refuse("{noise_sigma} and dy both give the size of the errors; leave one out")

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "trees/tree_search.hpp"
+
+namespace cfr {
+
+/// Products of powers of the positive inputs, times one or two brackets of more such products.
+///
+/// A search over trees must find each input's place by itself. Here every input stands everywhere
+/// with a fitted exponent, so one descent sorts them all out, and the exponents are then rounded.
+class PowerLawSearch : public TreeSearch {
+public:
+    PowerLawSearch(const Data& data, const TreeOptions& options);
+
+    /// Whether the data and the language leave it anything to do.
+    [[nodiscard]] bool applies() const;
+
+private:
+    void explore(const Budget& budget) override;
+
+    std::vector<Index> positive_;
+    Array leading_;  ///< The exponents of the best plain product
+    std::uint64_t steps_ = 0;
+};
+
+}  // namespace cfr

@@ -1,0 +1,20 @@
+"""Find the best formula that all the searches can find together."""
+
+from argparse import Namespace
+
+from cfr.cli import loading
+from cfr.cli.parser import Parser
+from cfr.cli.search import SearchCommand
+from cfr.data import RoleOptions
+
+_COMMAND = SearchCommand("auto")
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "%(prog)s DATA [--target COLUMN] [--test FILE] [flags]"
+    loading.add_files(parser)
+    _COMMAND.add_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    return _COMMAND.run(args, RoleOptions())
