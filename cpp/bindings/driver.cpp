@@ -54,7 +54,6 @@ void bind_driver(py::module_& module) {
         .def_readonly("done", &Progress::done)
         .def_property_readonly("evaluations",
                                [](const Progress& p) { return p.status.effort.evaluations; })
-        .def_property_readonly("work", [](const Progress& p) { return p.status.effort.work; })
         .def_property_readonly("loss", [](const Progress& p) { return p.status.loss; })
         .def_property_readonly("score", [](const Progress& p) { return p.status.score; })
         .def_property_readonly(

@@ -21,9 +21,6 @@ inline double average_left_out_growth(double parameters, double rows) {
     return square(rows / (rows - parameters));
 }
 
-/// A pole among the training inputs must be paid for by an overwhelmingly better fit.
-inline double price_of_pole(Index rows) { return 40.0 + real(rows) * std::log(4.0); }
-
 inline double finite_or_infinite(double score) { return std::isfinite(score) ? score : kInfinity; }
 
 }  // namespace cfr

@@ -64,7 +64,7 @@ void LeastSquares::for_each_block(const Point& point, const Visitor& visitor) {
                                       product_work * real(columns * (columns + 8)))};
     };
     const double mean_square = point.sum_of_squares / real(objective().rows());
-    if (curve_.allows_single_precision() && mean_square > kSingleFrom &&
+    if (!needs_double_ && curve_.allows_single_precision() && mean_square > kSingleFrom &&
         mean_square < kSingleUpTo) {
         sweep(single_block_);
     } else {
@@ -83,11 +83,10 @@ Matrix LeastSquares::linearise(const Point& point) {
     return equations;
 }
 
-Array LeastSquares::left_out_predictions(const Point& point) {
+Array LeastSquares::leverages(const Point& point) {
     const Index count = point.parameters.size();
-    const double noise = variance(point, count);
     Matrix equations = linearise(point);
-    curve_.add_penalty(point.parameters, noise, equations);
+    curve_.add_penalty(point.parameters, variance(point, count), equations);
     Cholesky gram;
     for (double jitter = 1e-12;
          !gram.factor(equations, jitter * equations.diagonal().head(count));) {
@@ -100,6 +99,30 @@ Array LeastSquares::left_out_predictions(const Point& point) {
     for_each_block(point, [&](auto& block, Index first, Index rows) {
         gram.whitened_norms(block, rows, &leverage[first]);
     });
+    return leverage;
+}
+
+double LeastSquares::price_of_pole(const Point& point) {
+    // Next to a pole a leverage differs from 1 only in its last digits.
+    needs_double_ = true;
+    const Array leverage = leverages(point);
+    const double rows = real(objective().rows());
+    const double overwhelming = 40.0 + rows * std::log(4.0);
+    if (objective().is_exact(objective().spread(point.prediction))) {
+        return overwhelming;
+    }
+    return leverage.size() == 0
+               ? kInfinity
+               : overwhelming +
+                     rows * std::log1p((leverage / (1.0 - leverage).max(1e-12)).sum() / rows);
+}
+
+Array LeastSquares::left_out_predictions(const Point& point) {
+    const Array leverage = leverages(point);
+    if (leverage.size() == 0) {
+        return {};
+    }
+    const double noise = variance(point, point.parameters.size());
     const Array growth = (1.0 - leverage)
                              .max(1e-9)
                              .inverse()

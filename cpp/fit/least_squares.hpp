@@ -43,13 +43,22 @@ public:
     /// Empty if the fit is singular.
     Array left_out_predictions(const Point& point);
 
+    /// What a score charges for a pole among the rows. The fit must be overwhelmingly better, even
+    /// with the uncertainty of each row's prediction from the others. That is small if many rows
+    /// bear the pole out, and vast if it only serves an outlier.
+    double price_of_pole(const Point& point);
+
 private:
+    /// The diagonal of the hat matrix. Empty if the fit is singular.
+    Array leverages(const Point& point);
+
     template <class Visitor>
     void for_each_block(const Point& point, const Visitor& visitor);
 
     Curve& curve_;
     Surrogate surrogate_;
     Effort& effort_;
+    bool needs_double_ = false;
     Columns<float> single_block_;
     Columns<double> double_block_;
 };

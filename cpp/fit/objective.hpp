@@ -54,6 +54,9 @@ public:
 
     [[nodiscard]] bool is_sum_of_squares() const;
 
+    /// Whether it sets its own price on parameters, in place of a search's.
+    [[nodiscard]] bool is_akaike() const { return kind_->family == Family::Akaike; }
+
     /// What one row adds to the cost of `loss`, in units of work.
     [[nodiscard]] double row_work() const;
 

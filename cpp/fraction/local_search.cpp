@@ -83,8 +83,7 @@ bool straddles_pole(const Fraction& fraction, const Sample& sample) {
 /// Judges, and returns a point where the denominator has lost its sign if that was the trouble.
 std::optional<Array> objection(Solution& solution, double rival, const Workshop& shop) {
     const Task& task = shop.task;
-    if (!task.options.classic && !solution.guard.enabled() &&
-        !straddles_pole(solution.fraction, shop.sample)) {
+    if (solution.may_have_pole(task) && !straddles_pole(solution.fraction, shop.sample)) {
         solution.guard = Guard(task.territory);
         Kernel kernel(solution.fraction);
         solution.guard.scout(kernel, shop.random);

@@ -28,6 +28,13 @@ double loss_of(const Fraction& fraction, const Workshop& shop) {
     return loss;
 }
 
+/// Whether a changed fraction is as free of poles as the solution that it came from.
+bool stays_certified(const Solution& solution, const Fraction& changed, const Workshop& shop) {
+    const Territory& territory = shop.task.territory;
+    return !solution.guard.enabled() ||
+           certify(changed, territory.box, territory.reference, shop.effort).poles == Poles::None;
+}
+
 /// An exact fit can't tell by its residuals what it could do without, so each slope and each level
 /// is tried in turn.
 void shed_redundancy(Solution& solution, const Workshop& shop) {
@@ -97,10 +104,7 @@ Solution polished(const Solution& solution, const Workshop& shop) {
         Solution trial = best;
         change(trial);
         const double loss = loss_of(trial.fraction, wide);
-        if (loss < lowest &&
-            (!trial.guard.enabled() ||
-             certify(trial.fraction, task.territory.box, task.territory.reference, shop.effort)
-                     .poles == Poles::None)) {
+        if (loss < lowest && stays_certified(solution, trial.fraction, shop)) {
             best = std::move(trial);
             lowest = loss;
         }
@@ -135,7 +139,9 @@ void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Wor
         }
         Fraction trial = raw;
         trial.clear(row, raw.constant());
-        if (objective.is_exact_loss(loss_of(to_search_units(trial, task.data.scaling), shop))) {
+        const Fraction scaled = to_search_units(trial, task.data.scaling);
+        if (objective.is_exact_loss(loss_of(scaled, shop)) &&
+            stays_certified(solution, scaled, shop)) {
             raw = std::move(trial);
         }
     }

@@ -27,12 +27,7 @@ double choice_price(Index used, const Task& task) {
     return 2.0 * ways;
 }
 
-double pole_price(const Solution& solution, const Workshop& shop) {
-    const bool may_have_pole = !shop.task.options.classic && !solution.guard.enabled();
-    return may_have_pole ? price_of_pole(shop.sample.rows()) : 0.0;
-}
-
-bool is_akaike(const Task& task) { return task.options.objective->family == Family::Akaike; }
+bool is_akaike(const Task& task) { return task.sample.objective.is_akaike(); }
 
 /// Whether the user has named the criterion, which then stands in for ours.
 bool has_named_criterion(const Task& task) { return task.options.delta || is_akaike(task); }
@@ -117,7 +112,7 @@ void estimate(Solution& solution, Fitting& fitting, const Point& point, const Wo
     const Objective& objective = shop.sample.objective;
     const double rows = real(objective.rows());
     solution.variance = point.sum_of_squares / rows;
-    double score = pole_price(solution, shop);
+    double score = solution.may_have_pole(shop.task) ? fitting.problem.price_of_pole(point) : 0.0;
     if (has_named_criterion(shop.task)) {
         score += named_score(solution.fraction, objective.loss(point.prediction), shop);
     } else {
@@ -129,22 +124,27 @@ void estimate(Solution& solution, Fitting& fitting, const Point& point, const Wo
 }
 
 void assess(Solution& solution, const Workshop& shop) {
-    if (has_named_criterion(shop.task)) {
-        solution.score =
-            plain_score(solution.fraction, shop, &solution.loss) + pole_price(solution, shop);
-        return;
+    const bool may_have_pole = solution.may_have_pole(shop.task);
+    const bool named = has_named_criterion(shop.task);
+    if (named) {
+        solution.score = plain_score(solution.fraction, shop, &solution.loss);
+        if (!may_have_pole) {
+            return;
+        }
     }
     Fitting fitting(solution, free_slots(solution.fraction), shop);
     const Point point = fitting.problem.at(fitting.start);
     const Objective& objective = shop.sample.objective;
-    solution.loss = objective.loss(point.prediction);
-    const Array left_out =
-        solution.loss < kInfinity ? fitting.problem.left_out_predictions(point) : Array();
-    solution.score = left_out.size() == 0
-                         ? kInfinity
-                         : finite_or_infinite(default_score(solution, fitting, point,
-                                                            objective.spread(left_out), shop) +
-                                              pole_price(solution, shop));
+    if (!named) {
+        solution.loss = objective.loss(point.prediction);
+        const Array left_out =
+            solution.loss < kInfinity ? fitting.problem.left_out_predictions(point) : Array();
+        solution.score = left_out.size() == 0 ? kInfinity
+                                              : default_score(solution, fitting, point,
+                                                              objective.spread(left_out), shop);
+    }
+    solution.score = finite_or_infinite(
+        solution.score + (may_have_pole ? fitting.problem.price_of_pole(point) : 0.0));
 }
 
 double plain_score(const Fraction& fraction, const Workshop& shop, double* loss) {

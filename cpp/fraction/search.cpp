@@ -45,8 +45,8 @@ FractionSearch::FractionSearch(const Data& data, FractionOptions options)
     : task_(data, std::move(options)), random_(task_.options.seed, kFinishStream) {}
 
 void FractionSearch::offer(const Solution& solution) {
-    const bool may_have_pole = !task_.options.classic && !solution.guard.enabled();
-    if (solution.score < kInfinity && (!may_have_pole || front_.would_lead(solution.score))) {
+    if (solution.score < kInfinity &&
+        (!solution.may_have_pole(task_) || front_.would_lead(solution.score))) {
         front_.offer(solution, {printed_size(solution, task_), solution.loss, solution.score});
     }
 }
@@ -67,7 +67,7 @@ void FractionSearch::step(const Budget& budget) {
         throw NoFiniteModel();
     }
     const bool exact = task_.sample.objective.is_exact_loss(front_.chosen().merit.loss);
-    exact_generations_ = exact || task_.inputs.empty() ? exact_generations_ + 1 : 0;
+    exact_generations_ = exact ? exact_generations_ + 1 : 0;
 }
 
 void FractionSearch::fill_front(const Workshop& shop) {
@@ -131,7 +131,7 @@ Status FractionSearch::status() const {
             merit.score,
             merit.size,
             exact_generations_ > kGenerationsAfterExact,
-            0.0,
+            task_.inputs.empty() ? 1.0 : 0.0,
             to_expression(presented(front_.chosen().model.model(), task_))};
 }
 

@@ -61,6 +61,11 @@ struct Solution {
     double score = kInfinity;
     double loss = kInfinity;
 
+    /// Whether the default preset lets it try for a pole that the data may have.
+    [[nodiscard]] bool may_have_pole(const Task& task) const {
+        return !task.options.classic && !guard.enabled();
+    }
+
     /// What the loss and the score are of.
     [[nodiscard]] const Fraction& model() const { return integers ? *integers : fraction; }
 };

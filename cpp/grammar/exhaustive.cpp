@@ -15,6 +15,7 @@ constexpr Index kExaminedPerBatch = 6;
 constexpr double kWithinReach = 0.3;  // Of the best rank at a length
 constexpr int kMostTabulatedTerms = 24;
 constexpr double kMostTabulated = 4'000;
+constexpr double kMostProducts = 3e9;  // About a tenth of a second's worth
 
 }  // namespace
 
@@ -62,8 +63,9 @@ void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
 void ExhaustiveSearch::tabulate_monomials() {
     const TreeRows& rows = task().sample;
     const Array& root_weight = rows.objective.root_weight();
-    const double room = std::min(kMostTabulated, 0.1 * options.memory / sizeof(double) /
-                                                     (kMostTabulated + real(root_weight.size())));
+    const double room = std::min(
+        {kMostTabulated, std::sqrt(kMostProducts / real(root_weight.size())),
+         0.1 * options.memory / sizeof(double) / (kMostTabulated + real(root_weight.size()))});
     const Index known = columns_.cols();
     std::vector<Array> fresh;
     if (known == 0) {

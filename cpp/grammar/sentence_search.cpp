@@ -48,12 +48,15 @@ void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget
     // Python's copy of an entry takes more than ours.
     const double room =
         0.5 * options.memory / (1'000.0 + 2.0 * sizeof(Node) * real(grammar.most_length));
-    cramped_ = cramped_ || real(length(visits_) + length(candidates)) > room;
+    listing_full_ = listing_full_ || real(length(visits_) + length(candidates)) > room;
     std::vector<Visit> fresh(
         std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, length(candidates)));
     // With its own stream and no count of the work, so that keeping a list doesn't change the
     // search.
     parallel_for(length(fresh), options.trees.threads, [&](Index i) {
+        if (budget.expired()) {
+            return;
+        }
         Random random(options.trees.seed, hash_of(candidates[i].sentence));
         Effort uncounted;
         const Bench bench{task(), task().sample, random, uncounted, budget};
@@ -64,7 +67,7 @@ void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget
                     fitted ? loss_of(copy.tree, bench) : kInfinity,
                     fitted ? description_length(copy.tree, bench).total() : kInfinity};
     });
-    for (Index i = 0; i < length(fresh); ++i) {
+    for (Index i = 0; i < length(fresh) && !fresh[i].expression.nodes.empty(); ++i) {
         const auto [place, is_new] =
             listed_.emplace(hash_of(candidates[i].sentence), length(visits_));
         if (is_new) {

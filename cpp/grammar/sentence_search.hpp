@@ -42,7 +42,7 @@ public:
     [[nodiscard]] virtual Index complete_length() const { return 0; }
 
     /// Whether the memory bound has cut anything short.
-    [[nodiscard]] bool cramped() const { return cramped_; }
+    [[nodiscard]] bool cramped() const { return cramped_ || listing_full_; }
 
 protected:
     /// Runs `work(i, bench)` for each i below `count` on all threads. Its random stream is set by
@@ -63,6 +63,7 @@ protected:
 
 private:
     std::uint64_t batches_ = 0;
+    bool listing_full_ = false;
     std::vector<Visit> visits_;
     std::unordered_map<std::uint64_t, Index> listed_;
 };

@@ -88,7 +88,7 @@ private:
     struct Edge {
         float value = 0.0F;
         float novelty = 0.0F;  ///< 1/sqrt(visits)
-        std::int32_t visits = 0;
+        std::int64_t visits = 0;
         std::int32_t child = -1;
         std::int32_t move = 0;
     };
@@ -97,7 +97,7 @@ private:
         std::int32_t first = 0;
         std::int32_t count = 0;
         std::int32_t tried = 0;
-        std::int32_t visits = 0;
+        std::int64_t visits = 0;
         bool exhausted = false;
     };
 

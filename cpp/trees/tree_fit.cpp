@@ -5,7 +5,6 @@
 
 #include "expression/interval.hpp"
 #include "fit/evidence.hpp"
-#include "fit/statistics.hpp"
 #include "trees/description_length.hpp"
 
 namespace cfr {
@@ -49,6 +48,11 @@ bool is_linear(const Expression& expression) {
 }
 
 double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
+    if (const double rows = real(bench.rows.count()); bench.rows.objective.is_akaike()) {
+        // Too many parameters for the correction: bad, but better than no model at all.
+        return rows * std::log(spread) +
+               std::min(akaike_penalty(real(parameters), rows), 1e6 * real(parameters));
+    }
     return misfit_score(spread, real(parameters), real(bench.rows.count())) +
            complexity_price(tree.expression, bench.task) +
            (is_linear(tree.expression) ? 0.0 : kNonlinearityPrice);
@@ -70,6 +74,11 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
     const double worst =
         defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 10.0) : 100.0;
     return kWildnessPrice * std::log1p(worst);
+}
+
+double price_of_pole(const Tree& tree, const Bench& bench) {
+    TreeFitting fitting(tree, bench, Precision::Full);
+    return fitting.problem.price_of_pole(fitting.problem.at(fitting.start));
 }
 
 }  // namespace
@@ -122,6 +131,7 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
                                             {iterations, tolerance, damping}, bench.budget)
                             .point;
     const double rows = real(bench.rows.count());
+    const Objective& objective = bench.rows.objective;
     const Index count = point.parameters.size();
     tree.estimate = kInfinity;
     if (!(point.sum_of_squares < kInfinity)) {
@@ -133,8 +143,8 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
         fit(tree, 20, tolerance, bench, precision, softness);
         return;
     }
-    const double spread =
-        bench.rows.objective.spread(point.prediction, average_left_out_growth(real(count), rows));
+    const double spread = objective.spread(
+        point.prediction, objective.is_akaike() ? 1.0 : average_left_out_growth(real(count), rows));
     tree.estimate = finite_or_infinite(score_of(tree, spread, count, bench));
 }
 
@@ -147,8 +157,8 @@ void assess(Tree& tree, const Bench& bench) {
     const Point point = fitting.problem.at(fitting.start);
     const Objective& objective = bench.rows.objective;
     tree.loss = objective.loss(point.prediction);
-    const bool by_length = bench.task.options.by_description_length;
-    const Array left_out = tree.loss < kInfinity && !by_length
+    const bool by_length = bench.task.options.by_description_length && !objective.is_akaike();
+    const Array left_out = tree.loss < kInfinity && !by_length && !objective.is_akaike()
                                ? fitting.problem.left_out_predictions(point)
                                : point.prediction;
     if (left_out.size() == 0 || !(tree.loss < kInfinity)) {
@@ -156,15 +166,12 @@ void assess(Tree& tree, const Bench& bench) {
     }
     tree.safe = certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
-    tree.median_error = weighted_median(point.residuals.head(objective.rows()).abs(),
-                                        Array::Ones(objective.rows()));
-    bench.effort.work += 4.0 * real(objective.rows());
     const double spread = objective.spread(left_out);
     const double risk =
         objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);
     const double merit = by_length ? 2.0 * description_length(tree, bench).total()
                                    : score_of(tree, spread, point.parameters.size(), bench);
-    tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(bench.rows.count())));
+    tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(tree, bench)));
 }
 
 double loss_of(const Tree& tree, const Bench& bench) {

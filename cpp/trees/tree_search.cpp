@@ -20,19 +20,17 @@ constexpr Index kBoxesAtTheEnd = 5'000;
 void assess_plainly(Tree& tree, const Bench& bench) {
     tree.loss = bench.language().allows(tree.expression) ? loss_of(tree, bench) : kInfinity;
     tree.score = real(bench.rows.count()) * std::log(bench.rows.objective.excess(tree.loss));
+    if (bench.rows.objective.is_akaike()) {
+        tree.score +=
+            akaike_penalty(real(tree.expression.count(Op::Constant)), real(bench.rows.count()));
+    }
 }
 
 TreeSearch::TreeSearch(const Data& data, const TreeOptions& options)
     : task_(data, options), random_(options.seed, kSerialStream) {}
 
 bool TreeSearch::would_admit(const Tree& tree) const {
-    if (!tree.safe && !front_.entries().empty()) {
-        // A true pole also helps the typical row. One that is put next to an outlier doesn't.
-        const Tree& choice = front_.chosen().model;
-        const bool borne_out = !choice.safe || tree.median_error < 0.7 * choice.median_error;
-        return borne_out && front_.would_lead(tree.score) && front_.admits(tree.merit());
-    }
-    return front_.admits(tree.merit());
+    return (tree.safe || front_.would_lead(tree.score)) && front_.admits(tree.merit());
 }
 
 void TreeSearch::offer(const Tree& tree) {
@@ -124,15 +122,14 @@ double TreeSearch::finishing_work() const {
 
 Status TreeSearch::status() const {
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
-    const bool done =
-        task_.inputs.empty() ||
+    const bool exact =
         effort_.work >= work_when_exact_ + (task_.options.classic ? 0.0 : work_after_exact());
     return {effort_,
             merit.loss,
             merit.score,
             merit.size,
-            done,
-            share_done(),
+            exact,
+            task_.inputs.empty() ? 1.0 : share_done(),
             front_.chosen().model.expression};
 }
 

@@ -73,8 +73,7 @@ struct Tree {
     double estimate = kInfinity;  ///< A cheap stand-in for the score
     double score = kInfinity;
     double loss = kInfinity;
-    double median_error = 0.0;  ///< Of its residuals
-    bool safe = true;           ///< Certified to be finite all over the training box
+    bool safe = true;  ///< Certified to be finite all over the training box
 
     [[nodiscard]] Merit merit() const { return {expression.size(), loss, score}; }
 };

@@ -50,7 +50,6 @@ class Progress:
     seconds: float
     done: float
     evaluations: int
-    work: float
     loss: float
     score: float
     size: int

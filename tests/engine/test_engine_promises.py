@@ -152,6 +152,16 @@ def test_a_target_whose_square_overflows_is_refused(method):
         short(method).fit(X, 1e160 * Y)
 
 
+def test_a_row_of_weight_zero_has_no_say(method):
+    masked = short(method).fit(np.vstack([X, [-1e30] * 3]), [*Y, 5], weights=[1] * len(Y) + [0])
+    assert masked.model == short(method).fit(X, Y).model
+
+
+def test_constant_inputs_end_the_search_without_claiming_an_exact_fit(method):
+    result = short(method).fit(np.ones((len(Y), 2)), Y)
+    assert (result.model.size, result.stop_reason) == (1, "complete")
+
+
 def test_an_observer_s_exception_reaches_the_caller(method):
     with pytest.raises(ZeroDivisionError):
         cfr.Engine(method, **LONG[method]).fit(X, Y, progress=lambda _: 1 / 0)

@@ -130,3 +130,10 @@ def test_aic_counts_coefficients_and_what_inputs_bring_along(tmp_path):
     (tmp_path / "counts").write_text("0,40\n")
     dear = cfr.Engine(objective="aic", depth=0, generations=5, parameter_counts=tmp_path / "counts")
     assert (result.model.used, dear.fit(X, y).model.used) == ((0, 1), (0,))
+
+
+@pytest.mark.parametrize("search", SEARCHES, ids=str)
+def test_aic_prices_parameters_in_place_of_the_method_s_score(search):
+    smallest, *_, entry = cfr.Engine(objective="aic", **search).fit(X, Y).front
+    beyond_the_fit = entry.score - smallest.score - len(Y) * np.log(entry.loss / smallest.loss)
+    assert 0 < beyond_the_fit < 1.5 * entry.size

@@ -262,3 +262,18 @@ def test_features_combine(preset):
 def test_refusals_name_the_cause(options, message):
     with pytest.raises(cfr.InputError, match=re.escape(message)):
         cfr.Engine(**options).fit(X, Y)
+
+
+def test_meta_feature_gains_under_a_negative_loss():
+    options = {"incremental_depth": True, "meta_feature": True}
+    model = fit(loss=lambda y, f: (y - f) ** 2 - 100, **options).model
+    assert mse(model) < 0.5 * mse(fit(depth=0).model)
+
+
+def test_other_units_keep_the_search_s_stop_reason():
+    assert fit(normalisation="min-max", generations=None, time_limit=0.1).stop_reason == "time"
+
+
+def test_a_start_keeps_its_rounding():
+    start = fit(integer_terms="floor").model
+    assert fit(start=start).model.fraction.rounding == 1

@@ -122,3 +122,10 @@ def test_large_data_is_sampled_but_measured_and_guarded_in_full():
     assert result.model.ranges[0, 1] == 3
     assert result.chosen.loss == pytest.approx(np.mean((result.model.predict(big) - y) ** 2))
     assert result.chosen.loss == pytest.approx(0.05**2, rel=0.03)
+
+
+def test_a_certified_exact_fit_is_finite_at_the_corners():
+    x = np.random.default_rng(0).uniform(0, 2, (200, 3))
+    x[0, 0] = x[1, 1] = 0
+    model = cfr.Engine(generations=150).fit(x, x[:, 0] / (x[:, 0] + x[:, 1] / (x[:, 2] + 1))).model
+    assert model.poles.status != "none" or np.isfinite(model.predict([0, 0, 1])).all()

@@ -53,10 +53,11 @@ def test_every_model_is_finite_all_over_the_box(seed):
         assert np.isfinite(entry.model.predict(FRESH)).all()
 
 
-def test_outliers_get_no_pole():
-    y = 2 * X[:, 0] - X[:, 1] + 1e-3 * NOISE
-    y[:2] += 0.5
-    assert fit(y=y, generations=150).model.poles.status == "none"
+@pytest.mark.parametrize("method", ["gp", "cfr"])
+def test_an_outlier_gets_no_pole(method):
+    y = (2 * X[:, 0] - X[:, 1] + 1e-3 * NOISE)[:40]
+    y[0] += 1
+    assert cfr.Engine(method, generations=200).fit(X[:40], y).model.poles.status == "none"
 
 
 def test_a_grade_may_turn_out_to_be_zero():

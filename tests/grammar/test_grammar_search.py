@@ -167,3 +167,9 @@ def test_search_goes_on_at_its_memory_limit(options):
 def test_refusals_name_the_cause(options, message):
     with pytest.raises(cfr.InputError, match=re.escape(message)):
         fit(**options)
+
+
+def test_a_full_listing_does_not_cut_the_search_short():
+    options = {"x": X[:, :2], "search": "exhaustive", "grammar": "polynomial", "max_length": 29}
+    listed, plain = fit(memory_limit=1, listing=True, **options), fit(**options)
+    assert len(listed.listing) < listed.visited == plain.visited

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cfr.options import common, trees
+from cfr.options.kinds import Whole
 from cfr.options.option import Settings
 
 OPTIONS = (
@@ -14,7 +15,7 @@ OPTIONS = (
     common.TIME_LIMIT,
     common.MEMORY_LIMIT,
     replace(trees.OPERATORS, default=(*trees.OPERATORS.default, "pow")),
-    trees.MAX_SIZE,
+    replace(trees.MAX_SIZE, kind=Whole(1, 1_000)),
     trees.MAX_DEPTH,
     trees.FORBID,
 )

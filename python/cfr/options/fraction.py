@@ -105,6 +105,7 @@ def complete(given: dict[str, Any]) -> Settings:
     if settings.start is not None:
         fraction = settings.start.fraction
         implied = {"init": "sol", "depth": max(settings.depth, fraction.depth)}
+        implied["integer_terms"] = ROUNDINGS[fraction.rounding]
         if fraction.base is not None:
             implied |= {"type": "logarithm", "base": fraction.base}
         settings = settings.changed(**(implied | settings.given))

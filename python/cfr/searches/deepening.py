@@ -23,17 +23,22 @@ def run(job: Job) -> Result:
     first = settings.start.fraction.depth if settings.start else 0
     stages: list[Result] = []
     feature: _MetaFeature | None = None
+    baseline = math.inf
     for depth in range(first, settings.depth + 1):
         stage = job.share_of_time(1 / (settings.depth + 1 - depth), depth=depth)
         stage = stage.as_part(depth - first, settings.depth + 1 - first)
         if feature:
             result, feature = feature.run(stage)
+            result = _by_loss_alone(result, feature.model, stages, baseline)
         else:
             start = {"init": "sol", "start": stages[-1].model} if stages else {}
             result = fraction.run(stage.changed(**start))
             if settings.meta_feature:
-                result = _by_loss_alone(result, result.model)
-                feature = _MetaFeature(result.model, result.model, job.data.X, job.ranges)
+                baseline = result.front[0].loss
+                result = _by_loss_alone(result, result.model, stages, baseline)
+                feature = _MetaFeature(
+                    result.model, result.model, job.data.X, job.ranges, job.data.weights
+                )
         gained = not stages or result.chosen.score < stages[-1].chosen.score - _LEAST_GAIN
         stages.append(result)
         last = result.stop_reason in ("interrupted", "exact")
@@ -43,23 +48,30 @@ def run(job: Job) -> Result:
     return replace(in_sequence(stages, front), stages=tuple(stages))
 
 
-def _by_loss_alone(result: Result, model: Model) -> Result:
+def _by_loss_alone(result: Result, model: Model, stages: list[Result], baseline: float) -> Result:
     """A stage's own score leaves out the parameters inside its meta-feature, so it can't be
-    compared with another's. Its loss can, once rounded so that a mere refit is no gain."""
-    loss = result.chosen.loss
-    score = float(round(100 * math.log(max(loss, 1e-300))))
+    compared with another's. In its place, the score falls by 1 if the loss does by more than a mere
+    refit would bring. A loss may be negative, so that is also measured from the constant's."""
+    loss, score = result.chosen.loss, 0.0
+    if stages:
+        last = stages[-1].chosen
+        notable = 0.005 * min(abs(last.loss), baseline - last.loss)
+        score = last.score - (loss < last.loss - notable)
     return replace(result, front=(FrontEntry(model, loss, score),))
 
 
 class _MetaFeature:
     """The previous model as an extra input."""
 
-    def __init__(self, model: Model, top: Model, X: Floats, ranges: Floats) -> None:
+    def __init__(
+        self, model: Model, top: Model, X: Floats, ranges: Floats, weights: Floats | None
+    ) -> None:
         """`top` is the model's outermost fraction, and `X` and `ranges` are that one's inputs."""
         assert top.fraction is not None
         self.model = model
         self.values = top.predict(X)
-        self.seen = (float(self.values.min()), float(self.values.max()))
+        counted = self.values if weights is None else self.values[weights > 0]
+        self.seen = (float(counted.min()), float(counted.max()))
         self.bounds = top.fraction.native().certified_range(_core.Box(*ranges.T), *self.seen)
 
     def usable(self, job: Job) -> bool:
@@ -84,7 +96,7 @@ class _MetaFeature:
         )
         result = fraction.run(wider, ranges)
         model = self._substituted(result.model, job)
-        return _by_loss_alone(result, model), _MetaFeature(model, result.model, X, ranges)
+        return result, _MetaFeature(model, result.model, X, ranges, data.weights)
 
     def _substituted(self, top: Model, job: Job) -> Model:
         feature, inner = ("variable", len(job.data.names)), self.model.expression.nodes

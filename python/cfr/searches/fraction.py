@@ -1,5 +1,6 @@
 """One run of continued-fraction regression."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from cfr.data.checks import Floats
 from cfr.errors import InputError
 from cfr.fraction import Fraction
 from cfr.options.fraction import ROUNDINGS, STARTS
-from cfr.result import FrontEntry, Result
+from cfr.result import FrontEntry, Result, front_of
 from cfr.searches.job import Job, in_sequence
 
 _PATIENCE = 300
@@ -29,7 +30,9 @@ def run(job: Job, ranges: Floats | None = None) -> Result:
         1.0, normalisation="z-score", init="sol", start=rough.model, generations=_POLISH_GENERATIONS
     )
     fine = _search(polish, ranges)
-    return in_sequence([rough, fine], fine.front)
+    reason = fine.stop_reason if fine.stop_reason in ("exact", "interrupted") else rough.stop_reason
+    both = in_sequence([rough, fine], front_of(fine.front + rough.front))
+    return replace(both, stop_reason=reason)
 
 
 def native_options(job: Job) -> dict[str, Any]:

@@ -73,7 +73,7 @@ class Job:
 
     @cached_property
     def ranges(self) -> Floats:
-        return np.column_stack([self.data.X.min(axis=0), self.data.X.max(axis=0)])
+        return np.column_stack([self.rows.X.min(axis=0), self.rows.X.max(axis=0)])
 
     @cached_property
     def objective(self) -> str:

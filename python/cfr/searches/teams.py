@@ -60,6 +60,10 @@ def _check(job: Job, mixing: Any, target: Any, error: Any) -> None:
         )
     if job.settings.classic:
         job.settings.refuse("teams have no classic {preset}")
+    if job.settings.objective and _core.OBJECTIVES[job.settings.objective]["relative"]:
+        job.settings.refuse(
+            "a team's {objective} can't be relative: a member has no target of its own"
+        )
     for name in _NOT_FOR_TEAMS:
         if getattr(job.settings, name):
             job.settings.refuse(f"{{{name}}} is for single models, not teams")
