@@ -32,6 +32,10 @@ Interval including(const Interval& a, double value) {
     return a.safe() ? Interval{std::min(a.low, value), std::max(a.high, value)} : a;
 }
 
+bool is_negligible(const Interval& a, const Interval& beside) {
+    return std::max(-a.low, a.high) < 1e-13 * std::max(-beside.low, beside.high);
+}
+
 Interval wave(Op op, const Interval& a) {
     const double crest = op == Op::Sin ? 0.5 * kPi : 0.0;
     const auto meets = [&](double phase) {
@@ -112,6 +116,12 @@ Expression flattened(const Expression& expression, const Box& box, double tolera
         if (arity(node.op) > 0 && value.high - value.low < tolerance * std::abs(middle)) {
             result.nodes.resize(result.start_of(result.size() - 1));
             result.nodes.push_back({Op::Constant, 0, middle});
+        } else if (node.op == Op::Add || node.op == Op::Sub) {
+            const Index second = result.size() - 2;
+            if (is_negligible(a, b) || is_negligible(b, a)) {
+                result = result.replaced(is_negligible(b, a) ? second : result.start_of(second) - 1,
+                                         Expression::constant(0.0));
+            }
         }
         return value;
     });

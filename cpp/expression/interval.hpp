@@ -17,7 +17,8 @@ struct Interval {
 
 Interval enclose(const Expression& expression, const Box& box);
 
-/// With a constant in the place of each subtree that varies by less than this share of its value.
+/// With a constant in the place of each subtree that varies by less than this share of its value,
+/// and 0 for each term that is lost in the rounding of its sum.
 Expression flattened(const Expression& expression, const Box& box, double tolerance);
 
 /// Proves by bisection that the formula is finite all over the box, or closes in on a point where

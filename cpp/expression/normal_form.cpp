@@ -40,6 +40,10 @@ bool precedes(const Term& a, const Term& b) {
     return order(a) < order(b);
 }
 
+bool is_whole_power(double value) {
+    return value == std::round(value) && std::abs(value) <= kLargestWholePower;
+}
+
 Sum constant(double value) { return {value, {}}; }
 
 Sum scaled(Sum sum, double factor) {
@@ -86,10 +90,10 @@ Factor function_of(Op op, Sum first, std::shared_ptr<const Sum> second = nullptr
     return {op, 0, std::make_shared<const Sum>(std::move(first)), std::move(second), 1, key};
 }
 
-/// The factor that a sum is, but for its constant; or null.
+/// The factor that a sum is, but for its coefficient and constant; or null.
 const Factor* sole_factor(const Sum& sum) {
-    const bool sole = sum.terms.size() == 1 && sum.terms[0].coefficient == 1.0 &&
-                      sum.terms[0].factors.size() == 1 && sum.terms[0].factors[0].power == 1;
+    const bool sole = sum.terms.size() == 1 && sum.terms[0].factors.size() == 1 &&
+                      sum.terms[0].factors[0].power == 1;
     return sole ? sum.terms[0].factors.data() : nullptr;
 }
 
@@ -236,7 +240,7 @@ private:
         double coefficient = 1.0;
         if (exponent.terms.empty()) {
             const double value = exponent.constant;
-            if (value == std::round(value) && std::abs(value) <= kLargestWholePower) {
+            if (is_whole_power(value)) {
                 return raised(std::move(base), static_cast<int>(value));
             }
             if (rules_.has_roots && std::abs(value) == 0.5) {
@@ -250,8 +254,10 @@ private:
 
     [[nodiscard]] Sum function(Op op, Sum operand) const {
         if (const Factor* inner = sole_factor(operand);
-            op == Op::Exp && inner != nullptr && inner->op == Op::Log) {
-            return scaled(*inner->first, std::exp(operand.constant));
+            op == Op::Exp && inner != nullptr && inner->op == Op::Log &&
+            is_whole_power(operand.terms[0].coefficient)) {
+            return scaled(raised(*inner->first, static_cast<int>(operand.terms[0].coefficient)),
+                          std::exp(operand.constant));
         }
         double coefficient = 1.0;
         double offset = 0.0;
@@ -276,7 +282,8 @@ private:
         } else if (op == Op::Log) {
             offset = std::log(take_scale(operand, false));
             if (const Factor* inner = sole_factor(operand);
-                inner != nullptr && inner->op == Op::Exp && operand.constant == 0.0) {
+                inner != nullptr && inner->op == Op::Exp && operand.constant == 0.0 &&
+                operand.terms[0].coefficient > 0.0) {
                 return added(*inner->first, constant(offset));
             }
         }

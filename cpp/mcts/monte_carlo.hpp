@@ -85,6 +85,8 @@ public:
     }
 
 private:
+    static constexpr std::int64_t kPlayoutsForScale = 100;
+
     struct Edge {
         float value = 0.0F;
         float novelty = 0.0F;  ///< 1/sqrt(visits)
@@ -146,7 +148,10 @@ private:
 
     void back_up(double reward) {
         highest_ = std::max(highest_, reward);
-        mean_ += (reward - mean_) / static_cast<double>(++playouts_);
+        // Later playouts crowd near the best, and would shrink the scale until nothing is explored.
+        if (playouts_ < kPlayoutsForScale) {
+            mean_ += (reward - mean_) / static_cast<double>(++playouts_);
+        }
         for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
             Node& node = nodes_[step->first];
             Edge& edge = edges_[step->second];

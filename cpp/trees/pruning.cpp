@@ -85,8 +85,9 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
 void trim(Tree& tree, Index most_nodes, const Bench& bench) {
     // A factor such as x + 1000 has no constant that could go to 0.
     const Expression flat = flattened(tree.expression, bench.task.data.box, kNearlyConstant);
-    if (std::optional<Tree> smaller =
-            flat.size() < tree.expression.size() ? make_tree(flat, bench) : std::nullopt) {
+    if (std::optional<Tree> smaller = flat.count(Op::Variable) < tree.expression.count(Op::Variable)
+                                          ? make_tree(flat, bench)
+                                          : std::nullopt) {
         smaller->variance = tree.variance;
         fit(*smaller, 4, 0.5, bench);
         if (smaller->estimate < tree.estimate || tree.expression.size() > most_nodes) {

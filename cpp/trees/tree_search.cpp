@@ -122,8 +122,11 @@ double TreeSearch::finishing_work() const {
 
 Status TreeSearch::status() const {
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
+    // The longer an exact formula, the likelier that there is a shorter one.
+    const double longer = square(std::clamp(real(merit.size) / 7.0, 1.0, 2.5));
     const bool exact =
-        effort_.work >= work_when_exact_ + (task_.options.classic ? 0.0 : work_after_exact());
+        effort_.work >=
+        work_when_exact_ + (task_.options.classic ? 0.0 : longer * work_after_exact());
     return {effort_,
             merit.loss,
             merit.score,
