@@ -20,7 +20,7 @@ private:
 
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
-    [[nodiscard]] double work_after_exact() const override { return 2e8; }
+    [[nodiscard]] double work_after_exact() const override { return 1e8; }
     void begin_pass();
     void grow(std::vector<Candidate>& parents, const Budget& budget);
     [[nodiscard]] std::vector<Sentence> children(const Candidate& parent, const Bench& bench) const;
