@@ -13,6 +13,7 @@ OPTIONS = (
     common.SEED,
     common.THREADS,
     common.TIME_LIMIT,
+    common.EFFORT,
     common.MEMORY_LIMIT,
     replace(trees.OPERATORS, default=(*trees.OPERATORS.default, "pow")),
     replace(trees.MAX_SIZE, kind=Whole(1, 1_000)),

@@ -33,6 +33,13 @@ TIME_LIMIT = Option(
     None,
     "seconds of wall time, which are all used unless a count is given too or the fit is exact",
 )
+EFFORT = Option(
+    "effort",
+    "--effort",
+    Real(0, above=True),
+    None,
+    "so many times the work of a default run; unlike a time limit, it gives the same model again",
+)
 MEMORY_LIMIT = Option(
     "memory_limit",
     "--memory-limit",

@@ -40,6 +40,7 @@ OPTIONS = (
     replace(common.SEED, flags="-s --seed"),
     replace(common.THREADS, classic=1),
     common.TIME_LIMIT,
+    common.EFFORT,
     Option("serial", "-S --is-serial", Switch(), None,
            "true means one thread, and false all cores"),
     Option("depth", "-f --frac-depth", Whole(0, 100), 8,

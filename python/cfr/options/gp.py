@@ -15,6 +15,7 @@ OPTIONS = (
     replace(common.SEED, classic=1),
     common.THREADS,
     common.TIME_LIMIT,
+    common.EFFORT,
     replace(trees.OPERATORS, classic=("add", "sub", "mul", "div0", "sin", "cos")),
     replace(trees.MAX_SIZE, classic=10_000),
     replace(trees.MAX_DEPTH, classic=7),

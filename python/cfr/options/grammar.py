@@ -16,6 +16,7 @@ OPTIONS = (
     common.SEED,
     common.THREADS,
     common.TIME_LIMIT,
+    common.EFFORT,
     common.MEMORY_LIMIT,
     Option("grammar", "--grammar", Choice(tuple(GRAMMARS)), "full",
            "which kinds of factor a term may have"),

@@ -16,6 +16,7 @@ OPTIONS = (
     replace(common.SEED, flags="-s --seed"),
     common.THREADS,
     common.TIME_LIMIT,
+    common.EFFORT,
     common.MEMORY_LIMIT,
     replace(trees.OPERATORS,
             default=("add", "sub", "mul", "div", "pow",

@@ -1,6 +1,5 @@
 """One run of grammar search."""
 
-import math
 import warnings
 from dataclasses import replace
 from typing import Any
@@ -39,10 +38,8 @@ def run(job: Job) -> Result:
             SearchWarning,
             stacklevel=4,
         )
-    ends_by_itself = exhaustive or settings.beam_width
-    limits = job.limits(
-        math.inf if ends_by_itself else default_work(len(job.rows.y), settings.max_length)
-    )
+    work = default_work(len(job.rows.y), settings.max_length)
+    limits = job.limits(work, ends=bool(exhaustive or settings.beam_width))
     search = _core.search_exhaustively if exhaustive else _core.search_beam
     outcome, front, visits, visited, complete, cramped = search(data, options, limits, job.observe)
 

@@ -115,21 +115,24 @@ class Job:
         low, high = self.ranges.T
         return *units(self.rows.X, low, high, normalisation), centre, scale
 
-    def limits(self, work: float, patience: float = math.inf, count: str = "") -> _core.Limits:
-        """`count` names the option that counts steps. Without it or a time limit, work does."""
-        seconds = max(self.seconds_left, 1e-6)
+    def limits(
+        self, work: float, patience: float = math.inf, count: str = "", ends: bool = False
+    ) -> _core.Limits:
+        """`work` and `patience` bound a default run, unless the search `ends` by itself.
+
+        `count` names the option that counts steps.
+        """
         steps = self.count(count) if count else None
-        if steps or self.settings.time_limit:
-            return _core.Limits(steps or math.inf, math.inf, seconds, math.inf)
-        return _core.Limits(math.inf, work, seconds, patience)
+        is_bounded = ends or steps or self.settings.time_limit
+        effort = self.settings.effort or (math.inf if is_bounded else 1.0)
+        seconds = max(self.seconds_left, 1e-6)
+        return _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
 
     def count(self, name: str) -> int | None:
-        """A time limit takes the place of a count that is only a default."""
-        value = (
-            self.settings.given.get(name)
-            if self.settings.time_limit
-            else getattr(self.settings, name)
-        )
+        """A time limit or an effort takes the place of a count that is only a default."""
+        settings = self.settings
+        replaced = settings.time_limit or settings.effort
+        value = settings.given.get(name) if replaced else getattr(settings, name)
         return None if value is None else int(value)
 
     def observe(self, progress: _core.Progress) -> bool:

@@ -1,6 +1,5 @@
 """One run of Monte Carlo tree search."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,7 @@ def default_work(rows: int) -> float:
 
 def run(job: Job) -> Result:
     options = trees.native_options(job) | {"iterations": job.count("iterations")}
-    limits = job.limits(math.inf if options["iterations"] else default_work(len(job.rows.y)))
+    limits = job.limits(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
     search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
     outcome, front, playouts = search(trees.native_data(job), options, limits, job.observe)
     return replace(trees.result(job, outcome, front), visited=playouts)
