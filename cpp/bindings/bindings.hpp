@@ -40,5 +40,6 @@ void bind_gp(py::module_& module);
 void bind_grammar(py::module_& module);
 void bind_mcts(py::module_& module);
 void bind_portfolio(py::module_& module);
+void bind_formula(py::module_& module);
 
 }  // namespace cfr

@@ -28,4 +28,5 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     cfr::bind_grammar(module);
     cfr::bind_mcts(module);
     cfr::bind_portfolio(module);
+    cfr::bind_formula(module);
 }

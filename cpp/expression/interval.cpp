@@ -5,6 +5,7 @@
 #include <vector>
 
 // Rounding never reverses an order, so the ends, rounded as usual, hold every computed value.
+// Only the interpreter's functions can stray a little from libm's, and get a margin.
 namespace cfr {
 namespace {
 
@@ -13,6 +14,19 @@ constexpr Interval kUnsafe{kNaN, kNaN};
 constexpr double kPointLike = 1e-7;  // As a share of the box's width
 
 bool holds(const Interval& a, double value) { return a.low <= value && value <= a.high; }
+
+/// At a whole value, as in exp(0), the functions are exact and keep their order.
+double margin(Op op, double value, double exponent) {
+    const bool is_inexact = op == Op::Exp || op == Op::Log || op == Op::Sin || op == Op::Cos ||
+                            op == Op::Tanh || op == Op::Asin || op == Op::Acos || op == Op::Atan ||
+                            (op == Op::Pow && exponent != 2.0);
+    if (!is_inexact) {
+        return 0.0;
+    }
+    // It stops at a whole value too, lest a sine exceed 1.
+    const double size = std::abs(value);
+    return size > 1e12 ? 1e-15 * size : std::min(1e-15 * size, std::abs(value - std::rint(value)));
+}
 
 /// For an operator that is monotonic in each operand over these intervals.
 Interval at_corners(Op op, const Interval& a, const Interval& b) {
@@ -23,7 +37,8 @@ Interval at_corners(Op op, const Interval& a, const Interval& b) {
         if (!std::isfinite(value)) {
             return kUnsafe;
         }
-        hull = {std::min(hull.low, value), std::max(hull.high, value)};
+        const double slack = margin(op, value, b.low);
+        hull = {std::min(hull.low, value - slack), std::max(hull.high, value + slack)};
     }
     return hull;
 }

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from cfr.description import description_length
     from cfr.engine import Engine
     from cfr.errors import InputError
+    from cfr.fitting import FormulaFit, fit_formula
     from cfr.model import Model
     from cfr.result import Result
     from cfr.storage import load_any as load
@@ -16,22 +17,26 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Engine",
+    "FormulaFit",
     "InputError",
     "Model",
     "Result",
     "Team",
     "description_length",
+    "fit_formula",
     "load",
     "load_models",
 ]
 
 _HOMES = {
     "Engine": "engine.Engine",
+    "FormulaFit": "fitting.FormulaFit",
     "InputError": "errors.InputError",
     "Model": "model.Model",
     "Result": "result.Result",
     "Team": "team.Team",
     "description_length": "description.description_length",
+    "fit_formula": "fitting.fit_formula",
     "load": "storage.load_any",
     "load_models": "storage.load_models",
 }
@@ -42,7 +47,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'cfr' has no attribute {name!r}")
     module, attribute = _HOMES[name].split(".")
-    return getattr(import_module(f"cfr.{module}"), attribute)
+    return globals().setdefault(name, getattr(import_module(f"cfr.{module}"), attribute))
 
 
 def __dir__() -> list[str]:

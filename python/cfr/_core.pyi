@@ -16,11 +16,43 @@ def default_threads() -> int: ...
 def usable_instruction_sets() -> list[str]: ...
 
 class Expression:
-    def __init__(self, nodes: Sequence[tuple[str, float]]) -> None: ...
+    def __init__(self, nodes: Sequence[tuple[str, float]], fixed: Sequence[int] = ()) -> None: ...
+    @property
+    def fixed(self) -> list[int]: ...
     @property
     def nodes(self) -> list[tuple[str, float]]: ...
     def __len__(self) -> int: ...
     def evaluate(self, inputs: _Floats) -> _Floats: ...
+    def shortcut(self, columns: int, /) -> Callable[[object], _Floats | None]: ...
+
+_Places: TypeAlias = Sequence[Sequence[int]]
+
+def fit_formula(
+    expression: Expression,
+    places: _Places,
+    start: Sequence[float],
+    low: Sequence[float],
+    high: Sequence[float],
+    X: _Floats,
+    y: _Floats,
+    weights: _Floats,
+    dy: _Floats,
+    loss: Callable[[_Floats], _Floats] | None,
+    objective: str,
+    seed: int,
+    seconds: float,
+    /,
+) -> tuple[Expression, float, str, int, int]: ...
+def jacobian(expression: Expression, places: _Places, X: _Floats, /) -> _Floats: ...
+def absorb_rows(
+    triangle: _Floats,
+    expression: Expression,
+    places: _Places,
+    X: _Floats,
+    y: _Floats,
+    scale: _Floats,
+    /,
+) -> _Floats: ...
 
 class Box:
     def __init__(self, low: _Floats, high: _Floats, /) -> None: ...

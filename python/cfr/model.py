@@ -1,20 +1,25 @@
 """The one model type that every search returns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cfr import _core, export
-from cfr.data import as_inputs
+from cfr import _core, export, intervals
+from cfr.data import Dataset, as_dataset, as_inputs
+from cfr.data.checks import Floats
+from cfr.data.wording import listed
+from cfr.derivative import derivative
 from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded_nodes
 from cfr.fraction import Fraction
 from cfr.names import safe_names
+from cfr.parameters import Places, checked_places, fitted_constants
+from cfr.uncertainty import Uncertainty, estimate, estimate_quickly
 
 if TYPE_CHECKING:
     import sympy
@@ -46,7 +51,7 @@ class Model:
 
     `ranges` is the training box: a row of lowest and highest value for each input. `fraction` is
     the coefficient matrix of a continued fraction. Predictions and exports come from `expression`
-    alone.
+    alone. `given_places` names the parameters, and says where among the nodes each one stands.
     """
 
     expression: _core.Expression
@@ -55,6 +60,10 @@ class Model:
     ranges: NDArray[np.float64] | None
     fraction: Fraction | None
     poles: Poles
+    given_places: Places | None
+    uncertainty: Uncertainty | None
+    used: tuple[int, ...] = field(init=False)
+    """The columns that the formula reads, in order, as indices into `names`."""
 
     def __init__(
         self,
@@ -64,11 +73,14 @@ class Model:
         ranges: ArrayLike | None = None,
         fraction: Fraction | None = None,
         poles: Poles | None = None,
+        given_places: Mapping[str, Sequence[int]] | None = None,
+        uncertainty: Uncertainty | None = None,
     ) -> None:
         if ranges is not None:
             ranges = np.array(ranges, dtype=np.float64)
             ranges = ranges if ranges.size else ranges.reshape(0, 2)
             ranges.flags.writeable = False
+        nodes = expression.nodes
         vars(self).update(
             expression=expression,
             names=tuple(map(str, names)),
@@ -76,6 +88,9 @@ class Model:
             ranges=ranges,
             fraction=fraction,
             poles=poles or Poles("unknown"),
+            used=tuple(sorted({int(column) for kind, column in nodes if kind == "variable"})),
+            given_places=None if given_places is None else checked_places(given_places, nodes),
+            uncertainty=uncertainty,
         )
         self._check()
 
@@ -96,17 +111,13 @@ class Model:
         at = self.poles.at
         if at is not None and not (len(at) == inputs and np.isfinite(at).all()):
             raise InputError("a pole's place must hold a finite value for each input")
+        if self.uncertainty and len(self.uncertainty.triangle) != len(self.places) + 1:
+            raise InputError("the uncertainty must be that of the model's parameters")
 
     @property
     def size(self) -> int:
         """The number of nodes in the printed tree."""
         return len(self.expression)
-
-    @cached_property
-    def used(self) -> tuple[int, ...]:
-        """The columns that the formula reads, in order, as indices into `names`."""
-        nodes = self.expression.nodes
-        return tuple(sorted({int(column) for kind, column in nodes if kind == "variable"}))
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
@@ -119,9 +130,114 @@ class Model:
         pairs = zip(self.symbols, self.names, strict=True)
         return {symbol: name for symbol, name in pairs if symbol != name}
 
-    def predict(self, X: Any) -> NDArray[np.float64]:
-        """One value for each row of an array, or of a frame, which is matched by column name."""
-        return self.expression.evaluate(as_inputs(X, self.names, self.used))
+    @property
+    def places(self) -> Places:
+        """The positions among the expression's nodes at which each parameter stands."""
+        if self.given_places is None:
+            return fitted_constants(self.expression, self.fraction)
+        return dict(self.given_places)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The fitted constants by name. Those of a searched model are c0, c1, ..."""
+        nodes = self.expression.nodes
+        return {name: nodes[places[0]][1] for name, places in self.places.items()}
+
+    @overload
+    def predict(self, X: Any, flag_outside: Literal[False] = False) -> Floats: ...
+    @overload
+    def predict(self, X: Any, flag_outside: Literal[True]) -> tuple[Floats, NDArray[np.bool_]]: ...
+    def predict(self, X: Any, flag_outside: bool = False) -> Any:
+        """One value for each row of an array, or of a frame, which is matched by column name.
+
+        With `flag_outside`, the values and the mask that `outside` gives.
+        """
+        values = self._shortcut(X)
+        if values is None:
+            X = as_inputs(X, self.names, self.used)
+            values = self.expression.evaluate(X)
+        return (values, self.outside(X)) if flag_outside else values
+
+    @cached_property
+    def _shortcut(self) -> Callable[[object], Floats | None]:
+        return self.expression.shortcut(len(self.names))
+
+    def outside(self, X: Any) -> NDArray[np.bool_]:
+        """For each row, whether an input that the formula reads is outside its training range."""
+        if self.ranges is None:
+            raise InputError("this model doesn't record its training ranges; fit it again")
+        inputs = as_inputs(X, self.names, self.used)
+        inside = np.ones(len(inputs), dtype=bool)
+        for column in self.used:
+            low, high = self.ranges[column]
+            inside &= (inputs[:, column] >= low) & (inputs[:, column] <= high)
+        return ~inside
+
+    def derivative(self, name: str) -> "Model":
+        """The partial derivative by an input, which goes by its column name or its symbol."""
+        known = self.names if name in self.names else self.symbols
+        if name not in known:
+            raise InputError(f"the model has no input {name!r}; give one of {listed(self.names)}")
+        column = known.index(name)
+        target = f"d({self.target})/d({self.names[column]})"
+        return Model(derivative(self.expression, column), self.names, target, self.ranges)
+
+    def with_uncertainty(self, X: Any, y: Any, weights: Any = None, dy: Any = None) -> "Model":
+        """The same model with standard errors and intervals, from the rows it was fitted to.
+
+        With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
+        """
+        data = as_dataset(as_inputs(X, self.names, self.used), y, weights, dy, self.names)
+        found = estimate(self.expression, self.places, data)
+        if found is None:
+            raise InputError("the model or its error isn't finite on all rows; leave those out")
+        return replace(self, uncertainty=found)
+
+    @property
+    def standard_errors(self) -> dict[str, float]:
+        """By parameter. Infinite for one that the data doesn't determine."""
+        return dict(zip(self.places, self._known_uncertainty.errors.tolist(), strict=True))
+
+    @property
+    def covariance(self) -> Floats:
+        """Of the parameters, in their order. An undetermined one has infinity and NaNs."""
+        return self._known_uncertainty.covariance
+
+    @property
+    def undetermined(self) -> tuple[str, ...]:
+        """The parameters that the data doesn't determine."""
+        return tuple(name for name, error in self.standard_errors.items() if error == np.inf)
+
+    @property
+    def chi2_per_dof(self) -> float | None:
+        """Chi-squared per degree of freedom. None without `dy`."""
+        return self._known_uncertainty.chi2_per_dof
+
+    def confidence_interval(self, X: Any, level: float = 0.95) -> tuple[Floats, Floats]:
+        """The lower and upper bounds on the true curve at each row."""
+        return self._interval(X, level, 0.0, None)
+
+    def prediction_interval(
+        self, X: Any, level: float = 0.95, dy: Any = None
+    ) -> tuple[Floats, Floats]:
+        """The lower and upper bounds on a new measurement at each row.
+
+        `dy` is its uncertainty. By default it is as noisy as a typical training row.
+        """
+        return self._interval(X, level, self._known_uncertainty.noise if dy is None else 0.0, dy)
+
+    def _interval(self, X: Any, level: float, noise: float, dy: Any) -> tuple[Floats, Floats]:
+        inputs = as_inputs(X, self.names, self.used)
+        known = self._known_uncertainty
+        return intervals.bounds(self.expression, self.places, known, inputs, level, noise, dy)
+
+    @property
+    def _known_uncertainty(self) -> Uncertainty:
+        if self.uncertainty is None:
+            raise InputError(
+                "this model has no uncertainty: get one that has from model.with_uncertainty(X, y)"
+            )
+        return self.uncertainty
 
     def formula(self, format: str = "python", precision: int | None = None) -> str:
         """The formula as "python", "latex", "excel", "c" or "rational" text.
@@ -167,7 +283,8 @@ class Model:
     def _state(self) -> tuple[Any, ...]:
         """The constructor's arguments as comparable values, with nodes for the expression."""
         ranges = None if self.ranges is None else self.ranges.tolist()
-        return self.expression.nodes, self.names, self.target, ranges, self.fraction, self.poles
+        about = self.names, self.target, ranges, self.fraction, self.poles
+        return self.expression.nodes, *about, self.places, self.uncertainty
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and self._state() == other._state()
@@ -190,3 +307,12 @@ class Model:
 
 def _restore(nodes: Sequence[tuple[str, float]], *fields: Any) -> Model:
     return Model(_core.Expression(nodes), *fields)
+
+
+def with_quick_uncertainty(model: Model, data: Dataset, fitted_rows: int | None = None) -> Model:
+    """For a search's result: within milliseconds on any table, and without where there is none.
+
+    `fitted_rows` is the number of rows that the constants were fitted on, if that isn't all.
+    """
+    found = estimate_quickly(model.expression, model.places, data, fitted_rows)
+    return replace(model, uncertainty=found)

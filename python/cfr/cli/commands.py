@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "gp": "search for a formula by genetic programming",
     "grammar": "search a grammar's models, and choose by description length",
     "mcts": "search for a formula by Monte Carlo tree search",
+    "fit": "fit the parameters of your own formula, with standard errors",
     "predict": "apply a saved model to a data file",
     "export": "print a saved model as code or LaTeX",
 }

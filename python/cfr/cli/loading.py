@@ -3,6 +3,7 @@
 import argparse
 import csv
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 
 from cfr.cli import reading, streams
@@ -46,14 +47,16 @@ def add_arguments(parser: Parser, test_fraction: float) -> None:
     reading.add_arguments(parser)
 
 
-def load(args: Namespace, rules: RoleOptions, seed: int) -> Rows:
+def load(args: Namespace, rules: RoleOptions | Callable[[Table], RoleOptions], seed: int) -> Rows:
     """`rules` says how this subcommand finds the roles that the user leaves open."""
     file = training_file(args, "--train")
     if args.test is not None and args.test_fraction is not None:
         raise InputError("a test file and --test-fraction both give test rows; leave one out")
     if file == args.test == "-":
         raise InputError("standard input can't be both the training and the test file")
-    chosen = select(reading.read(file, args), args, rules)
+    table = reading.read(file, args)
+    chosen = select(table, args, rules(table) if callable(rules) else rules)
+    del table  # which may be large
     if args.test is None:
         train, test = hold_out(chosen.dataset, args, seed)
         return announced(Rows(train, test, chosen.roles, (file,), chosen.notices))
@@ -69,8 +72,9 @@ def training_file(args: Namespace, flag: str) -> str:
 
 
 def select(table: Table, args: Namespace, rules: RoleOptions) -> Selection:
-    inputs = None if args.inputs is None else _names(args.inputs)
-    rules = replace(rules, target=args.target, inputs=inputs, weights=args.weights, dy=args.dy)
+    inputs = rules.inputs if args.inputs is None else _names(args.inputs)
+    target = rules.target if args.target is None else args.target
+    rules = replace(rules, target=target, inputs=inputs, weights=args.weights, dy=args.dy)
     return assign_roles(table, rules)
 
 

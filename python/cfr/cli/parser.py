@@ -33,6 +33,7 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
         self.formula_flags: set[str] = set()
         """Those whose value may look like a flag, as -sin(x) does."""
+        self.starts_with_formula = False
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
@@ -44,6 +45,8 @@ class Parser(argparse.ArgumentParser):
             f" {word}" if before in self.formula_flags and word not in flags else word
             for before, word in pairwise(["", *words])
         ]
+        if self.starts_with_formula and words and re.match(r"-(?!-)[^=]*[-+*/^(]", words[0]):
+            words[0] = f" {words[0]}"
         heads = [word.partition("=")[0] for word in words]
         # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
         for flag in heads:

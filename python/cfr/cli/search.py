@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from cfr.cli import loading, progress, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
-from cfr.data import RoleOptions
+from cfr.data import Dataset, RoleOptions
 from cfr.engine import Engine
 from cfr.options import Option
 from cfr.options.kinds import Whole
@@ -17,7 +17,9 @@ from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
+from cfr.result import Result
 from cfr.searches import METHODS
+from cfr.searches.job import Observer
 
 PRECISION = Option(
     "precision",
@@ -36,6 +38,10 @@ VERBOSITY = Option(
 )
 
 
+class Fits(Protocol):
+    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
+
+
 @dataclass(frozen=True)
 class SearchCommand:
     """The ways in which one search subcommand differs from the others."""
@@ -51,10 +57,13 @@ class SearchCommand:
     """Whether the report has the search's history at any verbosity."""
     write_files: Callable[[TextReport, Path], None] | None = None
     """Writes the subcommand's own files into the run's folder."""
+    own_options: tuple[Option, ...] = ()
+    """Of a subcommand that is not in the table of methods."""
 
     def add_arguments(self, parser: Parser) -> None:
         loading.add_arguments(parser, self.test_fraction)
-        parser.add_options("search", METHODS[self.method].options, self.tweaks)
+        options = self.own_options or METHODS[self.method].options
+        parser.add_options("fit" if self.own_options else "search", options, self.tweaks)
         parser.add_options("report", self._style_options())
         add = parser.add_argument_group("output").add_argument
         add("--json", action="store_true", help="print one JSON object in place of the report")
@@ -75,16 +84,16 @@ class SearchCommand:
 
     def engine(self, args: Namespace, **options: Any) -> Engine:
         """Checks all flags that can be checked without the data."""
-        self._style(args)
+        self.style(args)
         return Engine(self.method, **given(args, METHODS[self.method].options), **options)
 
-    def fit(self, args: Namespace, engine: Engine, rows: Rows, copies: Copies = ()) -> int:
+    def fit(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies = ()) -> int:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         streams.tell(f"Fitting {rows}")
         with progress.watching() as observer:
             result = engine.fit_dataset(rows.train, observer)
         outcome = Outcome(self.method, result, rows)
-        report = TextReport(outcome, self._style(args))
+        report = TextReport(outcome, self.style(args))
         notices = [*outcome.notices, *report.notices]
         streams.notify(notices)
         text, folder = str(report), None
@@ -109,6 +118,6 @@ class SearchCommand:
     def _style_options(self) -> list[Option]:
         return [replace(each, flags=self._spellings(each.flags)) for each in (PRECISION, VERBOSITY)]
 
-    def _style(self, args: Namespace) -> Style:
+    def style(self, args: Namespace) -> Style:
         style = checked(args, self._style_options())
         return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)

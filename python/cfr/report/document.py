@@ -7,7 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cfr.fitting import FormulaFit
 from cfr.report.outcome import Outcome
+from cfr.report.parameters import parameter_document
 from cfr.result import FrontEntry
 
 
@@ -23,6 +25,8 @@ def search_document(
         "legend": model.legend,
         "size": model.size,
         "parameters": outcome.parameters,
+        **parameter_document(model),
+        **(_fit_keys(result) if isinstance(result, FormulaFit) else {}),
         "description_length": length and {"total": length.total} | length._asdict(),
         "poles": asdict(model.poles),
         "features": model.names,
@@ -50,6 +54,10 @@ def search_document(
         "notices": notices,
         "folder": folder and str(folder),
     }
+
+
+def _fit_keys(fit: FormulaFit) -> dict[str, Any]:
+    return {"given_formula": fit.formula, "fixed": fit.fixed, "converged": fit.converged}
 
 
 def _entry(outcome: Outcome, entry: FrontEntry) -> dict[str, Any]:

@@ -47,8 +47,7 @@ class Outcome:
 
     @property
     def parameters(self) -> int:
-        """A constant that stands twice in a formula, as in a substituted model, counts once."""
-        return len({value for kind, value in self.model.expression.nodes if kind == "constant"})
+        return len(self.model.places)
 
     @property
     def counted_parameters(self) -> int:

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from cfr.data.wording import counted
+from cfr.fitting import FormulaFit
 from cfr.model import Model
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.layout import number, shortened, table
 from cfr.report.outcome import Outcome
+from cfr.report.parameters import parameter_table
 from cfr.report.scoring import score_table
 from cfr.result import FrontEntry
 from cfr.searches import METHODS
 
 _COMPACT_FRONT = 6
+_COMPACT_PARAMETERS = 8
 _STOPS = {
     "steps": "all steps done",
     "work": "budget used",
@@ -50,15 +53,17 @@ class TextReport:
 
     def __str__(self) -> str:
         level = self.style.verbosity
+        is_search = not isinstance(self.result, FormulaFit)
         sections = [
             (self._summary, True),
             (self._settings, level >= 2),
             (self._ranges, level >= 4),
-            (self._history, level >= 3 or self.style.shows_history),
+            (self._history, is_search and (level >= 3 or self.style.shows_history)),
             (self._stages, self.result.stages),
             (self._folds, self.result.folds),
-            (self._front, True),
+            (self._front, is_search),
             (self._model, True),
+            (self._parameters, not is_search or self._shows_parameters),
             (self._scores, True),
         ]
         return "\n\n".join(section() for section, wanted in sections if wanted) + "\n"
@@ -75,6 +80,12 @@ class TextReport:
 
     def _summary(self) -> str:
         result, rows = self.result, self.outcome.rows
+        if isinstance(result, FormulaFit):
+            state = "converged" if result.converged else "NOT CONVERGED"
+            return (
+                f"Fit of {result.formula} to {rows.roles.target!r} on {rows}\n"
+                f"  {counted(result.steps, 'step')} in {result.seconds:.2f} s: {state}"
+            )
         noun = _VISITED.get(self.outcome.method)
         visited = f"{counted(result.visited, noun)}, " if noun else ""
         return (
@@ -98,7 +109,21 @@ class TextReport:
             parts = (f"{name} {number(x, self.digits)}" for name, x in length._asdict().items())
             total = number(length.total, self.digits)
             rows.append(["Description length", f"{total} nats ({', '.join(parts)})"])
+        if model.uncertainty and model.chi2_per_dof is not None:
+            ratio, free = model.chi2_per_dof, model.uncertainty.degrees_of_freedom
+            degrees = f"{counted(free, 'degree')} of freedom"
+            rows.append(["Chi-squared/dof", f"{number(ratio, self.digits)} ({degrees})"])
         return table("Model", [], rows, left=[0, 1])
+
+    @property
+    def _shows_parameters(self) -> bool:
+        model, count = self.outcome.model, self.outcome.parameters
+        is_long = model.fraction is not None and count > _COMPACT_PARAMETERS
+        return bool(model.uncertainty and count and (self.style.verbosity or not is_long))
+
+    def _parameters(self) -> str:
+        fixed = self.result.fixed if isinstance(self.result, FormulaFit) else {}
+        return parameter_table(self.outcome.model, self._digits_of(self.outcome.model), fixed)
 
     def _scores(self) -> str:
         return score_table(self.outcome.scores, self.digits)

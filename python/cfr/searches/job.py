@@ -94,10 +94,14 @@ class Job:
 
     def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
         box = _core.Box(*(self.ranges if ranges is None else ranges).T)
+        return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, self.native_loss())
+
+    def native_loss(self) -> Callable[[Floats], Floats] | None:
+        if not self.settings.loss:
+            return None
         y = self.rows.y.view()
         y.flags.writeable = False
-        loss = self.settings.loss and per_row("loss", partial(self.settings.loss, y), len(y))
-        return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, loss)
+        return per_row("loss", partial(self.settings.loss, y), len(y))
 
     def native_options(self) -> dict[str, Any]:
         options = self.settings.as_dict()

@@ -1,18 +1,21 @@
 """A model as plain JSON values, and back."""
 
+from dataclasses import replace
 from typing import Any
 
 from cfr import _core
 from cfr.fraction import Fraction
 from cfr.model import Model, Poles
+from cfr.parameters import fitted_constants
 from cfr.storage.fields import NUMBER, field
+from cfr.uncertainty import Uncertainty
 
 FORMAT = "cfr-model"
 VERSION = 1
 
 
 def to_record(model: Model) -> dict[str, Any]:
-    return {
+    record: dict[str, Any] = {
         "names": model.names,
         "target": model.target,
         "expression": [_to_entry(*node) for node in model.expression.nodes],
@@ -20,6 +23,18 @@ def to_record(model: Model) -> dict[str, Any]:
         "poles": {"status": model.poles.status, "at": model.poles.at},
         "fraction": model.fraction and _fraction_record(model.fraction),
     }
+    if model.places != fitted_constants(_core.Expression(model.expression.nodes), model.fraction):
+        record["parameters"] = [
+            {"name": name, "nodes": nodes} for name, nodes in model.places.items()
+        ]
+    if model.uncertainty:
+        record["uncertainty"] = {
+            "at": list(model.parameters.values()),
+            "triangle": model.uncertainty.triangle.tolist(),
+            "rows": model.uncertainty.rows,
+            "dy": model.uncertainty.dy,
+        }
+    return record
 
 
 def from_record(record: object) -> Model:
@@ -37,14 +52,30 @@ def assemble(
 ) -> Model:
     """The model of these parts, with the rest read from the record."""
     poles = field(record, "poles", dict)
-    return Model(
+    parameters = field(record, "parameters", dict, nesting=1, optional=True)
+    model = Model(
         expression,
         names,
         field(record, "target", str),
         field(record, "ranges", *NUMBER, nesting=2, optional=True),
         fraction,
         Poles(field(poles, "status", str), field(poles, "at", *NUMBER, nesting=1, optional=True)),
+        None if parameters is None else dict(map(_read_parameter, parameters)),
     )
+    known = field(record, "uncertainty", dict, optional=True)
+    # Someone may have edited a coefficient, and then the uncertainty is another model's.
+    if known is None or field(known, "at", *NUMBER, nesting=1) != [*model.parameters.values()]:
+        return model
+    uncertainty = Uncertainty(
+        field(known, "triangle", *NUMBER, nesting=2),
+        field(known, "rows", int),
+        field(known, "dy", *NUMBER, optional=True),
+    )
+    return replace(model, uncertainty=uncertainty)
+
+
+def _read_parameter(record: object) -> tuple[str, list[int]]:
+    return field(record, "name", str), field(record, "nodes", int, nesting=1)
 
 
 def read_expression(record: object) -> _core.Expression:

@@ -1,0 +1,229 @@
+#include "formula/formula_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "fit/nelder_mead.hpp"
+#include "formula/starts.hpp"
+#include "formula/triangle.hpp"
+#include "formula/trust_region.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr Index kRowsForStarts = 1'000;
+constexpr Index kRowsForApproach = 20'000;  // A longer table only sees the last few steps
+constexpr DescentOptions kRoughly{40, 1e-2};
+
+/// A power of two, so that scaling by it is exact.
+double unit_of(const ArrayView& target) {
+    const double largest = target.abs().maxCoeff();
+    return largest > 1e-300 ? std::ldexp(1.0, std::ilogb(largest)) : 1.0;
+}
+
+/// The task on all of its rows or on a random few.
+struct Stage {
+    Stage(const FormulaTask& task, Index most_rows, const ObjectiveKind& kind, Effort& effort)
+        : rows(task.inputs.rows() <= most_rows
+                   ? row_range(0, task.inputs.rows())
+                   : Random(task.seed, 0).sample(most_rows, task.inputs.rows())),
+          copy(length(rows) < task.inputs.rows() ? Matrix(task.inputs(rows, Eigen::indexing::all))
+                                                 : Matrix()),
+          inputs(copy.size() == 0
+                     ? task.inputs
+                     : InputView(copy.data(), copy.rows(), copy.cols(), {copy.rows(), 1})),
+          objective(kind, task.observed, rows, 0.0, unit_of(task.observed.target)),
+          curve(task.formula, inputs, objective, task.bounds),
+          problem(curve, objective, effort) {}
+
+    RowList rows;
+    Matrix copy;
+    InputView inputs;
+    Objective objective;
+    FormulaCurve curve;
+    LeastSquares problem;
+};
+
+class Fitter {
+public:
+    Fitter(const FormulaTask& task, const Budget& budget)
+        : task_(task), budget_(budget), squares_(task.objective) {
+        squares_.family = Family::Squares;
+    }
+
+    FormulaFit run() {
+        Vector start = task_.start.hasNaN() ? best_start() : task_.start;
+        if (task_.inputs.rows() > 2 * kRowsForApproach) {
+            Stage some(task_, kRowsForApproach, squares_, effort_);
+            start = solve(some, start).point.parameters;
+        }
+        Stage all(task_, task_.inputs.rows(), task_.objective, effort_);
+        Descent descent;
+        if (all.objective.is_sum_of_squares()) {
+            descent = solve(all, start);
+        } else {
+            // The least squares lead most of the way, but outliers can make a given start better.
+            Stage plain(task_, task_.inputs.rows(), squares_, effort_);
+            descent = solve(plain, start);
+            const bool converged = descent.converged;
+            descent = refine(all, descent.point.parameters);
+            descent.converged = descent.converged || converged;
+            Descent direct = refine(all, start);
+            if (all.objective.loss(direct.point.prediction) <
+                all.objective.loss(descent.point.prediction)) {
+                descent.point = std::move(direct.point);
+            }
+        }
+        Formula fitted = task_.formula;
+        fitted.assign(descent.point.parameters);
+        return {std::move(fitted.expression), all.objective.loss(descent.point.prediction),
+                descent.converged, iterations_, effort_.evaluations};
+    }
+
+private:
+    Descent go_down(LeastSquares& problem, const FormulaCurve& curve, const Vector& start,
+                    const DescentOptions& options) {
+        Descent descent = descend(problem, curve, start, options, budget_);
+        iterations_ += descent.iterations;
+        return descent;
+    }
+
+    [[nodiscard]] std::vector<Index> linear_parameters() const {
+        return task_.formula.linear_among(row_range(0, task_.start.size()));
+    }
+
+    /// The plain descent goes where the start points. If it gets lost, one that solves for the
+    /// linear parameters at each step, and so ignores their starts, often doesn't.
+    Descent solve(Stage& stage, const Vector& start) {
+        Descent plain = go_down(stage.problem, stage.curve, start, {});
+        if ((plain.converged && !plain.singular) || budget_.expired()) {
+            return plain;
+        }
+        stage.curve.solve_for(linear_parameters());
+        const Descent projected = go_down(stage.problem, stage.curve, start, {});
+        stage.curve.solve_for({});
+        Descent other = go_down(stage.problem, stage.curve, projected.point.parameters, {});
+        return other.point.sum_of_squares < (1.0 - 1e-9) * plain.point.sum_of_squares ? other
+                                                                                      : plain;
+    }
+
+    /// Each round descends from the best of a few draws, so that the rounds end in different
+    /// minima.
+    Vector best_start() {
+        Stage stage(task_, kRowsForStarts, squares_, effort_);
+        const std::vector<Index> linear = linear_parameters();
+        stage.curve.solve_for(linear);
+        Starts starts(task_.formula, stage.inputs, stage.objective.target_scale(), task_.start,
+                      task_.bounds);
+        const Index drawn =
+            task_.start.array().isNaN().count() - task_.start(linear).array().isNaN().count();
+        const Index rounds = drawn == 0 ? 1 : std::min<Index>(8 + 12 * drawn, 100);
+        const Index draws = drawn == 0               ? 1
+                            : starts.has_frequency() ? 50 + 2 * stage.inputs.rows() / 3
+                                                     : 30;
+        Random random(task_.seed, 1);
+        Point best;
+        for (Index round = 0; round < rounds && (round == 0 || !budget_.expired()); ++round) {
+            Point first = stage.problem.at(starts.draw(random));
+            for (Index draw = 1; draw < draws && !budget_.expired(); ++draw) {
+                Point next = stage.problem.at(starts.draw(random));
+                if (next.sum_of_squares < first.sum_of_squares) {
+                    first = std::move(next);
+                }
+            }
+            Point end = go_down(stage.problem, stage.curve, first.parameters, kRoughly).point;
+            if (round == 0 || is_preferred(stage, end, best)) {
+                best = std::move(end);
+            }
+        }
+        // A sign may not matter, as a width's doesn't.
+        for (Index j = 0; j < best.parameters.size(); ++j) {
+            if (best.parameters[j] < 0.0 && std::isnan(task_.start[j])) {
+                Vector mirrored = best.parameters;
+                mirrored[j] = -mirrored[j];
+                Point other = stage.problem.at(stage.curve.bounded(mirrored));
+                if (is_preferred(stage, other, best)) {
+                    best = std::move(other);
+                }
+            }
+        }
+        return best.parameters;
+    }
+
+    /// Of fits that are equally good, the one with the fewest negative parameters, and then the one
+    /// with the smallest: a wave's aliases fit as well as it does.
+    static bool is_preferred(const Stage& stage, const Point& a, const Point& b) {
+        const double margin = 1e-3 * stage.problem.variance(a, a.parameters.size()) +
+                              1e3 * real(stage.inputs.rows()) * stage.objective.rounding_variance();
+        if (!(std::abs(a.sum_of_squares - b.sum_of_squares) < margin)) {
+            return a.sum_of_squares < b.sum_of_squares;
+        }
+        const auto oddness = [](const Point& point) {
+            const auto values = point.parameters.array();
+            return 3.0 * real((values < 0.0).count()) + (values.abs() + 1e-300).log().sum();
+        };
+        return oddness(a) < oddness(b) - 0.5;
+    }
+
+    /// For an objective that is no sum of squares: ever sharper surrogates, then the simplex.
+    Descent refine(Stage& stage, const Vector& start) {
+        Descent best{stage.problem.at(start)};
+        double lowest = stage.objective.loss(best.point.prediction);
+        if (start.size() == 0 || lowest == kInfinity) {
+            return best;
+        }
+        for (const double softness : {0.3, 0.03, 3e-3, 3e-4}) {
+            LeastSquares problem(stage.curve, stage.objective, effort_, softness);
+            Descent next = go_down(problem, stage.curve, best.point.parameters, {100, 1e-4});
+            best.converged = best.converged || next.converged;
+            if (const double loss = stage.objective.loss(next.point.prediction); loss < lowest) {
+                lowest = loss;
+                best.point = std::move(next.point);
+            }
+        }
+        // Along axes that each move the predictions by about the size of the errors
+        const Point origin = stage.problem.at(best.point.parameters);
+        const Determined model(triangle_at(stage.problem, origin, budget_),
+                               row_range(0, start.size()));
+        const double sigma = std::sqrt(stage.problem.variance(origin, model.count()));
+        Matrix axes = model.factor;
+        const auto place = [&](const Vector& moves) {
+            axes.col(model.count()).head(model.count()) = sigma * moves;
+            return stage.curve.bounded(origin.parameters + model.expanded(solve_triangle(axes)));
+        };
+        if (model.count() > 0 && !budget_.expired()) {
+            Array prediction;
+            const auto cost = [&](const Vector& moves) {
+                stage.curve.predict(place(moves), prediction);
+                ++effort_.evaluations;
+                return stage.objective.loss(prediction);
+            };
+            Vector moves = Vector::Zero(model.count());
+            nelder_mead(cost, moves, {4, 200 * model.count(), 50 * model.count(), 1.0}, budget_);
+            best.point = stage.problem.at(place(moves));
+        }
+        return best;
+    }
+
+    const FormulaTask& task_;
+    const Budget& budget_;
+    ObjectiveKind squares_;  ///< With the objective's own factors for the rows
+    Effort effort_;
+    std::int64_t iterations_ = 0;
+};
+
+}  // namespace
+
+bool FormulaTask::is_brief() const {
+    const Index count = start.size();
+    const Index iteration =
+        (inputs.rows() + 10 * count) * (formula.expression.size() + count * count);
+    return !start.hasNaN() && objective.family == Family::Squares && iteration < 100'000;
+}
+
+FormulaFit fit_formula(const FormulaTask& task, const Budget& budget) {
+    return Fitter(task, budget).run();
+}
+
+}  // namespace cfr

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/budget.hpp"
+#include "core/data.hpp"
+#include "fit/objectives.hpp"
+#include "formula/formula.hpp"
+
+namespace cfr {
+
+struct FormulaTask {
+    Formula formula;
+    Vector start;  ///< NaN where none is given
+    Box bounds;    ///< Of the parameters
+    InputView inputs;
+    Observations observed;
+    const ObjectiveKind& objective;
+    std::uint64_t seed = 0;
+
+    /// Whether its fit is over within a moment, however it goes.
+    [[nodiscard]] bool is_brief() const;
+};
+
+struct FormulaFit {
+    Expression expression;
+    double loss = kInfinity;  ///< Infinite if no start gave a finite value on all rows
+    bool converged = false;
+    std::int64_t iterations = 0;
+    std::int64_t evaluations = 0;
+};
+
+/// Descends from the start, or from many if it is incomplete. When the budget expires it returns
+/// the best so far.
+FormulaFit fit_formula(const FormulaTask& task, const Budget& budget);
+
+}  // namespace cfr

@@ -1,0 +1,131 @@
+#include "formula/triangle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace cfr {
+namespace {
+
+// What is left of a column beside the others, if it is only rounding.
+constexpr double kDependent = 1e-13;
+
+/// Householder's reflection, which gathers a head and a tail in the head. It overwrites the tail.
+class Reflection {
+public:
+    Reflection(double& head, double* tail, Index rows) : direction_(tail, rows) {
+        const double rest = safe_norm(direction_);
+        if (rest < std::numeric_limits<double>::min()) {
+            return;
+        }
+        const double gathered = -std::copysign(safe_norm(Eigen::Vector2d(head, rest)), head);
+        direction_ *= 1.0 / (head - gathered);
+        strength_ = (gathered - head) / gathered;
+        head = gathered;
+    }
+
+    void apply(double& head, double* tail) const {
+        Eigen::Map<Vector> rest(tail, direction_.size());
+        const double share = strength_ * (head + direction_.dot(rest));
+        head -= share;
+        rest -= share * direction_;
+    }
+
+private:
+    Eigen::Map<Vector> direction_;
+    double strength_ = 0.0;
+};
+
+}  // namespace
+
+double safe_norm(const Eigen::Ref<const Vector>& values) {
+    const double squared = values.squaredNorm();
+    if ((squared > 1e-280 && squared < 1e280) || std::isnan(squared) || values.size() == 0) {
+        return std::sqrt(squared);
+    }
+    const double largest = values.cwiseAbs().maxCoeff();
+    return largest > 0.0 ? largest * (values / largest).norm() : 0.0;
+}
+
+void absorb(Matrix& triangle, Matrix& block, Index rows) {
+    for (Index j = 0; j < triangle.cols(); ++j) {
+        const Reflection reflection(triangle(j, j), block.col(j).data(), rows);
+        for (Index k = j + 1; k < triangle.cols(); ++k) {
+            reflection.apply(triangle(j, k), block.col(k).data());
+        }
+    }
+}
+
+void absorb_table(Matrix& triangle, Jacobian& jacobian, const ArrayView& target,
+                  const ArrayView& scale) {
+    const Index most = std::min(Jacobian::kBlockRows, round_up(target.size(), kStripRows));
+    Matrix block(most, triangle.cols());
+    Array scales = Array::Zero(most);
+    for (Index first = 0; first < target.size(); first += most) {
+        const Index rows = std::min(most, target.size() - first);
+        scales.head(rows) = scale.segment(first, rows);
+        jacobian.forward(first, round_up(rows, kStripRows));
+        jacobian.backward(scales.data(), block);
+        for (Index i = 0; i < rows; ++i) {
+            block(i, block.cols() - 1) = scales[i] * (target[first + i] - jacobian.value(i));
+        }
+        absorb(triangle, block, rows);
+    }
+}
+
+Determined::Determined(const Matrix& triangle, std::vector<Index> candidates)
+    : parameters(std::move(candidates)), norms(triangle.cols() - 1) {
+    const Index rows = triangle.rows();
+    for (Index j = 0; j < norms.size(); ++j) {
+        norms[j] = safe_norm(triangle.col(j));
+    }
+    const auto has_no_effect = [&](Index j) { return !(norms[j] > 1e-300 && norms[j] < 1e300); };
+    parameters.erase(std::remove_if(parameters.begin(), parameters.end(), has_no_effect),
+                     parameters.end());
+    Matrix work(rows, count() + 1);
+    for (Index j = 0; j < count(); ++j) {
+        work.col(j) = triangle.col(parameters[j]) / norms[parameters[j]];
+    }
+    work.col(count()) = triangle.col(norms.size());
+
+    // QR with pivoting: the column with most that is new comes next.
+    Index rank = 0;
+    for (; rank < count(); ++rank) {
+        Index pivot = 0;
+        const auto unexplained = work.block(rank, rank, rows - rank, count() - rank);
+        if (!(unexplained.colwise().squaredNorm().maxCoeff(&pivot) > square(kDependent))) {
+            break;
+        }
+        work.col(rank).swap(work.col(rank + pivot));
+        std::swap(parameters[rank], parameters[rank + pivot]);
+        const Reflection reflection(work(rank, rank), &work(rank + 1, rank), rows - rank - 1);
+        for (Index k = rank + 1; k <= count(); ++k) {
+            reflection.apply(work(rank, k), &work(rank + 1, k));
+        }
+    }
+    factor.setZero(rank + 1, rank + 1);
+    factor.topLeftCorner(rank, rank) =
+        work.topLeftCorner(rank, rank).triangularView<Eigen::Upper>();
+    factor.col(rank).head(rank) = work.col(count()).head(rank);
+    parameters.resize(rank);
+}
+
+Vector Determined::expanded(const Vector& step) const {
+    Vector whole = Vector::Zero(norms.size());
+    for (Index j = 0; j < count(); ++j) {
+        whole[parameters[j]] = step[j] / norms[parameters[j]];
+    }
+    return whole;
+}
+
+Vector solve_triangle(const Matrix& triangle) {
+    const Index count = triangle.cols() - 1;
+    Vector solution = triangle.col(count).head(count);
+    for (Index j = count - 1; j >= 0; --j) {
+        solution[j] /= triangle(j, j);
+        solution.head(j) -= solution[j] * triangle.col(j).head(j);
+    }
+    return solution;
+}
+
+}  // namespace cfr

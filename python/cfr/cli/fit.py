@@ -1,0 +1,65 @@
+"""Fit the parameters of a formula, such as "a*x/(b+x)", and give their standard errors.
+
+Every name that isn't a column's is a parameter. The target is the column before an equals sign,
+else the one named target or y, else the last that the formula doesn't use.
+"""
+
+from argparse import Namespace
+
+from cfr.cli import loading
+from cfr.cli.parser import Parser, given
+from cfr.cli.search import SearchCommand
+from cfr.data import RoleOptions, Table
+from cfr.data.wording import listed, quoted
+from cfr.errors import InputError
+from cfr.fitting import OPTIONS, Fitter
+from cfr.model import Model
+from cfr.parsing import parse_model
+from cfr.storage.files import load
+
+_COMMAND = SearchCommand("fit", own_options=OPTIONS)
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "%(prog)s FORMULA DATA [flags]"
+    parser.starts_with_formula = True
+    parser.add_argument("formula", metavar="FORMULA", help="infix text, or a model.json to refit")
+    loading.add_files(parser)
+    _COMMAND.add_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    _COMMAND.style(args)
+    text = args.formula.strip()
+    fitter = Fitter(load(text) if text.endswith(".json") else text, **given(args, OPTIONS))
+    rows = loading.load(args, lambda table: _roles(fitter, table, args), fitter.settings.seed)
+    return _COMMAND.fit(args, fitter, rows)
+
+
+def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
+    """By default only the formula's own columns are inputs, so that gaps in others do no harm."""
+    model, named = _draft(fitter, table)
+    used = [model.names[column] for column in model.used]
+    if named is not None and named not in table.names:
+        if named != "y" and args.target is None:
+            raise InputError(
+                f"{table.source} has no column {quoted(named)}; "
+                f"write one of {listed(table.names)} before ="
+            )
+        named = None
+    rules = RoleOptions(target=named, inputs=used or None, default_target="last")
+    roles = loading.select(table, args, rules).roles
+    if absent := [name for name in used if name not in roles.inputs]:
+        raise InputError(f"the formula uses {listed(absent)}; add that to --inputs")
+    if isinstance(fitter.formula, str) and named not in (None, roles.target):
+        raise InputError("--target and the name before = differ; leave one out")
+    return rules
+
+
+def _draft(fitter: Fitter, table: Table) -> tuple[Model, str | None]:
+    """The formula before any column has a role, and the target that it names."""
+    if isinstance(fitter.formula, Model):
+        target = fitter.formula.target
+        return fitter.formula, target if target in table.names else None
+    parsed = parse_model(fitter.formula, table.names, fitter.declared)
+    return Model(parsed.expression, table.names), parsed.target

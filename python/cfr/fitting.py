@@ -1,0 +1,210 @@
+"""Fitting the parameters of a formula that the user gives."""
+
+import math
+import time
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cfr import _core
+from cfr.data import Dataset, as_dataset, as_inputs
+from cfr.data.checks import Floats
+from cfr.data.wording import listed, quoted
+from cfr.errors import InputError, SearchWarning
+from cfr.model import Model
+from cfr.options import Settings
+from cfr.options.common import LOSS, OBJECTIVE, SEED, TIME_LIMIT, check_loss
+from cfr.parameter_options import BOUNDS, FIXED, START, starts_and_bounds
+from cfr.parameters import Places
+from cfr.parsing import parse_model
+from cfr.result import FrontEntry, Result
+from cfr.scores import native_columns
+from cfr.searches.job import Job, Observer
+from cfr.uncertainty import estimate, estimate_quickly
+
+OPTIONS = (
+    START,
+    BOUNDS,
+    FIXED,
+    OBJECTIVE,
+    LOSS,
+    SEED,
+    replace(TIME_LIMIT, help="seconds of wall time, after which the best fit so far is returned"),
+)
+
+_BOXES_FOR_POLES = 200
+_SECONDS_PER_CELL = 4e-9  # Of a pass over rows by nodes, on a slow machine
+_UNFINISHED = {
+    "stalled": "the fit has not converged; give other starting values or bounds, or simplify it",
+    "time": "the fit has not converged within the time limit",
+    "interrupted": "the fit was interrupted before it converged",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class FormulaFit(Result):
+    """A result whose front is the one fitted model. Its steps are iterations, from all starts."""
+
+    formula: str = ""
+    """As it was given."""
+    fixed: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def converged(self) -> bool:
+        return self.stop_reason == "converged"
+
+
+def fit_formula(
+    formula: str | Model,
+    X: Any,
+    y: Any,
+    weights: Any = None,
+    dy: Any = None,
+    names: Sequence[str] | None = None,
+    *,
+    start: Mapping[str, float] | None = None,
+    bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
+    fixed: Mapping[str, float] | None = None,
+    objective: str | None = None,
+    loss: Callable[[Floats, Floats], Any] | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+) -> FormulaFit:
+    """Fit a formula such as "a*x/(b + x)", in which every name but a column's is a parameter.
+
+    Parameters without a `start` are tried at many values. A Model starts from its own. A fit that
+    hasn't converged warns, and on Ctrl-C it returns its best so far.
+    """
+    started = time.perf_counter()
+    options = {"objective": objective, "loss": loss, "seed": seed, "time_limit": time_limit}
+    fitter = Fitter(formula, start=start, bounds=bounds, fixed=fixed, **options)
+    if isinstance(formula, Model) and names is None:
+        X, names = as_inputs(X, formula.names, formula.used), formula.names
+    fit = fitter.run(Job(as_dataset(X, y, weights, dy, names), fitter.settings, None, started))
+    if fit.stop_reason in ("stalled", "time"):
+        warnings.warn(_UNFINISHED[fit.stop_reason], SearchWarning, stacklevel=2)
+    return fit
+
+
+class Fitter:
+    """A formula and the options of its fit, as an Engine is a search and its options."""
+
+    def __init__(self, formula: str | Model, **options: Any) -> None:
+        if not isinstance(formula, str | Model):
+            raise InputError(f"the formula must be text or a Model, not {type(formula).__name__}")
+        self.formula = formula
+        self.settings = Settings(OPTIONS, options)
+        check_loss(self.settings)
+
+    @property
+    def declared(self) -> set[str]:
+        """The names that the options give as parameters."""
+        given = self.settings.given
+        return {*given.get("start", ()), *given.get("bounds", ()), *given.get("fixed", ())}
+
+    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> FormulaFit:
+        return self.run(Job(data, self.settings, progress))
+
+    def run(self, job: Job) -> FormulaFit:
+        options = self.settings.as_dict()
+        expression, places, own = self._read(job.data)
+        start, low, high = starts_and_bounds(list(places), own, options)
+        fixed = options["fixed"] or {}
+        if fixed:
+            expression, places = _with_fixed(expression, places, fixed)
+        rows, objective = job.rows, job.objective
+        expression, loss, reason, steps, evaluations = _core.fit_formula(
+            expression,
+            list(places.values()),
+            start,
+            low,
+            high,
+            rows.X,
+            *native_columns(rows),
+            job.native_loss(),
+            objective,
+            options["seed"],
+            0.9 * job.seconds_left,
+        )
+        if not math.isfinite(loss):
+            tried = "any start that was tried" if any(map(math.isnan, start)) else "its start"
+            raise InputError(
+                f"the formula or its error isn't finite on all rows at {tried}; "
+                "give other starting values, or leave out the rows where it is undefined"
+            )
+        model = _finished(job, expression, places, is_urgent=reason in ("time", "interrupted"))
+        notices = [*job.notices(), *_notices(model, reason, objective, options["bounds"] or {})]
+        return FormulaFit(
+            (FrontEntry(model, loss, loss),),
+            objective,
+            options,
+            tuple(notices),
+            formula=str(self.formula).strip(),
+            fixed=fixed,
+            history=(),
+            steps=steps,
+            evaluations=evaluations,
+            seconds=job.seconds,
+            stop_reason=reason,
+        )
+
+    def _read(self, data: Dataset) -> tuple[_core.Expression, Places, dict[str, float]]:
+        """The formula over the data's columns, its parameters, and any values that they have."""
+        formula = self.formula
+        if isinstance(formula, Model):
+            return _over_columns(formula, data.names), formula.places, formula.parameters
+        declared = self.declared
+        parsed = parse_model(formula, data.names, declared, [data.target])
+        if parsed.target in data.names:
+            raise InputError(f"{quoted(parsed.target)} is an input, so it can't stand before =")
+        if len(parsed.places) > 1 and not declared.issuperset(parsed.places):
+            kinds = {kind for kind, _ in parsed.expression.nodes}
+            if "variable" not in kinds:
+                raise InputError(
+                    f"the formula uses none of the inputs, which are {listed(data.names)}; "
+                    "write it in those names, or name the columns"
+                )
+        return parsed.expression, parsed.places, {}
+
+
+def _over_columns(model: Model, names: Sequence[str]) -> _core.Expression:
+    if absent := [model.names[i] for i in model.used if model.names[i] not in names]:
+        raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
+    nodes = [
+        (kind, names.index(model.names[int(number)]) if kind == "variable" else number)
+        for kind, number in model.expression.nodes
+    ]
+    return _core.Expression(nodes)
+
+
+def _with_fixed(
+    expression: _core.Expression, places: Places, fixed: Mapping[str, float]
+) -> tuple[_core.Expression, Places]:
+    values = {place: ("constant", fixed[name]) for name in fixed for place in places[name]}
+    nodes = [values.get(place, node) for place, node in enumerate(expression.nodes)]
+    free = {name: own for name, own in places.items() if name not in fixed}
+    return _core.Expression(nodes, [*expression.fixed, *values]), free
+
+
+def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent: bool) -> Model:
+    seconds = len(job.rows.y) * (len(expression) + len(places) ** 2 / 4) * _SECONDS_PER_CELL
+    method = estimate_quickly if is_urgent or seconds > job.seconds_left else estimate
+    certificate = _core.certify(expression, _core.Box(*job.ranges.T), _BOXES_FOR_POLES)
+    uncertainty = method(expression, places, job.rows)
+    return job.model(expression, certificate, given_places=places, uncertainty=uncertainty)
+
+
+def _notices(
+    model: Model, reason: str, objective: str, bounds: Mapping[str, tuple[float, float]]
+) -> list[str]:
+    notices = [_UNFINISHED[reason]] if reason in _UNFINISHED else []
+    if held := [name for name, ends in bounds.items() if model.parameters[name] in ends]:
+        notices.append(f"the fit ends at a bound of {listed(held)}, which its errors ignore")
+    if model.uncertainty is None:
+        return notices
+    if undetermined := model.undetermined:
+        notices.append(f"the data doesn't determine {listed(undetermined)}")
+    if objective not in (("mse", "nmse", "aic") if model.uncertainty.dy is None else ("cw",)):
+        notices.append(f"the standard errors are those of least squares: a guide under {objective}")
+    return notices

@@ -1,0 +1,183 @@
+"""How well some rows determine a formula's parameters, to first order."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cfr import _core
+from cfr.data import Dataset
+from cfr.data.checks import Floats
+from cfr.errors import InputError
+from cfr.parameters import Places
+from cfr.scores import weighted_rows
+
+# A combination of parameters with less effect than this, relative to each one's, is only rounding.
+_NO_EFFECT = 1e-13
+
+BLOCK_CELLS = 2**19
+"""Of the Jacobian, which only ever exists in blocks."""
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Uncertainty:
+    """The factor R of [J r] = QR, for the weighted Jacobian and residuals of so many rows.
+
+    A covariance matrix would square its condition, and lose all digits on inputs such as Unix
+    times. `dy` is the rows' typical uncertainty, if they had any.
+    """
+
+    triangle: Floats
+    rows: int
+    dy: float | None
+
+    def __init__(self, triangle: ArrayLike, rows: int, dy: float | None) -> None:
+        triangle = np.array(triangle, dtype=np.float64)
+        is_square = triangle.ndim == 2 and triangle.shape[0] == triangle.shape[1] > 0
+        has_scale = dy is None or 0 < dy < math.inf
+        if not (is_square and np.isfinite(triangle).all() and 0 < rows < 2**63 and has_scale):
+            raise InputError("an uncertainty needs a finite square factor, rows and a positive dy")
+        triangle.flags.writeable = False
+        vars(self).update(triangle=triangle, rows=rows, dy=dy)
+
+    @property
+    def _axes(self) -> tuple[Floats, int, float]:
+        """The principal directions of the parameters, each over its effect on the predictions.
+
+        Then how many of them have an effect, which come first, and the length of the residuals.
+        """
+        if "axes" not in vars(self):
+            lengths = np.hypot.reduce(self.triangle, axis=0, initial=0.0)
+            units = lengths[:-1]
+            units[units < 1e-280] = 1.0
+            _, effects, directions = np.linalg.svd(self.triangle[:-1, :-1] / units)
+            axes = (directions / units).T / np.maximum(effects, _NO_EFFECT)
+            rank = sum(effect > _NO_EFFECT for effect in effects.tolist())
+            vars(self)["axes"] = axes, rank, float(lengths[-1])
+        found: tuple[Floats, int, float] = vars(self)["axes"]
+        return found
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return max(self.rows - self._axes[1], 0)
+
+    @property
+    def _scatter(self) -> float:
+        """Of the weighted residuals. Infinite if the parameters could fit any rows."""
+        free = self.degrees_of_freedom
+        return self._axes[2] / math.sqrt(free) if free else math.inf
+
+    @property
+    def _scale(self) -> float:
+        return self._scatter if self.dy is None else 1.0
+
+    @property
+    def noise(self) -> float:
+        """The standard deviation of a typical row's measurement."""
+        return self._scatter if self.dy is None else self.dy
+
+    @property
+    def chi2_per_dof(self) -> float | None:
+        if self.dy is None:
+            return None
+        return self._scatter * self._scatter if self.degrees_of_freedom else math.nan
+
+    @property
+    def errors(self) -> Floats:
+        return self._lengths(self._axes[0])
+
+    @np.errstate(all="ignore")
+    def errors_of(self, gradients: Floats) -> Floats:
+        """The standard errors of quantities that have these rows as derivatives."""
+        return self._lengths(gradients @ self._axes[0])
+
+    def _lengths(self, moves: Floats) -> Floats:
+        """Infinite where a direction without effect would outweigh all the others."""
+        rank, scale = self._axes[1], self._scale
+        seen = _row_lengths(moves[:, :rank])
+        errors = seen * scale if scale < math.inf else np.where(seen > 0, math.inf, 0.0)
+        if rank < moves.shape[1]:
+            errors[_row_lengths(moves[:, rank:]) > seen] = math.inf
+        return errors
+
+    @property
+    @np.errstate(all="ignore")
+    def covariance(self) -> Floats:
+        axes, rank, _ = self._axes
+        factor = axes[:, :rank] * self._scale
+        covariance = factor @ factor.T
+        unknown = np.isinf(self.errors)
+        covariance[unknown] = covariance[:, unknown] = math.nan
+        covariance[unknown, unknown] = math.inf
+        return covariance
+
+    def _state(self) -> tuple[Any, ...]:
+        return self.triangle.tolist(), self.rows, self.dy
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Uncertainty) and self._state() == other._state()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Uncertainty, self._state()
+
+
+def _row_lengths(values: Floats) -> Floats:
+    """In any units. Squares are much quicker for many rows, where they are in range."""
+    if len(values) > 100:
+        squares = np.einsum("ij,ij->i", values, values)
+        if ((squares > 1e-280) & (squares < 1e280)).all():
+            return np.sqrt(squares)  # type: ignore[no-any-return]
+    return np.hypot.reduce(values, axis=1, initial=0.0)  # type: ignore[no-any-return]
+
+
+def estimate(
+    expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
+) -> Uncertainty | None:
+    """None if an error isn't finite. The rows may be a sample that stands for `fitted_rows`."""
+    data = weighted_rows(data)
+    rows, width = len(data.y), len(places) + 1
+    if not rows:
+        return None
+    scale, typical = np.ones(rows), None
+    if data.weights is not None:
+        scale = data.weights / data.weights.max()
+        scale = np.sqrt(scale / scale.mean())
+    if data.dy is not None:
+        with np.errstate(over="ignore"):
+            scale /= data.dy
+        largest = float(data.dy.max())
+        typical = largest * math.sqrt(np.square(data.dy / largest).mean())
+    triangle, positions = np.zeros((width, width)), list(places.values())
+    step = 256 + BLOCK_CELLS // width
+    for first in range(0, rows, step):
+        block = slice(first, first + step)
+        triangle = _core.absorb_rows(
+            triangle, expression, positions, data.X[block], data.y[block], scale[block]
+        )
+    if fitted_rows:
+        triangle *= math.sqrt(fitted_rows / rows)
+    try:
+        return Uncertainty(triangle, int(fitted_rows or rows), typical)
+    except InputError:
+        return None
+
+
+def estimate_quickly(
+    expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
+) -> Uncertainty | None:
+    """From as many rows as a few milliseconds allow. None for hundreds of parameters."""
+    count, total = len(places), len(data.y)
+    if fitted_rows is None:
+        fitted_rows = total if data.weights is None else int(np.count_nonzero(data.weights))
+    row_work = 30 + 4 * data.X.shape[1] + 2 * len(expression) + count * count // 4
+    affordable = 20_000_000 // row_work
+    if count > 200 or affordable < min(total, 4 * count):
+        return None
+    if total > affordable:
+        # One row from each stretch, at places that no periodic order of the rows can fall in with
+        stretches = np.arange(affordable)
+        offsets = stretches * (math.sqrt(5) - 1) / 2 % 1
+        data = data.take(((stretches + offsets) * (total / affordable)).astype(int))
+    return estimate(expression, places, data, fitted_rows)
