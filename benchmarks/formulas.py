@@ -28,6 +28,8 @@ from cfr.intervals import quantile
 GOALS = (6.0, 4.0)
 # Its residuals are the rounding of its data, which double precision can't resolve.
 WITHOUT_ERRORS = "Lanczos1"
+# Some copies of Roszman1 have this b1, which doesn't give its certified sum of squares.
+MISPRINT = ("1.20196866396E-0", "2.0196866396E-01")
 TOLERANCES = (1.49012e-8, *(10.0**-digits for digits in range(9, 16)))
 
 Estimate = tuple[Floats, Floats]
@@ -46,7 +48,7 @@ class Problem:
 
     @classmethod
     def read(cls, path: Path) -> "Problem":
-        text = path.read_text()
+        text = path.read_text().replace(*MISPRINT)
         left, right = re.findall(r"(?s)\n +(y|log\[y\]) += (.*?)\+ +e\s*\n", text)[0]
         formula = " ".join(right.replace("[", "(").replace("]", ")").split())
         table = np.array(re.findall(r"b\d+ *= +(\S+) +(\S+) +(\S+) +(\S+) *\n", text), float).T

@@ -42,13 +42,16 @@ void bind_formula(py::module_& module) {
         "fit_formula",
         [](const Expression& expression, Places places, const std::vector<double>& start,
            const std::vector<double>& low, const std::vector<double>& high, const Table& inputs,
-           const Column& target, const Column& weights, const Column& dy, const RowLoss& loss,
+           const Column& target, const Column& weights, const Column& dy, RowLoss loss,
            const std::string& objective, std::uint64_t seed, double seconds) {
-            const FormulaTask task{{expression, std::move(places)},
+            Formula formula(expression, std::move(places));
+            const Observations observed{view_of(target), view_of(weights), view_of(dy),
+                                        std::move(loss)};
+            const FormulaTask task{std::move(formula),
                                    array_of(start),
                                    {array_of(low), array_of(high)},
                                    view_of(inputs),
-                                   {view_of(target), view_of(weights), view_of(dy), loss},
+                                   observed,
                                    find_objective(objective),
                                    seed};
             Budget budget;
@@ -62,6 +65,29 @@ void bind_formula(py::module_& module) {
             return py::make_tuple(std::move(fit.expression), fit.loss, reason, fit.iterations,
                                   fit.evaluations);
         });
+    module.def("regular_inverse", [](const Matrix& triangle, double least) {
+        Matrix inverse = regular_inverse(triangle, least);
+        std::vector<double> lengths(inverse.rows());
+        for (Index j = 0; j < inverse.rows(); ++j) {
+            lengths[j] = safe_norm(inverse.row(j).transpose());
+        }
+        const double residuals = safe_norm(triangle.col(triangle.cols() - 1));
+        return std::tuple(std::move(inverse), lengths, residuals);
+    });
+    module.def("ranges_of", [](const Table& table) {
+        const InputView inputs = view_of(table);
+        Matrix ranges(inputs.cols(), 2);
+        ranges.col(0).setConstant(kInfinity);
+        ranges.col(1).setConstant(-kInfinity);
+        // In blocks, so that a table in C order is read from memory once.
+        for (Index first = 0; first < inputs.rows(); first += Jacobian::kBlockRows) {
+            const auto block =
+                inputs.middleRows(first, std::min(Jacobian::kBlockRows, inputs.rows() - first));
+            ranges.col(0) = ranges.col(0).cwiseMin(block.colwise().minCoeff().transpose());
+            ranges.col(1) = ranges.col(1).cwiseMax(block.colwise().maxCoeff().transpose());
+        }
+        return ranges;
+    });
     module.def("jacobian", [](const Expression& expression, Places places, const Table& table) {
         const InputView inputs = view_of(table);
         const py::gil_scoped_release unlocked;

@@ -161,8 +161,8 @@ struct Pow {
                                                     double error) {
         const Exponential e(bounded_exponent(product));
         const double near = 1.0 + e.r;
-        const double small = fma(error + e.r_error, near, (1.0 - near) + e.r);
-        const double size = e.scaled(near + fma(e.r * e.r, e.tail, small));
+        const double small = fma(e.r * e.r, e.tail, (1.0 - near) + e.r);
+        const double size = e.scaled(near + fma(error + e.r_error, near + small, small));
 
         // A negative base needs a whole exponent, and keeps its sign if that is odd.
         const double rounded = y + kRounder;
@@ -180,8 +180,9 @@ struct Wave {
         const double rounded = fma(x, 0.6366197723675814, kRounder);
         const double k = rounded - kRounder;
         const double most = fma(-k, kHalfPi[0], x);
-        const double r = fma(-k, kHalfPi[1], most);
-        const double error = fma(-k, kHalfPi[2], fma(-k, kHalfPi[1], most - r));
+        const double more = fma(k, kHalfPi[1], 0.0);
+        const double r = most - more;
+        const double error = ((most - r) - more) - fma(k, kHalfPi[2], fma(k, kHalfPi[1], -more));
         const double z = r * r;
         const double odd = polynomial(z, -7.586662967321083e-13, 1.605853103949209e-10,
                                       -2.505210622879051e-08, 2.7557319219328634e-06,
@@ -207,7 +208,7 @@ struct Tanh : Everywhere {
         const double power = from_bits((bits_of(e.rounded) + 1023U) << 52U);
         const double t = fma(power, fma(e.r * e.r, e.tail, e.r), power - 1.0);
         const double divisor = t + 2.0;
-        const double error = t - (divisor - 2.0);
+        const double error = size > 17.0 ? 0.0 : t - (divisor - 2.0);
         const double ratio = t / divisor;
         return std::copysign(fma(ratio * error, fma(0.5, ratio, -0.5), ratio), x);
     }

@@ -93,10 +93,32 @@ private:
         return task_.formula.linear_among(row_range(0, task_.start.size()));
     }
 
+    /// A long step can land on the mirror image of the fit that the start points to.
+    static void restore_signs(Stage& stage, const Vector& start, Point& end) {
+        const auto crossed = (end.parameters.array() * start.array() < 0.0).eval();
+        const auto attempt = [&](const Vector& parameters) {
+            Point other = stage.problem.at(stage.curve.bounded(parameters));
+            if (other.sum_of_squares <= (1.0 + 1e-14) * end.sum_of_squares) {
+                end = std::move(other);
+            }
+        };
+        if (crossed.count() > 1) {
+            attempt(crossed.select(-end.parameters, end.parameters));
+        }
+        for (Index j = 0; j < start.size() && stage.inputs.rows() <= 2 * kRowsForApproach; ++j) {
+            if (end.parameters[j] * start[j] < 0.0) {
+                Vector mirrored = end.parameters;
+                mirrored[j] = -mirrored[j];
+                attempt(mirrored);
+            }
+        }
+    }
+
     /// The plain descent goes where the start points. If it gets lost, one that solves for the
     /// linear parameters at each step, and so ignores their starts, often doesn't.
     Descent solve(Stage& stage, const Vector& start) {
         Descent plain = go_down(stage.problem, stage.curve, start, {});
+        restore_signs(stage, start, plain.point);
         if ((plain.converged && !plain.singular) || budget_.expired()) {
             return plain;
         }

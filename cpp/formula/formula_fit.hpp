@@ -14,7 +14,7 @@ struct FormulaTask {
     Vector start;  ///< NaN where none is given
     Box bounds;    ///< Of the parameters
     InputView inputs;
-    Observations observed;
+    const Observations& observed;
     const ObjectiveKind& objective;
     std::uint64_t seed = 0;
 

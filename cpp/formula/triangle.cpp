@@ -118,6 +118,21 @@ Vector Determined::expanded(const Vector& step) const {
     return whole;
 }
 
+Matrix regular_inverse(const Matrix& triangle, double least) {
+    const Index count = triangle.cols() - 1;
+    Matrix inverse(count, count);
+    Matrix system = triangle;
+    for (Index j = 0; j < count; ++j) {
+        system.col(count).setUnit(j);
+        inverse.col(j) = solve_triangle(system);
+    }
+    double squares = 0.0;
+    for (Index j = 0; j < count; ++j) {
+        squares += (inverse.row(j) * safe_norm(triangle.col(j))).squaredNorm();
+    }
+    return squares * square(least) < 1.0 ? inverse : Matrix();
+}
+
 Vector solve_triangle(const Matrix& triangle) {
     const Index count = triangle.cols() - 1;
     Vector solution = triangle.col(count).head(count);

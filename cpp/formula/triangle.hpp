@@ -33,6 +33,10 @@ struct Determined {
     Matrix factor;  ///< The R of these parameters' columns, each of length 1, and of r
 };
 
+/// The inverse of a factor's part for J. Empty if some combination of J's columns, each of length
+/// 1, may be shorter than `least`.
+Matrix regular_inverse(const Matrix& triangle, double least);
+
 /// The least-squares solution of a factor whose columns are independent.
 Vector solve_triangle(const Matrix& triangle);
 

@@ -33,6 +33,7 @@ OPTIONS = (
     replace(TIME_LIMIT, help="seconds of wall time, after which the best fit so far is returned"),
 )
 
+_DEFAULTS = Settings(OPTIONS, {}).as_dict()
 _BOXES_FOR_POLES = 200
 _SECONDS_PER_CELL = 4e-9  # Of a pass over rows by nodes, on a slow machine
 _UNFINISHED = {
@@ -107,7 +108,7 @@ class Fitter:
         return self.run(Job(data, self.settings, progress))
 
     def run(self, job: Job) -> FormulaFit:
-        options = self.settings.as_dict()
+        options = _DEFAULTS | self.settings.given
         expression, places, own = self._read(job.data)
         start, low, high = starts_and_bounds(list(places), own, options)
         fixed = options["fixed"] or {}
@@ -190,7 +191,8 @@ def _with_fixed(
 def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent: bool) -> Model:
     seconds = len(job.rows.y) * (len(expression) + len(places) ** 2 / 4) * _SECONDS_PER_CELL
     method = estimate_quickly if is_urgent or seconds > job.seconds_left else estimate
-    certificate = _core.certify(expression, _core.Box(*job.ranges.T), _BOXES_FOR_POLES)
+    ranges = job.ranges
+    certificate = _core.certify(expression, _core.Box(ranges[:, 0], ranges[:, 1]), _BOXES_FOR_POLES)
     uncertainty = method(expression, places, job.rows)
     return job.model(expression, certificate, given_places=places, uncertainty=uncertainty)
 

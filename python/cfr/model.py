@@ -1,5 +1,6 @@
 """The one model type that every search returns."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -102,8 +103,7 @@ class Model:
             raise InputError(f"the formula uses input {self.used[-1]}, which has no name")
         if self.ranges is not None and not (
             self.ranges.shape == (inputs, 2)
-            and np.isfinite(self.ranges).all()
-            and (self.ranges[:, 0] <= self.ranges[:, 1]).all()
+            and all(-math.inf < low <= high < math.inf for low, high in self.ranges.tolist())
         ):
             raise InputError("ranges must hold a finite lowest and highest value for each input")
         if self.fraction and self.fraction.coefficients.shape[1] != inputs + 1:
@@ -196,7 +196,7 @@ class Model:
     @property
     def standard_errors(self) -> dict[str, float]:
         """By parameter. Infinite for one that the data doesn't determine."""
-        return dict(zip(self.places, self._known_uncertainty.errors.tolist(), strict=True))
+        return dict(zip(self.places, self._known_uncertainty.errors, strict=True))
 
     @property
     def covariance(self) -> Floats:
@@ -206,7 +206,7 @@ class Model:
     @property
     def undetermined(self) -> tuple[str, ...]:
         """The parameters that the data doesn't determine."""
-        return tuple(name for name, error in self.standard_errors.items() if error == np.inf)
+        return tuple(name for name, error in self.standard_errors.items() if error == math.inf)
 
     @property
     def chi2_per_dof(self) -> float | None:

@@ -1,7 +1,7 @@
 """How well some rows determine a formula's parameters, to first order."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ BLOCK_CELLS = 2**19
 """Of the Jacobian, which only ever exists in blocks."""
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Uncertainty:
     """The factor R of [J r] = QR, for the weighted Jacobian and residuals of so many rows.
 
@@ -32,6 +32,15 @@ class Uncertainty:
     triangle: Floats
     rows: int
     dy: float | None
+    errors: tuple[float, ...] = field(init=False)
+    """Of the parameters. Infinite for those that the rows don't determine."""
+    degrees_of_freedom: int = field(init=False)
+    _axes: Floats = field(init=False)
+    """Directions in which the parameters are independent, each over its effect on the fit."""
+    _rank: int = field(init=False)
+    """How many of them have an effect. They come first."""
+    _scatter: float = field(init=False)
+    """Of the weighted residuals. Infinite if the parameters could fit any rows."""
 
     def __init__(self, triangle: ArrayLike, rows: int, dy: float | None) -> None:
         triangle = np.array(triangle, dtype=np.float64)
@@ -40,34 +49,18 @@ class Uncertainty:
         if not (is_square and np.isfinite(triangle).all() and 0 < rows < 2**63 and has_scale):
             raise InputError("an uncertainty needs a finite square factor, rows and a positive dy")
         triangle.flags.writeable = False
-        vars(self).update(triangle=triangle, rows=rows, dy=dy)
-
-    @property
-    def _axes(self) -> tuple[Floats, int, float]:
-        """The principal directions of the parameters, each over its effect on the predictions.
-
-        Then how many of them have an effect, which come first, and the length of the residuals.
-        """
-        if "axes" not in vars(self):
-            lengths = np.hypot.reduce(self.triangle, axis=0, initial=0.0)
-            units = lengths[:-1]
-            units[units < 1e-280] = 1.0
-            _, effects, directions = np.linalg.svd(self.triangle[:-1, :-1] / units)
-            axes = (directions / units).T / np.maximum(effects, _NO_EFFECT)
-            rank = sum(effect > _NO_EFFECT for effect in effects.tolist())
-            vars(self)["axes"] = axes, rank, float(lengths[-1])
-        found: tuple[Floats, int, float] = vars(self)["axes"]
-        return found
-
-    @property
-    def degrees_of_freedom(self) -> int:
-        return max(self.rows - self._axes[1], 0)
-
-    @property
-    def _scatter(self) -> float:
-        """Of the weighted residuals. Infinite if the parameters could fit any rows."""
-        free = self.degrees_of_freedom
-        return self._axes[2] / math.sqrt(free) if free else math.inf
+        axes, lengths, residuals = _core.regular_inverse(triangle, _NO_EFFECT)
+        rank = len(triangle) - 1
+        if len(lengths) < rank:
+            axes, rank = _principal_axes(triangle[:-1, :-1])
+        free = max(rows - rank, 0)
+        scatter = residuals / math.sqrt(free) if free else math.inf
+        state = vars(self)
+        state.update(triangle=triangle, rows=rows, dy=dy, degrees_of_freedom=free)
+        state.update(_axes=axes, _rank=rank, _scatter=scatter)
+        scale = self._scale
+        errors = [scale * each for each in lengths] or self._lengths(axes).tolist()
+        state.update(errors=tuple(errors))
 
     @property
     def _scale(self) -> float:
@@ -84,18 +77,15 @@ class Uncertainty:
             return None
         return self._scatter * self._scatter if self.degrees_of_freedom else math.nan
 
-    @property
-    def errors(self) -> Floats:
-        return self._lengths(self._axes[0])
-
     @np.errstate(all="ignore")
     def errors_of(self, gradients: Floats) -> Floats:
         """The standard errors of quantities that have these rows as derivatives."""
-        return self._lengths(gradients @ self._axes[0])
+        return self._lengths(gradients @ self._axes)
 
+    @np.errstate(all="ignore")
     def _lengths(self, moves: Floats) -> Floats:
         """Infinite where a direction without effect would outweigh all the others."""
-        rank, scale = self._axes[1], self._scale
+        rank, scale = self._rank, self._scale
         seen = _row_lengths(moves[:, :rank])
         errors = seen * scale if scale < math.inf else np.where(seen > 0, math.inf, 0.0)
         if rank < moves.shape[1]:
@@ -105,8 +95,7 @@ class Uncertainty:
     @property
     @np.errstate(all="ignore")
     def covariance(self) -> Floats:
-        axes, rank, _ = self._axes
-        factor = axes[:, :rank] * self._scale
+        factor = self._axes[:, : self._rank] * self._scale
         covariance = factor @ factor.T
         unknown = np.isinf(self.errors)
         covariance[unknown] = covariance[:, unknown] = math.nan
@@ -121,6 +110,15 @@ class Uncertainty:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Uncertainty, self._state()
+
+
+def _principal_axes(factor: Floats) -> tuple[Floats, int]:
+    """For a factor that may be singular: the axes, and how many of them have an effect."""
+    units = _row_lengths(factor.T)
+    units[units < 1e-280] = 1.0
+    _, effects, directions = np.linalg.svd(factor / units)
+    axes = (directions / units).T / np.maximum(effects, _NO_EFFECT)
+    return axes, int((effects > _NO_EFFECT).sum())
 
 
 def _row_lengths(values: Floats) -> Floats:

@@ -127,6 +127,8 @@ def _as_column(data: Any, source: str, rows: int) -> Floats:
 
 
 def _as_floats(data: Any, source: str) -> Floats:
+    if type(data) is np.ndarray and data.dtype is _FLOAT64 and data.flags.aligned:
+        return data
     # The mask is looked up by name since importing numpy.ma would slow every start.
     if isinstance(data, np.ndarray) and hasattr(data, "mask") and np.ma.is_masked(data):
         raise InputError(f"{source} has masked values; drop those rows or fill them in")

@@ -73,7 +73,7 @@ class Job:
 
     @cached_property
     def ranges(self) -> Floats:
-        return np.column_stack([self.rows.X.min(axis=0), self.rows.X.max(axis=0)])
+        return _core.ranges_of(self.rows.X)
 
     @cached_property
     def objective(self) -> str:
