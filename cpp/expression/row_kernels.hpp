@@ -16,8 +16,8 @@ struct RowValues {
 /// Applies an operator to `kMostKernelRows` rows at most. The result is a constant if the operands
 /// are, and is otherwise in `out`, which must not be an operand.
 ///
-/// Arithmetic is exactly rounded, and a function is within two units in the last place. Where a row
-/// stands makes no difference to its value.
+/// Arithmetic is exactly rounded, and a function is within about two units in the last place. Where
+/// a row stands makes no difference to its value.
 RowValues apply_to_rows(Op op, RowValues a, RowValues b, double* out, Index count);
 
 /// Copies values that lie `step` apart.

@@ -16,6 +16,8 @@ constexpr Index kRowsForStarts = 1'000;
 constexpr Index kRowsForApproach = 20'000;  // A longer table only sees the last few steps
 constexpr DescentOptions kRoughly{40, 1e-2};
 
+bool is_long(const InputView& inputs) { return inputs.rows() > 2 * kRowsForApproach; }
+
 /// A power of two, so that scaling by it is exact.
 double unit_of(const ArrayView& target) {
     const double largest = target.abs().maxCoeff();
@@ -54,26 +56,18 @@ public:
 
     FormulaFit run() {
         Vector start = task_.start.hasNaN() ? best_start() : task_.start;
-        if (task_.inputs.rows() > 2 * kRowsForApproach) {
+        if (is_long(task_.inputs)) {
             Stage some(task_, kRowsForApproach, squares_, effort_);
             start = solve(some, start).point.parameters;
         }
         Stage all(task_, task_.inputs.rows(), task_.objective, effort_);
         Descent descent;
-        if (all.objective.is_sum_of_squares()) {
+        if (budget_.expired()) {
+            all.curve.predict(descent.point.parameters = start, descent.point.prediction);
+        } else if (all.objective.is_sum_of_squares()) {
             descent = solve(all, start);
         } else {
-            // The least squares lead most of the way, but outliers can make a given start better.
-            Stage plain(task_, task_.inputs.rows(), squares_, effort_);
-            descent = solve(plain, start);
-            const bool converged = descent.converged;
-            descent = refine(all, descent.point.parameters);
-            descent.converged = descent.converged || converged;
-            Descent direct = refine(all, start);
-            if (all.objective.loss(direct.point.prediction) <
-                all.objective.loss(descent.point.prediction)) {
-                descent.point = std::move(direct.point);
-            }
+            descent = is_long(all.inputs) ? refine(all, start) : refine_both_ways(all, start);
         }
         Formula fitted = task_.formula;
         fitted.assign(descent.point.parameters);
@@ -105,7 +99,7 @@ private:
         if (crossed.count() > 1) {
             attempt(crossed.select(-end.parameters, end.parameters));
         }
-        for (Index j = 0; j < start.size() && stage.inputs.rows() <= 2 * kRowsForApproach; ++j) {
+        for (Index j = 0; j < start.size(); ++j) {
             if (end.parameters[j] * start[j] < 0.0) {
                 Vector mirrored = end.parameters;
                 mirrored[j] = -mirrored[j];
@@ -118,7 +112,9 @@ private:
     /// linear parameters at each step, and so ignores their starts, often doesn't.
     Descent solve(Stage& stage, const Vector& start) {
         Descent plain = go_down(stage.problem, stage.curve, start, {});
-        restore_signs(stage, start, plain.point);
+        if (!is_long(stage.inputs)) {
+            restore_signs(stage, start, plain.point);
+        }
         if ((plain.converged && !plain.singular) || budget_.expired()) {
             return plain;
         }
@@ -188,7 +184,23 @@ private:
         return oddness(a) < oddness(b) - 0.5;
     }
 
-    /// For an objective that is no sum of squares: ever sharper surrogates, then the simplex.
+    /// The least squares lead most of the way, but outliers can make the start itself better.
+    Descent refine_both_ways(Stage& stage, const Vector& start) {
+        Stage plain(task_, stage.inputs.rows(), squares_, effort_);
+        const Descent squares = solve(plain, start);
+        Descent descent = refine(stage, squares.point.parameters);
+        descent.converged = descent.converged || squares.converged;
+        Descent direct = refine(stage, start);
+        const auto loss = [&](const Descent& each) {
+            return stage.objective.loss(each.point.prediction);
+        };
+        return loss(direct) < loss(descent)
+                   ? Descent{std::move(direct.point), 0, direct.converged || descent.converged}
+                   : descent;
+    }
+
+    /// For an objective that is no sum of squares: ever sharper surrogates, then the simplex. Over
+    /// many rows the kinks average out, and a blunt surrogate is enough.
     Descent refine(Stage& stage, const Vector& start) {
         Descent best{stage.problem.at(start)};
         double lowest = stage.objective.loss(best.point.prediction);
@@ -196,8 +208,12 @@ private:
             return best;
         }
         for (const double softness : {0.3, 0.03, 3e-3, 3e-4}) {
+            if (budget_.expired() || (is_long(stage.inputs) && softness < 0.01)) {
+                return best;
+            }
             LeastSquares problem(stage.curve, stage.objective, effort_, softness);
-            Descent next = go_down(problem, stage.curve, best.point.parameters, {100, 1e-4});
+            Descent next = go_down(problem, stage.curve, best.point.parameters,
+                                   {100, is_long(stage.inputs) ? kNearEnough : 1e-4});
             best.converged = best.converged || next.converged;
             if (const double loss = stage.objective.loss(next.point.prediction); loss < lowest) {
                 lowest = loss;

@@ -12,9 +12,6 @@ namespace {
 constexpr double kRounding = std::numeric_limits<double>::epsilon();
 constexpr int kMostTrials = 40;
 
-// A descent that can go no further has converged if it is this many standard errors away at most.
-constexpr double kNearEnough = 1e-3;
-
 /// The best step of a linear model that is about `radius` long at most, when weighted by `metric`.
 Vector step_within(const Determined& model, const Vector& metric, double radius) {
     const Index count = model.count();
@@ -56,7 +53,8 @@ public:
     Descent run(const DescentOptions& options) && {
         Descent descent;
         double last_reach = kInfinity;
-        while (at_.sum_of_squares < kInfinity && descent.iterations < options.iterations) {
+        while (at_.sum_of_squares < kInfinity && descent.iterations < options.iterations &&
+               !budget_.expired()) {
             triangle_ = triangle_at(problem_, at_, budget_);
             if (budget_.expired() || !triangle_.allFinite()) {
                 break;

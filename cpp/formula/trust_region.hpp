@@ -6,6 +6,9 @@
 // searches' own version solves the normal equations, which is quicker but keeps half of the digits.
 namespace cfr {
 
+/// A descent that can go no further has converged if it is this many standard errors away at most.
+inline constexpr double kNearEnough = 1e-3;
+
 struct DescentOptions {
     int iterations = 1'000;
     double tolerance = 1e-8;  ///< It ends this many standard errors from the minimum

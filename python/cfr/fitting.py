@@ -126,7 +126,7 @@ class Fitter:
             job.native_loss(),
             objective,
             options["seed"],
-            0.9 * job.seconds_left,
+            _seconds_to_descend(job, expression),
         )
         if not math.isfinite(loss):
             tried = "any start that was tried" if any(map(math.isnan, start)) else "its start"
@@ -186,6 +186,12 @@ def _with_fixed(
     nodes = [values.get(place, node) for place, node in enumerate(expression.nodes)]
     free = {name: own for name, own in places.items() if name not in fixed}
     return _core.Expression(nodes, [*expression.fixed, *values]), free
+
+
+def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:
+    """The rest is for the last pass over all rows."""
+    left = job.seconds_left
+    return max(left - len(job.rows.y) * len(expression) * _SECONDS_PER_CELL, 0.5 * left)
 
 
 def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent: bool) -> Model:

@@ -21,7 +21,7 @@ def _data(_scratch_folder):
 
 
 def test_json_and_the_saved_model(cli):
-    found = cli(f"{FIT} --dy sigma --json").json
+    found = cli(f"{FIT} --dy sigma --start a=1 --json").json
     model = cfr.fit_formula("a*x/(b+x)", x, rate, dy=sigma, names=["x"]).model
     table = {row["name"]: row["standard_error"] for row in found["parameter_table"]}
     assert table == pytest.approx(model.standard_errors)
@@ -37,7 +37,7 @@ def test_the_report(cli):
     assert ran.row("b").startswith("3 ")
     assert "28 degrees" in ran.row("Chi-squared/dof")
     assert "doesn't determine 'a', 'k'" in ran.err
-    assert "NOT CONVERGED" in cli(f"{FIT} --time-limit 1e-9 --verbose 4").out
+    assert "NOT CONVERGED" in cli(f"{FIT} --target rate --time-limit 1e-9 --verbose 4").out
 
 
 def test_targets_tests_and_refits(cli):
@@ -57,6 +57,7 @@ def test_targets_tests_and_refits(cli):
         ("fit a*x+sigma data.csv --inputs x", "add that to --inputs"),
         (f"{FIT} --start a", "as in a=1,b=2"),
         (f"{FIT} --bounds a=1", "as in a=0:10"),
+        (FIT, "can't tell which column to predict"),
         ("fit a*x", "give one training file"),
     ],
 )

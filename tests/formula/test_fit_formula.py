@@ -163,6 +163,9 @@ def test_a_long_table_is_fitted_on_all_rows():
     u = RNG.random(60_000)
     v = 2 * u + 1 + RNG.normal(size=len(u))
     assert_allclose(values(fitted("a*x + b", u, v).model.parameters), np.polyfit(u, v, 1), 1e-9)
+    robust = fitted("a*x + b", u, v + 99 * (np.arange(len(u)) % 200 == 0), objective="abserr")
+    assert robust.converged
+    assert_allclose(values(robust.model.parameters), [2, 1], atol=0.05)
 
 
 def test_a_fit_that_has_not_converged_says_so():

@@ -1,7 +1,7 @@
 """Fit the parameters of a formula, such as "a*x/(b+x)", and give their standard errors.
 
 Every name that isn't a column's is a parameter. The target is the column before an equals sign,
-else the one named target or y, else the last that the formula doesn't use.
+else the one named target or y, else the only one that the formula doesn't use.
 """
 
 from argparse import Namespace
@@ -47,7 +47,10 @@ def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
                 f"write one of {listed(table.names)} before ="
             )
         named = None
-    rules = RoleOptions(target=named, inputs=used or None, default_target="last")
+    spare = sum(not column.left_out and column.name not in used for column in table.columns)
+    spare -= (args.weights is not None) + (args.dy is not None)
+    is_plain = spare == 1 or not used  # A formula without inputs is refused later, if need be
+    rules = RoleOptions(named, used or None, default_target="last" if is_plain else None)
     roles = loading.select(table, args, rules).roles
     if absent := [name for name in used if name not in roles.inputs]:
         raise InputError(f"the formula uses {listed(absent)}; add that to --inputs")

@@ -98,7 +98,7 @@ class Outcome:
     def stages(self) -> dict[int, "Outcome"]:
         """The runs of an incremental search, by depth."""
         start = self.result.options.get("start")
-        first = start.fraction.depth if start else 0
+        first = start.fraction.depth if start and self.result.stages else 0
         return {
             depth: replace(self, result=replace(stage, options=self.result.options))
             for depth, stage in enumerate(self.result.stages, first)
