@@ -66,7 +66,7 @@ PyObject* take_shortcut(PyObject* self, PyObject* argument) {
     const auto* array = py::detail::array_proxy(argument);
     if (Py_TYPE(argument) != Api::get().PyArray_Type_ || array->descr != shortcut.doubles.ptr() ||
         array->nd != 2 || array->dimensions[1] != shortcut.columns ||
-        (array->flags & Api::NPY_ARRAY_ALIGNED_) == 0) {
+        !py::detail::check_flags(argument, Api::NPY_ARRAY_ALIGNED_)) {
         Py_RETURN_NONE;
     }
     try {

@@ -79,7 +79,7 @@ Determined::Determined(const Matrix& triangle, std::vector<Index> candidates)
     for (Index j = 0; j < norms.size(); ++j) {
         norms[j] = safe_norm(triangle.col(j));
     }
-    const auto has_no_effect = [&](Index j) { return !(norms[j] > 1e-300 && norms[j] < 1e300); };
+    const auto has_no_effect = [&](Index j) { return !std::isnormal(norms[j]); };
     parameters.erase(std::remove_if(parameters.begin(), parameters.end(), has_no_effect),
                      parameters.end());
     Matrix work(rows, count() + 1);

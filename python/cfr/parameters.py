@@ -1,6 +1,6 @@
 """Which of a formula's constants are its parameters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cfr import _core
 from cfr.errors import InputError
@@ -20,6 +20,8 @@ def fitted_constants(expression: _core.Expression, fraction: Fraction | None = N
     """
     nodes, fixed = expression.nodes, set(expression.fixed)
     base = fraction.base if fraction else None
+    if fraction:
+        fixed.update(place for place in _divisor_starts(nodes) if nodes[place][1] == 1)
     groups: dict[object, list[int]] = {}
     for place, (kind, value) in enumerate(nodes):
         if kind != "constant" or place in fixed or value == base:
@@ -30,6 +32,18 @@ def fitted_constants(expression: _core.Expression, fraction: Fraction | None = N
         is_telling = float(f"{value:.{_TELLING_DIGITS}g}") != value
         groups.setdefault(repr(value) if is_telling else place, []).append(place)
     return {f"c{number}": tuple(places) for number, places in enumerate(groups.values())}
+
+
+def _divisor_starts(nodes: Sequence[tuple[str, float]]) -> Iterator[int]:
+    """A 1 there sets the scale of a fraction's level, which no data could."""
+    starts: list[int] = []
+    for place, (kind, _) in enumerate(nodes):
+        if _core.OPERATORS[kind] == 0:
+            starts.append(place)
+        elif _core.OPERATORS[kind] == 2:
+            second = starts.pop()
+            if kind == "div":
+                yield second
 
 
 def checked_places(

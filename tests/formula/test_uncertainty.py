@@ -12,6 +12,7 @@ from scipy import stats
 import cfr
 from cfr import InputError, Model, _core
 from cfr.data import as_dataset
+from cfr.fraction import Fraction
 from cfr.intervals import quantile
 from cfr.model import with_quick_uncertainty
 from cfr.parsing import parse_formula
@@ -115,6 +116,14 @@ def test_which_constants_are_parameters():
     model = model_of("2*x^3 + x^-2 + 2*x^0.5 + 0.123456789012/(x + 0.123456789012)")
     assert model.parameters == {"c0": 2, "c1": 2, "c2": 0.5, "c3": 0.123456789012}
     assert len(model.places["c3"]) == 2
+
+
+def test_the_scale_of_a_fractions_level_is_no_parameter():
+    coefficients = np.array([[0, 0], [0, 2], [0, 1], [0, 3], [1, 4]], dtype=float)
+    fraction = Fraction(coefficients, coefficients != 0, None, 0)
+    model = Model(fraction.expression(), ["x"], fraction=fraction)
+    assert list(model.parameters.values()) == [2, 3, 4]
+    assert not model.with_uncertainty(x, y).undetermined
 
 
 def test_files_and_pickles(tmp_path):
