@@ -129,15 +129,17 @@ private:
     }
 
     /// Asks for one operator's share of the next block, so that memory works while the core does.
-    /// Returns the row that it reached.
-    [[nodiscard]] Index fetch_some(Index row, Index end) const {
+    /// Returns the row that it reached. Unless it is inlined, GCC drops it as having no effect.
+    [[nodiscard]] EIGEN_ALWAYS_INLINE Index fetch_some(Index row, Index end) const {
         const Index per_line =
             std::max<Index>(1, kLineDoubles / std::max<Index>(1, std::abs(step_)));
         const Index streams =
             step_ > 1 && step_ <= kLineDoubles ? std::min<Index>(used_count_, 1) : used_count_;
         for (end = std::min(end, row + block_rows_ / operators_ + 1); row < end; row += per_line) {
             for (Index slot = 0; slot < streams; ++slot) {
-                Eigen::internal::prefetch(source(row, used_[slot]));
+#ifdef __GNUC__
+                __builtin_prefetch(source(row, used_[slot]));
+#endif
             }
         }
         return row;
