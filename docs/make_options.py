@@ -1,7 +1,7 @@
 """Prints the option reference: python docs/make_options.py > docs/options.md"""
 
 from cfr.options import SAME
-from cfr.searches import METHODS
+from cfr.searches.methods import METHODS
 
 
 def shown(value: object) -> str:

@@ -17,8 +17,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import cfr
 from cfr.errors import SearchWarning
-from cfr.searches import METHODS
 from cfr.searches.job import Job
+from cfr.searches.methods import METHODS
 from cfr.sklearn import SymbolicRegressor
 
 RNG = np.random.default_rng(0)
@@ -172,7 +172,7 @@ def test_ctrl_c_stops_a_grid_search_and_keeps_a_fits_best(monkeypatch):
             signal.raise_signal(signal.SIGINT)
         return True
 
-    monkeypatch.setattr(Job, "observe", press_ctrl_c)
+    monkeypatch.setattr(Job, "_observe", press_ctrl_c)
     # A shell starts a background job with this signal ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     estimator = quick(effort=5)

@@ -18,22 +18,25 @@ HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box b
             std::move(box),
             std::move(scaling)} {}
 
-Run drive_from_python(Search& search, const Limits& limits, const py::function& observer) {
+Run drive_from_python(Search& search, const Supervision& supervision) {
     const py::gil_scoped_release unlocked;
-    return drive(search, limits, [&](const Progress& progress) {
-        const py::gil_scoped_acquire locked;
-        try {
-            if (PyErr_CheckSignals() != 0) {
-                throw py::error_already_set();
+    return drive(
+        search, supervision.limits,
+        [&](const Progress& progress) {
+            const py::gil_scoped_acquire locked;
+            try {
+                if (PyErr_CheckSignals() != 0) {
+                    throw py::error_already_set();
+                }
+                return supervision.observer(progress).cast<bool>();
+            } catch (const py::error_already_set& error) {
+                if (error.matches(PyExc_KeyboardInterrupt)) {
+                    return false;
+                }
+                throw;
             }
-            return observer(progress).cast<bool>();
-        } catch (const py::error_already_set& error) {
-            if (error.matches(PyExc_KeyboardInterrupt)) {
-                return false;
-            }
-            throw;
-        }
-    });
+        },
+        supervision.snapshots.get());
 }
 
 void bind_driver(py::module_& module) {
@@ -48,6 +51,11 @@ void bind_driver(py::module_& module) {
     local_class<Limits>(module, "Limits")
         .def(py::init<double, double, double, double>(), py::arg("steps"), py::arg("work"),
              py::arg("seconds"), py::arg("patience"));
+    local_class<Snapshots, std::shared_ptr<Snapshots>>(module, "Snapshots")
+        .def(py::init<std::string>())
+        .def("latest", [](const Snapshots& self) { return py::bytes(*self.latest()); });
+    local_class<Supervision>(module, "Supervision")
+        .def(py::init<Limits, py::function, std::shared_ptr<Snapshots>>());
     local_class<Progress>(module, "Progress")
         .def_readonly("step", &Progress::step)
         .def_readonly("seconds", &Progress::seconds)
@@ -56,12 +64,14 @@ void bind_driver(py::module_& module) {
                                [](const Progress& p) { return p.status.effort.evaluations; })
         .def_property_readonly("loss", [](const Progress& p) { return p.status.loss; })
         .def_property_readonly("score", [](const Progress& p) { return p.status.score; })
-        .def_property_readonly(
-            "expression",
-            [](const Progress& p) {
-                const auto* expression = std::any_cast<Expression>(&p.status.model);
-                return expression != nullptr ? std::optional(*expression) : std::nullopt;
-            })
+        .def_property_readonly("expression",
+                               [](const Progress& p) {
+                                   return p.status.model.empty()
+                                              ? std::nullopt
+                                              : std::optional(unpack<Expression>(p.status.model));
+                               })
+        .def_property_readonly("fitted_rows",
+                               [](const Progress& p) { return p.status.fitted_rows; })
         .def_property_readonly("size", [](const Progress& p) { return p.status.size; });
     local_class<Run>(module, "Run")
         .def_property_readonly("reason",

@@ -28,8 +28,13 @@ private:
     Data data_;
 };
 
-/// Drives a search with the interpreter unlocked. Ctrl-C interrupts it, and so does `observer`,
-/// a Python function of the progress, by returning False.
-Run drive_from_python(Search& search, const Limits& limits, const py::function& observer);
+struct Supervision {
+    Limits limits;
+    py::function observer;  ///< Of the progress. It interrupts the run by returning False.
+    std::shared_ptr<Snapshots> snapshots;  ///< Or null
+};
+
+/// Drives a search with the interpreter unlocked. Ctrl-C interrupts it.
+Run drive_from_python(Search& search, const Supervision& supervision);
 
 }  // namespace cfr

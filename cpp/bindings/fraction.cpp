@@ -16,10 +16,10 @@ Fraction make_fraction(const Matrix& coefficients, const Mask& active, double ba
     return fraction;
 }
 
-py::tuple search_fraction(const HeldData& held, const py::dict& options, const Limits& limits,
-                          const py::function& observer) {
+py::tuple search_fraction(const HeldData& held, const py::dict& options,
+                          const Supervision& supervision) {
     FractionSearch search(held.data(), read_fraction_options(options));
-    const Run run = drive_from_python(search, limits, observer);
+    const Run run = drive_from_python(search, supervision);
     py::list front;
     for (const auto& [found, merit, was_chosen] : search.result().entries()) {
         front.append(py::make_tuple(found.expression, found.certificate, merit.loss, merit.score,

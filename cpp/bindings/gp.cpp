@@ -6,10 +6,9 @@
 namespace cfr {
 namespace {
 
-py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits& limits,
-                    const py::function& observer) {
+py::tuple search_gp(const HeldData& held, const py::dict& options, const Supervision& supervision) {
     GpSearch search(held.data(), read_gp_options(options));
-    const Run run = drive_from_python(search, limits, observer);
+    const Run run = drive_from_python(search, supervision);
     py::list records;
     for (const auto& [mean, best, worst, duplicates, better, worse] : search.records()) {
         records.append(py::make_tuple(mean, best, worst, duplicates, better, worse));
@@ -18,9 +17,9 @@ py::tuple search_gp(const HeldData& held, const py::dict& options, const Limits&
 }
 
 py::tuple drive_team(Coupling& coupling, const HeldData& held, Index size, const py::dict& options,
-                     const Limits& limits, const py::function& observer) {
+                     const Supervision& supervision) {
     TeamSearch search(held.data(), coupling, size, read_gp_options(options));
-    const Run run = drive_from_python(search, limits, observer);
+    const Run run = drive_from_python(search, supervision);
     py::list members;
     for (const auto& [expression, certificate] : search.result()) {
         members.append(py::make_tuple(expression, certificate));
@@ -29,17 +28,15 @@ py::tuple drive_team(Coupling& coupling, const HeldData& held, Index size, const
 }
 
 py::tuple search_mixed_team(const Table& target, const Column& mixing, const HeldData& held,
-                            Index size, const py::dict& options, const Limits& limits,
-                            const py::function& observer) {
+                            Index size, const py::dict& options, const Supervision& supervision) {
     Mixing coupling(view_of(target), mixing.data(), mixing.ndim() == 2, size);
-    return drive_team(coupling, held, size, options, limits, observer);
+    return drive_team(coupling, held, size, options, supervision);
 }
 
 py::tuple search_judged_team(const ErrorFunction::Function& error, const HeldData& held, Index size,
-                             const py::dict& options, const Limits& limits,
-                             const py::function& observer) {
+                             const py::dict& options, const Supervision& supervision) {
     ErrorFunction coupling(error, held.data().rows(), size);
-    return drive_team(coupling, held, size, options, limits, observer);
+    return drive_team(coupling, held, size, options, supervision);
 }
 
 }  // namespace

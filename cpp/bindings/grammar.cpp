@@ -10,10 +10,10 @@ namespace cfr {
 namespace {
 
 template <class Kind>
-py::tuple search_sentences(const HeldData& held, const py::dict& options, const Limits& limits,
-                           const py::function& observer) {
+py::tuple search_sentences(const HeldData& held, const py::dict& options,
+                           const Supervision& supervision) {
     Kind search(held.data(), read_grammar_options(options));
-    const Run run = drive_from_python(search, limits, observer);
+    const Run run = drive_from_python(search, supervision);
     py::list visits;
     for (const auto& [length, expression, loss, description_length] : search.visits()) {
         visits.append(py::make_tuple(expression, length, loss, description_length));

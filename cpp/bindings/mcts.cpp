@@ -7,10 +7,10 @@ namespace cfr {
 namespace {
 
 template <class Kind>
-py::tuple play_expressions(const HeldData& held, const py::dict& given, const Limits& limits,
-                           const py::function& observer) {
+py::tuple play_expressions(const HeldData& held, const py::dict& given,
+                           const Supervision& supervision) {
     Kind search(held.data(), read_mcts_options(given));
-    const Run run = drive_from_python(search, limits, observer);
+    const Run run = drive_from_python(search, supervision);
     return py::make_tuple(run, front_to_python(search), search.playouts());
 }
 

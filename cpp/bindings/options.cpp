@@ -9,12 +9,16 @@ void read(const py::dict& given, const char* name, Field& field) {
     field = given[name].cast<Field>();
 }
 
+}  // namespace
+
 TreeOptions read_tree_options(const py::dict& given) {
     TreeOptions options;
     read(given, "seed", options.seed);
     read(given, "threads", options.threads);
+    read(given, "breadth", options.breadth);
     read(given, "classic", options.classic);
     options.objective = &find_objective(given["objective"].cast<std::string>());
+    read(given, "start", options.start);
     Language& language = options.language;
     read(given, "max_size", language.most_nodes);
     read(given, "max_depth", language.most_depth);
@@ -32,12 +36,11 @@ TreeOptions read_tree_options(const py::dict& given) {
     return options;
 }
 
-}  // namespace
-
 FractionOptions read_fraction_options(const py::dict& given) {
     FractionOptions options;
     read(given, "seed", options.seed);
     read(given, "threads", options.threads);
+    read(given, "breadth", options.breadth);
     read(given, "classic", options.classic);
     read(given, "standardised", options.standardised);
     read(given, "depth", options.depth);

@@ -10,6 +10,7 @@
 // them.
 namespace cfr {
 
+TreeOptions read_tree_options(const py::dict& given);
 FractionOptions read_fraction_options(const py::dict& given);
 GpOptions read_gp_options(const py::dict& given);
 grammar::Options read_grammar_options(const py::dict& given);

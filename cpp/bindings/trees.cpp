@@ -1,5 +1,6 @@
 #include "bindings/trees.hpp"
 
+#include "bindings/options.hpp"
 #include "expression/interval.hpp"
 #include "expression/simplify.hpp"
 #include "fit/levenberg_marquardt.hpp"
@@ -82,6 +83,9 @@ void bind_trees(py::module_& module) {
     module.def("simplify", [](const Expression& expression) {
         const Canonical canonical = simplify(expression, {}, Purpose::Printing);
         return std::pair(canonical.expression, canonical.shape);
+    });
+    module.def("allows", [](const py::dict& options, const Expression& expression) {
+        return read_tree_options(options).language.allows(expression);
     });
     module.def("enclose", [](const Expression& expression, const Box& box) {
         const Interval interval = enclose(expression, box);

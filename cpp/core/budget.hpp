@@ -31,6 +31,12 @@ public:
     }
     [[nodiscard]] bool expired() const { return elapsed() >= deadline_.load(); }
 
+    /// Counts in the time that a run had used before it was saved.
+    void backdate(double seconds) {
+        start_ -=
+            std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+    }
+
     /// In seconds from the start.
     void set_deadline(double seconds) { deadline_ = seconds; }
 

@@ -11,14 +11,17 @@ namespace {
 constexpr std::chrono::milliseconds kPollInterval{50};
 constexpr double kSecondsPerWork = 2e-9;  // Allows for a slow machine
 constexpr double kLargestReserve = 0.5;   // Of the time limit
+constexpr double kSnapshotShare = 0.005;  // Of the time
+constexpr double kShortestSnapshotGap = 0.02;
 
 class Driver {
 public:
-    Driver(Search& search, const Limits& limits) : search_(search), limits_(limits) {}
+    Driver(Search& search, const Limits& limits, Snapshots* snapshots)
+        : search_(search), limits_(limits), snapshots_(snapshots) {}
 
     Run run() {
         Run run;
-        std::optional<StopReason> reason;
+        std::optional<StopReason> reason = resume(run);
         while (!reason) {
             set_deadline(limits_.seconds - reserve());
             search_.step(budget_);
@@ -27,12 +30,16 @@ public:
                 run.history.push_back(run.last);
             }
             reason = reason_to_stop(run);
+            // An interruption cuts a step short, and no unbroken run passes through that state.
+            if (snapshots_ != nullptr && (reason || budget_.elapsed() >= next_snapshot_) &&
+                !interrupted()) {
+                take_snapshot(run);
+            }
         }
         set_deadline(limits_.seconds);
         search_.finish(budget_);
         run.last = publish(run.last.step);
-        const std::scoped_lock lock(mutex_);
-        run.reason = interrupted_ ? StopReason::Interrupted : *reason;
+        run.reason = interrupted() ? StopReason::Interrupted : *reason;
         return run;
     }
 
@@ -48,6 +55,38 @@ public:
     }
 
 private:
+    bool interrupted() {
+        const std::scoped_lock lock(mutex_);
+        return interrupted_;
+    }
+
+    void persist(Run& run, Archive& archive) {
+        archive(run.last, run.history);
+        search_.persist(archive);
+    }
+
+    /// Returns the reason to stop, if the saved run had reached its end.
+    std::optional<StopReason> resume(Run& run) {
+        if (snapshots_ == nullptr || snapshots_->latest()->empty()) {
+            return std::nullopt;
+        }
+        Archive archive(*snapshots_->latest());
+        persist(run, archive);
+        budget_.backdate(run.last.seconds);
+        limits_.seconds += run.last.seconds;
+        set_deadline(limits_.seconds - reserve());
+        return reason_to_stop(run);
+    }
+
+    void take_snapshot(Run& run) {
+        const double began = budget_.elapsed();
+        Archive archive;
+        persist(run, archive);
+        snapshots_->leave(std::move(archive).bytes());
+        next_snapshot_ =
+            began + std::max((budget_.elapsed() - began) / kSnapshotShare, kShortestSnapshotGap);
+    }
+
     [[nodiscard]] double reserve() const {
         return std::min(search_.finishing_work() * kSecondsPerWork,
                         kLargestReserve * limits_.seconds);
@@ -91,6 +130,8 @@ private:
 
     Search& search_;
     Limits limits_;
+    Snapshots* snapshots_;
+    double next_snapshot_ = 0.0;
     Budget budget_;
     std::mutex mutex_;
     bool interrupted_ = false;
@@ -99,8 +140,8 @@ private:
 
 }  // namespace
 
-Run drive(Search& search, const Limits& limits, const Observer& observer) {
-    Driver driver(search, limits);
+Run drive(Search& search, const Limits& limits, const Observer& observer, Snapshots* snapshots) {
+    Driver driver(search, limits, snapshots);
     // A fresh thread leaves the caller free to notice Ctrl-C. It also takes its OpenMP team with
     // it when it ends, without which GNU OpenMP would hang in a forked child.
     std::future<Run> run = std::async(std::launch::async, [&] { return driver.run(); });

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <any>
 #include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/budget.hpp"
+#include "core/snapshots.hpp"
 
 namespace cfr {
 
@@ -16,12 +17,19 @@ struct Status {
     double loss = kInfinity;
     double score = kInfinity;
     Index size = 0;
-    bool exact = false;   ///< Nothing is left to gain
-    double done = 0.0;    ///< Of a search that ends by itself, which it does at 1
-    std::any model = {};  ///< The choice, for those who know its type
+    bool exact = false;      ///< Nothing is left to gain
+    double done = 0.0;       ///< Of a search that ends by itself, which it does at 1
+    std::string model = {};  ///< The choice, packed, for those who know its type
+    bool certified = false;  ///< To have no pole, by the search's own means
+    Index fitted_rows = 0;   ///< After the finish: those that the choice was fitted to
+
+    void persist(Archive& archive) {
+        archive(effort, loss, score, size, exact, done, model, certified);
+    }
 };
 
 struct NoFiniteModel : std::domain_error {
+    using std::domain_error::domain_error;
     NoFiniteModel()
         : std::domain_error(
               "not even a constant has a finite loss: rescale the target, or check your loss") {}
@@ -45,6 +53,9 @@ public:
     [[nodiscard]] virtual double finishing_work() const = 0;
 
     [[nodiscard]] virtual Status status() const = 0;
+
+    /// Saves its state between steps, or loads that into a new search of the same data and options.
+    virtual void persist(Archive& archive) = 0;
 };
 
 /// A run ends at the first of these that it reaches.
@@ -60,6 +71,8 @@ struct Progress {
     double seconds = 0.0;
     double done = 0.0;  ///< The share of the nearest limit that is used up
     Status status;
+
+    void persist(Archive& archive) { archive(step, seconds, done, status); }
 };
 
 enum class StopReason : std::uint8_t { Steps, Work, Time, Converged, Exact, Interrupted, Complete };
@@ -73,6 +86,7 @@ struct Run {
 /// Called on the caller's thread about twenty times a second. False interrupts the run.
 using Observer = std::function<bool(const Progress&)>;
 
-Run drive(Search& search, const Limits& limits, const Observer& observer);
+/// With `snapshots`, a run that is stopped and then goes on ends as an unbroken one would.
+Run drive(Search& search, const Limits& limits, const Observer& observer, Snapshots* snapshots);
 
 }  // namespace cfr

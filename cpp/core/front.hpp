@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/types.hpp"
+#include "core/archive.hpp"
 
 namespace cfr {
 
@@ -32,6 +32,8 @@ public:
         Model model;
         Merit merit;
         bool was_chosen = false;
+
+        void persist(Archive& archive) { archive(model, merit, was_chosen); }
     };
 
     [[nodiscard]] bool admits(const Merit& merit) const {
@@ -78,6 +80,16 @@ public:
 
     [[nodiscard]] bool would_lead(double score) const {
         return entries_.empty() || score < chosen().merit.score;
+    }
+
+    void persist(Archive& archive) { archive(entries_); }
+
+    /// For changes that leave a model's merit as it is.
+    template <class Visit>
+    void for_each_model(const Visit& visit) {
+        for (Entry& entry : entries_) {
+            visit(entry.model);
+        }
     }
 
 private:

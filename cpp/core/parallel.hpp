@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <numeric>
 #include <vector>
 
 #include "core/types.hpp"
@@ -16,32 +17,63 @@ namespace cfr {
 inline constexpr bool kHasOpenMP = true;
 /// The cores that this process may use, or OMP_NUM_THREADS.
 inline int default_threads() { return omp_get_max_threads(); }
+
+template <class Task>
+void run_tasks(Index count, int team, const Task& task) {
+    if (omp_in_parallel() != 0) {
+        // A thread that has run out of the outer loop's work takes these up.
+        for (Index i = 0; i < count; ++i) {
+#pragma omp task default(none) shared(task) firstprivate(i)
+            task(i);
+        }
+#pragma omp taskwait
+        return;
+    }
+#pragma omp parallel for schedule(dynamic) num_threads(team) if (team > 1)
+    for (Index i = 0; i < count; ++i) {
+        task(i);
+    }
+}
 #else
 inline constexpr bool kHasOpenMP = false;
 inline int default_threads() { return 1; }
+
+template <class Task>
+void run_tasks(Index count, int /*team*/, const Task& task) {
+    for (Index i = 0; i < count; ++i) {
+        task(i);
+    }
+}
 #endif
 
 /// Calls `task(i)` for each i below `count`, and rethrows the exception of the lowest i that had
-/// one.
+/// one. If the tasks have parallel loops of their own, `nested` gives those the spare threads.
 template <class Task>
-void parallel_for(Index count, [[maybe_unused]] int threads, const Task& task) {
+void parallel_for(Index count, int threads, const Task& task, bool nested = false) {
     std::vector<std::exception_ptr> failures(count);
-#ifdef _OPENMP
-    const int team = static_cast<int>(std::clamp<Index>(count, 1, threads));
-#pragma omp parallel for schedule(dynamic) num_threads(team) if (team > 1)
-#endif
-    for (Index i = 0; i < count; ++i) {
+    const int team = nested ? threads : static_cast<int>(std::clamp<Index>(count, 1, threads));
+    run_tasks(count, team, [&](Index i) {
         try {
             task(i);
         } catch (...) {
             failures[i] = std::current_exception();
         }
-    }
+    });
     for (const auto& failure : failures) {
         if (failure) {
             std::rethrow_exception(failure);
         }
     }
+}
+
+/// The same, from the task with the highest expected `cost(i)`, so that no long one starts last.
+template <class Cost, class Task>
+void parallel_for_by_cost(Index count, int threads, const Cost& cost, const Task& task) {
+    std::vector<Index> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](Index a, Index b) { return cost(a) > cost(b); });
+    parallel_for(count, threads, [&](Index i) { task(order[i]); });
 }
 
 }  // namespace cfr

@@ -13,6 +13,10 @@ using Matrix = Eigen::MatrixXd;
 /// The caller's rows x inputs table, in whatever memory order it has.
 using InputView = Eigen::Map<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
 
+inline InputView view_of(const Matrix& table) {
+    return {table.data(), table.rows(), table.cols(), {table.rows(), 1}};
+}
+
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 inline constexpr double kPi = 3.141592653589793;

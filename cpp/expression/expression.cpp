@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <stdexcept>
 
 namespace cfr {
@@ -25,6 +26,17 @@ Node parse(const NamedNode& named) {
         return {Op::Variable, static_cast<std::int32_t>(number), 0.0};
     }
     return {op, 0, 0.0};
+}
+
+void collect_terms(const Expression& expression, Index root, double sign,
+                   std::vector<Expression>& terms) {
+    const Op op = expression.nodes[root].op;
+    if (op == Op::Add || op == Op::Sub) {
+        collect_terms(expression, expression.start_of(root - 1) - 1, sign, terms);
+        collect_terms(expression, root - 1, op == Op::Sub ? -sign : sign, terms);
+    } else {
+        terms.push_back(sign * expression.subtree(root));
+    }
 }
 
 }  // namespace
@@ -80,6 +92,16 @@ Index Expression::input_count() const {
     return count;
 }
 
+std::vector<Index> Expression::used_inputs() const {
+    std::set<Index> used;
+    for (const Node& node : nodes) {
+        if (node.op == Op::Variable) {
+            used.insert(node.input);
+        }
+    }
+    return {used.begin(), used.end()};
+}
+
 Index Expression::stack_height() const {
     Index height = 0;
     Index highest = 0;
@@ -98,6 +120,25 @@ Expression apply(Op op, Expression operand) {
 Expression apply(Op op, Expression left, const Expression& right) {
     left.nodes.insert(left.nodes.end(), right.nodes.begin(), right.nodes.end());
     return apply(op, std::move(left));
+}
+
+std::vector<Expression> terms_of(const Expression& expression) {
+    std::vector<Expression> terms;
+    collect_terms(expression, expression.size() - 1, 1.0, terms);
+    return terms;
+}
+
+Expression substituted(const Expression& expression, const std::vector<Expression>& variables) {
+    Expression result;
+    for (const Node& node : expression.nodes) {
+        if (node.op == Op::Variable) {
+            const std::vector<Node>& nodes = variables[node.input].nodes;
+            result.nodes.insert(result.nodes.end(), nodes.begin(), nodes.end());
+        } else {
+            result.nodes.push_back(node);
+        }
+    }
+    return result;
 }
 
 Expression from_named(const std::vector<NamedNode>& named) {

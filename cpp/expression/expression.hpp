@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/types.hpp"
+#include "core/archive.hpp"
 #include "expression/operators.hpp"
 
 namespace cfr {
@@ -35,6 +35,11 @@ struct Expression {
     [[nodiscard]] Index depth() const;
     [[nodiscard]] Index count(Op op) const;
 
+    /// Whether the node is all of a power's exponent.
+    [[nodiscard]] bool is_exponent(Index leaf) const {
+        return leaf + 1 < size() && nodes[leaf + 1].op == Op::Pow;
+    }
+
     /// A subtree is named by the position of its root, which is its last node.
     [[nodiscard]] Index start_of(Index root) const;
     [[nodiscard]] Expression subtree(Index root) const;
@@ -42,6 +47,11 @@ struct Expression {
 
     /// The number of columns that a table needs for this formula.
     [[nodiscard]] Index input_count() const;
+
+    /// The columns that it reads, in order.
+    [[nodiscard]] std::vector<Index> used_inputs() const;
+
+    void persist(Archive& archive) { archive(nodes); }
 
     /// The most values that are pending at once during evaluation.
     [[nodiscard]] Index stack_height() const;
@@ -71,6 +81,12 @@ Value fold(const Expression& expression, const Visit& visit) {
 
 Expression apply(Op op, Expression operand);
 Expression apply(Op op, Expression left, const Expression& right);
+
+/// Those of its outermost sum, each times its sign.
+std::vector<Expression> terms_of(const Expression& expression);
+
+/// With a formula in the place of each variable.
+Expression substituted(const Expression& expression, const std::vector<Expression>& variables);
 
 inline Expression operator+(Expression left, const Expression& right) {
     return apply(Op::Add, std::move(left), right);

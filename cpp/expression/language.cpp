@@ -15,6 +15,13 @@ std::vector<Op> Language::with_arity(int operands) const {
     return found;
 }
 
+void Language::make_room_for(const Expression& expression) {
+    most_nodes = std::max(most_nodes, expression.size());
+    for (const Node& node : expression.nodes) {
+        operators.set(static_cast<int>(node.op == Op::Neg ? Op::Sub : node.op));
+    }
+}
+
 bool Language::limits_nesting() const {
     return most_depth < most_nodes || std::any_of(
                                           forbidden_inside.begin(), forbidden_inside.end(),

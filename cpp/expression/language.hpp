@@ -32,6 +32,9 @@ struct Language {
     /// Its operators with so many operands.
     [[nodiscard]] std::vector<Op> with_arity(int operands) const;
 
+    /// Takes in an expression's operators and size.
+    void make_room_for(const Expression& expression);
+
     [[nodiscard]] bool allows(const Expression& expression) const {
         return expression.size() <= most_nodes && allows_but_for_size(expression);
     }

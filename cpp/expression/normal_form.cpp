@@ -310,6 +310,24 @@ bool has_unit_operand(const Factor& factor) {
            (op == Op::Pow && factor.second->terms.empty());
 }
 
+Term under_one_root(Term term) {
+    const auto roots = std::stable_partition(
+        term.factors.begin(), term.factors.end(),
+        [](const Factor& factor) { return factor.op != Op::Sqrt || std::abs(factor.power) != 1; });
+    const bool all_below =
+        std::all_of(roots, term.factors.end(), [](const Factor& root) { return root.power < 0; });
+    const Algebra algebra({0.0, false, true});
+    Sum inside = constant(1.0);
+    for (auto root = roots; root != term.factors.end(); ++root) {
+        inside = algebra({root->power > 0 || all_below ? Op::Mul : Op::Div}, std::move(inside),
+                         *root->first);
+    }
+    term.factors.erase(roots, term.factors.end());
+    term.factors.push_back(function_of(Op::Sqrt, std::move(inside)));
+    term.factors.back().power = all_below ? -1 : 1;
+    return term;
+}
+
 Sum from_expression(const Expression& expression, const Rules& rules) {
     return fold<Sum>(expression, Algebra(rules));
 }

@@ -45,6 +45,9 @@ struct Sum {
 /// operand's first coefficient at ±1.
 bool has_unit_operand(const Factor& factor);
 
+/// With all its square roots as one. That is no longer a normal form, but it reads better.
+Term under_one_root(Term term);
+
 struct Rules {
     double largest_shift;  ///< exp(u + c) becomes a multiple of exp(u) if |c| is below this
     bool trades_waves;     ///< sin and cos may stand in for each other

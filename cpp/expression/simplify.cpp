@@ -53,6 +53,14 @@ private:
 
     /// A bare term's coefficient is ±1, and must stay so.
     void term(const normal::Term& term, double sign, bool bare) {
+        const auto is_root = [](const normal::Factor& f) {
+            return f.op == Op::Sqrt && std::abs(f.power) == 1;
+        };
+        if (purpose_ == Purpose::Printing &&
+            std::count_if(term.factors.begin(), term.factors.end(), is_root) > 1) {
+            this->term(normal::under_one_root(term), sign, bare);
+            return;
+        }
         const double coefficient = sign * term.coefficient;
         const bool unit = std::abs(coefficient) == 1.0 && (bare || purpose_ == Purpose::Printing);
         const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(),

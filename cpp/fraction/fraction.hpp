@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/data.hpp"
 
 namespace cfr {
@@ -92,6 +93,8 @@ struct Fraction {
 
     /// The depth above the first numerator that is 0.
     [[nodiscard]] Index effective_depth() const;
+
+    void persist(Archive& archive) { archive(coefficients, active, form); }
 };
 
 /// The same function of raw inputs, in the raw target's units.

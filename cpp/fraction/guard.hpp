@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/box.hpp"
 #include "core/random.hpp"
 #include "fraction/kernel.hpp"
@@ -44,6 +45,12 @@ public:
 
     /// Watches a point of the box, in place of the safest.
     void watch(Kernel& kernel, const Array& point);
+
+    /// A guard that has been loaded is not enabled until it is given its territory again.
+    void persist(Archive& archive) { archive(points_); }
+    void attach(const Territory& territory) {
+        territory_ = points_.size() > 0 ? &territory : nullptr;
+    }
 
 private:
     /// The denominator at each point, over that at the reference, which is the first point.

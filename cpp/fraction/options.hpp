@@ -16,6 +16,7 @@ struct FractionOptions {
     std::uint64_t seed{};
     int threads{};
     const ObjectiveKind* objective{};
+    Index breadth = 1;
     bool classic{};
     bool standardised{};  ///< Inputs and target have unit variance
     Index depth{};

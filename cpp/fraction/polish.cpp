@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "fit/roundness.hpp"
 #include "fraction/certificate.hpp"
 #include "fraction/gauge.hpp"
 #include "fraction/local_search.hpp"
@@ -62,6 +63,14 @@ void shed_redundancy(Solution& solution, const Workshop& shop) {
     }
 }
 
+/// The last tail is a divisor, which must not be 0 at so likely an input as 0.
+bool keeps_off_zero(const Fraction& raw, Index row, const Solution& solution, const Task& task) {
+    const Box& box = task.data.box;
+    const auto slopes = raw.coefficients.row(row).head(raw.inputs()).transpose().array();
+    return raw.depth() > 0 && row == raw.g(raw.depth()) && solution.guard.enabled() &&
+           std::abs((slopes * box.middle()).sum()) <= (slopes.abs() * box.radius()).sum();
+}
+
 }  // namespace
 
 std::vector<Solution> simplifications(Solution solution, const Workshop& shop) {
@@ -106,6 +115,7 @@ Solution polished(const Solution& solution, const Workshop& shop) {
         const double loss = loss_of(trial.fraction, wide);
         if (loss < lowest && stays_certified(solution, trial.fraction, shop)) {
             best = std::move(trial);
+            best.fitted_rows = wide.sample.rows();
             lowest = loss;
         }
     };
@@ -124,25 +134,35 @@ Solution polished(const Solution& solution, const Workshop& shop) {
     return best;
 }
 
-void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Workshop& shop) {
+void round_exact_coefficients(Fraction& raw, const Solution& solution, const Workshop& shop) {
     const Task& task = shop.task;
     const Objective& objective = shop.sample.objective;
-    const Box& box = task.data.box;
-    for (Index row = 0; row < raw.rows() && objective.is_exact_loss(solution.loss); ++row) {
-        // The last tail is a divisor, which must not be 0 at so likely an input as 0.
-        const auto slopes = raw.coefficients.row(row).head(raw.inputs()).transpose().array();
-        const bool reaches_zero =
-            std::abs((slopes * box.middle()).sum()) <= (slopes.abs() * box.radius()).sum();
-        if (raw.depth() > 0 && row == raw.g(raw.depth()) && reaches_zero &&
-            solution.guard.enabled()) {
-            continue;
-        }
+    if (!objective.is_exact_loss(solution.loss)) {
+        return;
+    }
+    const auto attempt = [&](const std::vector<Slot>& slots, bool to_zero) {
         Fraction trial = raw;
-        trial.clear(row, raw.constant());
+        for (const auto [row, column] : slots) {
+            const double value = raw.coefficients(row, column);
+            const double round = to_zero ? 0.0 : round_value(value).value_or(value);
+            if (round != 0.0) {
+                trial.set(row, column, round);
+            } else if (column == raw.constant() && !keeps_off_zero(raw, row, solution, task)) {
+                trial.clear(row, column);
+            }
+        }
         const Fraction scaled = to_search_units(trial, task.data.scaling);
         if (objective.is_exact_loss(loss_of(scaled, shop)) &&
             stays_certified(solution, scaled, shop)) {
             raw = std::move(trial);
+        }
+    };
+    // All at once first, since their errors make up for each other.
+    attempt(raw.active_slots(), false);
+    for (const Slot& slot : raw.active_slots()) {
+        attempt({slot}, false);
+        if (slot.column == raw.constant()) {
+            attempt({slot}, true);
         }
     }
 }

@@ -14,8 +14,9 @@ std::vector<Solution> simplifications(Solution solution, const Workshop& shop);
 /// objective itself if that is no sum of squares. It keeps its score.
 Solution polished(const Solution& solution, const Workshop& shop);
 
-/// Clears those constants of an exact fit's raw form that are only the rounding error of centring.
-void drop_vanishing_constants(Fraction& raw, const Solution& solution, const Workshop& shop);
+/// Makes an exact fit's raw coefficients the simple numbers that they are but for rounding. Many a
+/// constant is only the rounding error of centring, and becomes 0.
+void round_exact_coefficients(Fraction& raw, const Solution& solution, const Workshop& shop);
 
 /// What all this costs for a formula of the given size.
 double polishing_work(Index size, const Task& task);

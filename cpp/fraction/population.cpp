@@ -16,7 +16,6 @@
 namespace cfr {
 namespace {
 
-constexpr Index kLeaders = 4;
 constexpr double kGraftChance = 0.1;
 constexpr double kRestChance = 0.05;   // Of going on with the pocket as it is
 constexpr double kPoleChance = 0.04;   // Of trying a fraction that may have a pole
@@ -78,14 +77,20 @@ Fraction first_fraction(Index agent, const Workshop& shop) {
 
 }  // namespace
 
-Population::Population(const Task& task, const Budget& budget)
-    : task_(task), agents_(kAgents), efforts_(kAgents) {
-    streams_.reserve(kAgents);
-    for (Index agent = 0; agent < kAgents; ++agent) {
+Population::Population(const Task& task)
+    : task_(task), agents_(1 + 12 * task.options.breadth), efforts_(agents_.size()) {
+    streams_.reserve(size());
+    for (Index agent = 0; agent < size(); ++agent) {
         streams_.emplace_back(task.options.seed, agent);
     }
-    parallel_for(kAgents, task.options.threads,
-                 [&](Index agent) { start(agent, workshop(agent, budget)); });
+}
+
+void Population::persist(Archive& archive) {
+    archive(agents_, streams_, efforts_, generation_, best_score_, idle_);
+    for (Agent& agent : agents_) {
+        agent.pocket.guard.attach(task_.territory);
+        agent.current.guard.attach(task_.territory);
+    }
 }
 
 Workshop Population::workshop(Index agent, const Budget& budget) {
@@ -120,20 +125,25 @@ void Population::start(Index index, const Workshop& shop) {
 
 std::vector<Solution> Population::advance(const Budget& budget) {
     const FractionOptions& options = task_.options;
+    if (generation_ == 0) {
+        parallel_for(size(), options.threads,
+                     [&](Index agent) { start(agent, workshop(agent, budget)); });
+    }
     std::vector<Solution> found;
-    for (Index agent = 0; generation_ == 0 && agent < kAgents; ++agent) {
+    for (Index agent = 0; generation_ == 0 && agent < size(); ++agent) {
         found.push_back(agents_[agent].pocket);
     }
     if (!task_.inputs.empty() && options.classic) {
         vary_classically();
     } else if (!task_.inputs.empty()) {
         // Apart from the local searches, since this reads other agents' pockets.
-        parallel_for(kAgents, options.threads,
+        parallel_for(size(), options.threads,
                      [&](Index agent) { vary(agent, workshop(agent, budget)); });
     }
     const bool search = generation_ % options.local_search_every == 0;
     ++generation_;
-    parallel_for(kAgents, options.threads, [&](Index agent) {
+    const auto cost = [&](Index agent) { return agents_[agent].current.fraction.active.count(); };
+    parallel_for_by_cost(size(), options.threads, cost, [&](Index agent) {
         if (!budget.expired()) {
             improve(agents_[agent], search, workshop(agent, budget));
         }
@@ -150,7 +160,7 @@ std::vector<Solution> Population::advance(const Budget& budget) {
 
 void Population::vary_classically() {
     const double rows = real(task_.sample.rows());
-    for (Index index = 0; index < kAgents; ++index) {
+    for (Index index = 0; index < size(); ++index) {
         Agent& agent = agents_[index];
         Random& random = streams_[index];
         if (random.chance(task_.options.mutation_rate)) {
@@ -159,7 +169,7 @@ void Population::vary_classically() {
             (middling ? toggle_coefficient : toggle_input)(agent.current.fraction, task_, random);
         }
     }
-    for (Index leader = 0; leader < kLeaders; ++leader) {
+    for (Index leader = 0; leader < leaders(); ++leader) {
         const Index first = 3 * leader + 1;
         const std::array<std::pair<Index, Index>, 4> pairs{
             {{leader, first + 2}, {first + 2, leader}, {first, first + 1}, {first + 1, first + 2}}};
@@ -227,7 +237,7 @@ void Population::improve(Agent& agent, bool search, const Workshop& shop) const 
 }
 
 void Population::promote() {
-    for (Index index = kAgents - 1; index > 0; --index) {
+    for (Index index = size() - 1; index > 0; --index) {
         Agent& supporter = agents_[index];
         Agent& leader = agents_[leader_of(index)];
         if (supporter.pocket.score < leader.pocket.score) {
@@ -250,10 +260,10 @@ void Population::reset_idle(const Budget& budget) {
         }
         return;
     }
-    for (Index index = kAgents - 1; index > 0; --index) {
+    for (Index index = size() - 1; index > 0; --index) {
         if (agents_[index].idle >= patience) {
             // A new line of descent now and then keeps the population from becoming one fraction.
-            const bool afresh = index >= kLeaders && streams_[index].chance(kAfreshChance);
+            const bool afresh = index >= leaders() && streams_[index].chance(kAfreshChance);
             const Solution next =
                 afresh ? unscored(task_.constant(), task_) : agents_[leader_of(index)].pocket;
             agents_[index] = {next, next};

@@ -11,22 +11,27 @@ struct Agent {
     Solution current;    ///< What it is working on
     Index idle = 0;      ///< Generations since its pocket last improved
     bool fresh = false;  ///< Its pocket changed in this generation
+
+    void persist(Archive& archive) { archive(pocket, current, idle, fresh); }
 };
 
-/// Thirteen agents in a ternary tree, the root first. Better pockets move up.
+/// Agents in a ternary tree, the root first: 13, or more in a broader search. Better pockets move
+/// up.
 class Population {
 public:
-    static constexpr Index kAgents = 13;
-
-    Population(const Task& task, const Budget& budget);
+    explicit Population(const Task& task);
 
     /// Variation, local search and selection. Returns the new solutions that have a score.
     std::vector<Solution> advance(const Budget& budget);
 
     [[nodiscard]] Effort effort() const;
 
+    void persist(Archive& archive);
+
 private:
     [[nodiscard]] Workshop workshop(Index agent, const Budget& budget);
+    [[nodiscard]] Index size() const { return length(agents_); }
+    [[nodiscard]] Index leaders() const { return size() / 3; }
     void start(Index agent, const Workshop& shop);
     void vary_classically();
     void vary(Index agent, const Workshop& shop);

@@ -42,7 +42,9 @@ Certificate raw_certificate(const Solution& solution, const Task& task, Effort& 
 }  // namespace
 
 FractionSearch::FractionSearch(const Data& data, FractionOptions options)
-    : task_(data, std::move(options)), random_(task_.options.seed, kFinishStream) {}
+    : task_(data, std::move(options)),
+      population_(task_),
+      random_(task_.options.seed, kFinishStream) {}
 
 void FractionSearch::offer(const Solution& solution) {
     if (solution.score < kInfinity &&
@@ -52,15 +54,14 @@ void FractionSearch::offer(const Solution& solution) {
 }
 
 void FractionSearch::step(const Budget& budget) {
-    if (!population_) {
-        population_.emplace(task_, budget);
+    if (front_.entries().empty()) {
         // Whatever else happens, there is a model to return.
         Solution constant;
         constant.fraction = task_.constant();
         judge(constant, kInfinity, {task_, task_.sample, random_, effort_, budget});
         offer(constant);
     }
-    for (const Solution& solution : population_->advance(budget)) {
+    for (const Solution& solution : population_.advance(budget)) {
         offer(solution);
     }
     if (front_.entries().empty()) {
@@ -94,12 +95,13 @@ void FractionSearch::finish(const Budget& budget) {
         solutions.insert(solutions.begin(), polished(front_.chosen().model, shop));
     }
 
+    fitted_rows_ = std::max(solutions.front().fitted_rows, task_.sample.rows());
     std::vector<Fraction> fractions;
     std::vector<Finalist> finalists;
     for (const Solution& solution : solutions) {
         fractions.push_back(presented(solution.model(), task_));
         if (polishes && !task_.rounds_afterwards()) {
-            drop_vanishing_constants(fractions.back(), solution, shop);
+            round_exact_coefficients(fractions.back(), solution, shop);
         }
         finalists.push_back({to_expression(fractions.back()), solution.score});
     }
@@ -124,7 +126,7 @@ double FractionSearch::finishing_work() const {
 
 Status FractionSearch::status() const {
     Effort effort = effort_;
-    effort += population_->effort();
+    effort += population_.effort();
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
     return {effort,
             merit.loss,
@@ -132,7 +134,14 @@ Status FractionSearch::status() const {
             merit.size,
             exact_generations_ > kGenerationsAfterExact,
             task_.inputs.empty() ? 1.0 : 0.0,
-            to_expression(presented(front_.chosen().model.model(), task_))};
+            pack(to_expression(presented(front_.chosen().model.model(), task_))),
+            front_.chosen().model.guard.enabled(),
+            fitted_rows_};
+}
+
+void FractionSearch::persist(Archive& archive) {
+    archive(population_, front_, random_, effort_, exact_generations_);
+    front_.for_each_model([&](Solution& solution) { solution.guard.attach(task_.territory); });
 }
 
 }  // namespace cfr

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/driver.hpp"
@@ -31,16 +30,19 @@ public:
     /// After `finish`.
     [[nodiscard]] const Front<FoundFraction>& result() const { return result_; }
 
+    void persist(Archive& archive) override;
+
 private:
     void offer(const Solution& solution);
     void fill_front(const Workshop& shop);
 
     Task task_;
-    std::optional<Population> population_;
+    Population population_;
     Front<Solution> front_;
     Front<FoundFraction> result_;
     Random random_;
     Effort effort_;
+    Index fitted_rows_ = 0;
     Index exact_generations_ = 0;
 };
 

@@ -60,6 +60,7 @@ struct Solution {
     double estimate = kInfinity;       ///< A cheap stand-in for the score
     double score = kInfinity;
     double loss = kInfinity;
+    Index fitted_rows = 0;  ///< If it has been refitted to more than the sample
 
     /// Whether the default preset lets it try for a pole that the data may have.
     [[nodiscard]] bool may_have_pole(const Task& task) const {
@@ -68,6 +69,10 @@ struct Solution {
 
     /// What the loss and the score are of.
     [[nodiscard]] const Fraction& model() const { return integers ? *integers : fraction; }
+
+    void persist(Archive& archive) {
+        archive(fraction, guard, integers, variance, damping, estimate, score, loss);
+    }
 };
 
 }  // namespace cfr

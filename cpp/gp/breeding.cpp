@@ -29,17 +29,6 @@ Child matched(const Expression& part, const Array& wanted, bool with_offset, con
     return with_offset ? slope * part + (wanted.mean() - slope * mean) : slope * part;
 }
 
-void collect_terms(const Expression& expression, Index root, double sign,
-                   std::vector<Expression>& terms) {
-    const Op op = expression.nodes[root].op;
-    if (op == Op::Add || op == Op::Sub) {
-        collect_terms(expression, expression.start_of(root - 1) - 1, sign, terms);
-        collect_terms(expression, root - 1, op == Op::Sub ? -sign : sign, terms);
-    } else {
-        terms.push_back(sign * expression.subtree(root));
-    }
-}
-
 class Mutator {
 public:
     Mutator(const Tree& parent, const Bench& bench)
@@ -186,8 +175,7 @@ private:
         if (!root) {
             return std::nullopt;
         }
-        std::vector<Expression> terms;
-        collect_terms(host_, *root, 1.0, terms);
+        const std::vector<Expression> terms = terms_of(host_.subtree(*root));
         const double share = random_.uniform(0.1, 1.3);
         const Index surely = random_.below(length(terms));
         Expression taken = Expression::constant(0.0);

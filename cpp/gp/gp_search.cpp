@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/parallel.hpp"
-#include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
@@ -18,25 +17,21 @@ constexpr Index kIdleGenerations = 15;  // After which an island starts again
 
 GpSearch::GpSearch(const Data& data, const GpOptions& options)
     : TreeSearch(data, options.trees), options_(options) {
-    const Index count =
-        options.trees.classic ? 1 : std::max<Index>(1, options.population / kIslandSize);
+    const Index population = options.population * options.trees.breadth;
+    const Index count = options.trees.classic ? 1 : std::max<Index>(1, population / kIslandSize);
     islands_.reserve(count);
     for (Index i = 0; i < count; ++i) {
-        islands_.emplace_back(options_, (options.population + i) / count, i);
+        islands_.emplace_back(options_, (population + i) / count, i);
     }
 }
 
-void GpSearch::found_islands(const Budget& budget) {
-    std::vector<Tree> trees{constant_tree(bench(budget))};
-    for (const Expression& founder : std::exchange(founders_, {})) {
-        if (std::optional<Tree> tree = make_tree(founder, bench(budget))) {
-            fit(*tree, 10, 0.1, bench(budget));
-            trim(*tree, task().options.language.most_nodes, bench(budget));
-            assess(*tree, bench(budget));
-            offer(*tree);
-            trees.push_back(std::move(*tree));
-        }
-    }
+SearchMaker GpSearch::for_parts(const GpOptions& options) {
+    return [options](const Data& data, const TreeOptions& trees) {
+        return std::make_unique<GpSearch>(data, with_trees(options, trees));
+    };
+}
+
+void GpSearch::begin_with(const std::vector<Tree>& trees) {
     // Half of the islands start from nothing, in case the founders are a dead end.
     for (Index i = 0; i < length(islands_); i += 2) {
         islands_[i].settle(trees);
@@ -44,17 +39,16 @@ void GpSearch::found_islands(const Budget& budget) {
 }
 
 void GpSearch::explore(const Budget& budget) {
-    if (!founders_.empty()) {
-        found_islands(budget);
-    }
     std::vector<Tree> donors;
     for (const Island& island : islands_) {
         if (!island.members().empty()) {
             donors.push_back(island.members().front());
         }
     }
-    parallel_for(length(islands_), options_.trees.threads,
-                 [&](Index i) { islands_[i].advance(task(), donors, budget); });
+    parallel_for_by_cost(
+        length(islands_), options_.trees.threads,
+        [&](Index i) { return islands_[i].effort().work; },
+        [&](Index i) { islands_[i].advance(task(), donors, budget); });
     for (const Island& island : islands_) {
         spend(island.effort());
         std::for_each(island.children().begin(), island.children().end(),
@@ -104,6 +98,11 @@ void GpSearch::record(const Budget& budget) {
     }
     record.mean /= real(finite);
     records_.push_back(record);
+}
+
+void GpSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(islands_, records_);
 }
 
 }  // namespace cfr

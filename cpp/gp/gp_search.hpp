@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gp/island.hpp"
-#include "trees/tree_search.hpp"
+#include "trees/pursuit.hpp"
 
 namespace cfr {
 
@@ -23,20 +23,21 @@ class GpSearch : public TreeSearch {
 public:
     GpSearch(const Data& data, const GpOptions& options);
 
-    /// Formulas that the islands start from.
-    void seed(std::vector<Expression> founders) { founders_ = std::move(founders); }
+    /// Makes searches like this one for parts of a problem.
+    static SearchMaker for_parts(const GpOptions& options);
 
     [[nodiscard]] const std::vector<GenerationRecord>& records() const { return records_; }
 
+    void persist(Archive& archive) override;
+
 private:
     void explore(const Budget& budget) override;
-    void found_islands(const Budget& budget);
+    void begin_with(const std::vector<Tree>& trees) override;
     void restart_idle_islands();
     void record(const Budget& budget);
 
     GpOptions options_;
     std::vector<Island> islands_;
-    std::vector<Expression> founders_;
     std::vector<GenerationRecord> records_;
 };
 

@@ -38,6 +38,10 @@ public:
     /// Generations since its best score last fell.
     [[nodiscard]] Index idle() const { return idle_; }
 
+    void persist(Archive& archive) {
+        archive(most_nodes_, random_, effort_, members_, tried_, best_score_, idle_);
+    }
+
 private:
     const Tree& tournament();
     void advance_classically(const Bench& bench);

@@ -136,4 +136,9 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
     return brood;
 }
 
+void BeamSearch::persist(Archive& archive) {
+    SentenceSearch::persist(archive);
+    archive(layers_, built_, length_, longest_, width_, waiting_, dropped_any_);
+}
+
 }  // namespace cfr::grammar

@@ -12,10 +12,14 @@ class BeamSearch : public SentenceSearch {
 public:
     BeamSearch(const Data& data, const Options& options);
 
+    void persist(Archive& archive) override;
+
 private:
     struct Layer {
         std::vector<Candidate> waiting;
         std::vector<double> ranks;  ///< Of the best so far, sorted
+
+        void persist(Archive& archive) { archive(waiting, ranks); }
     };
 
     void explore(const Budget& budget) override;

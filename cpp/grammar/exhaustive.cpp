@@ -237,4 +237,10 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     }
 }
 
+void ExhaustiveSearch::persist(Archive& archive) {
+    SentenceSearch::persist(archive);
+    archive(terms_, lengths_, first_of_length_, longest_term_, places_, columns_, products_,
+            length_, choice_, started_, best_rank_);
+}
+
 }  // namespace cfr::grammar

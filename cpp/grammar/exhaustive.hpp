@@ -16,6 +16,8 @@ public:
         return std::min(length_ - 1, longest_term_ + 1);
     }
 
+    void persist(Archive& archive) override;
+
 private:
     using Choice = std::vector<Index>;
 

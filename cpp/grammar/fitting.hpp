@@ -13,6 +13,8 @@ struct Candidate {
     Sentence sentence;
     double rank = kInfinity;
     Tree tree;
+
+    void persist(Archive& archive) { archive(sentence, rank, tree); }
 };
 
 /// From a fit's variance relative to the target's, so that ranks on different rows are comparable.

@@ -55,21 +55,29 @@ inline constexpr double kUnset = std::numeric_limits<double>::quiet_NaN();
 struct Part {
     Monomial monomial;
     double weight = kUnset;
+
+    void persist(Archive& archive) { archive(monomial, weight); }
 };
 
 struct Factor {
     std::uint8_t kind = 0;  ///< In `kFactorKinds`
     std::vector<Part> parts;
     double phase = kUnset;
+
+    void persist(Archive& archive) { archive(kind, parts, phase); }
 };
 
 struct Term {
     Monomial monomial;
     std::vector<Factor> factors;
+
+    void persist(Archive& archive) { archive(monomial, factors); }
 };
 
 struct Sentence {
     std::vector<Term> terms;
+
+    void persist(Archive& archive) { archive(terms); }
 };
 
 /// Which factors there are, and on which inputs.

@@ -78,4 +78,9 @@ void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget
     }
 }
 
+void SentenceSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(visited_, cramped_, listing_full_, visits_, listed_);
+}
+
 }  // namespace cfr::grammar

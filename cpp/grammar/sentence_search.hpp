@@ -3,7 +3,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/parallel.hpp"
 #include "grammar/fitting.hpp"
 #include "trees/tree_search.hpp"
 
@@ -27,6 +26,8 @@ struct Visit {
     Expression expression;  ///< As the grammar has it
     double loss;
     double description_length;
+
+    void persist(Archive& archive) { archive(length, expression, loss, description_length); }
 };
 
 /// What exhaustive and beam search share: a close look at the most promising sentences, and the
@@ -44,12 +45,9 @@ public:
     /// Whether the memory bound has cut anything short.
     [[nodiscard]] bool cramped() const { return cramped_ || listing_full_; }
 
-protected:
-    /// Runs `work(i, bench)` for each i below `count` on all threads. Its random stream is set by
-    /// i.
-    template <class Work>
-    void share_out(Index count, const Budget& budget, const Work& work);
+    void persist(Archive& archive) override;
 
+protected:
     /// Fits on all of the sample, with restarts, sorts, and offers the best that rank below `bar`.
     void examine(std::vector<Candidate>& candidates, double bar, const Budget& budget);
 
@@ -62,25 +60,11 @@ protected:
     bool cramped_ = false;
 
 private:
-    std::uint64_t batches_ = 0;
+    [[nodiscard]] bool rounds_as_it_goes() const override { return false; }
+
     bool listing_full_ = false;
     std::vector<Visit> visits_;
     std::unordered_map<std::uint64_t, Index> listed_;
 };
-
-template <class Work>
-void SentenceSearch::share_out(Index count, const Budget& budget, const Work& work) {
-    std::vector<Effort> efforts(count);
-    const std::uint64_t seed = mix(options.trees.seed) + ++batches_;
-    parallel_for(count, options.trees.threads, [&](Index i) {
-        Random random(seed, i);
-        if (!budget.expired()) {
-            work(i, Bench{task(), task().sample, random, efforts[i], budget});
-        }
-    });
-    for (const Effort& effort : efforts) {
-        spend(effort);
-    }
-}
 
 }  // namespace cfr::grammar

@@ -69,6 +69,8 @@ public:
         return value;
     }
 
+    void persist(Archive& archive) { archive(tree, lowest_by_size_, rewards_); }
+
     const Bench* bench = nullptr;
     GameTree<Game> tree;
 
@@ -112,6 +114,11 @@ void ClassicSearch::explore(const Budget& budget) {
     while (playouts_ < end && !(slow && budget.expired())) {
         game_->tree.iterate(own.random);
     }
+}
+
+void ClassicSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(playouts_, *game_);
 }
 
 }  // namespace cfr::mcts

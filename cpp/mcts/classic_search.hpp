@@ -15,6 +15,8 @@ public:
 
     [[nodiscard]] Index playouts() const { return playouts_; }
 
+    void persist(Archive& archive) override;
+
 private:
     class Game;
 

@@ -84,6 +84,11 @@ public:
         back_up(play_out(game_, state_, random));
     }
 
+    template <class Archive>
+    void persist(Archive& archive) {
+        archive(nodes_, edges_, shared_, highest_, mean_, playouts_);
+    }
+
 private:
     static constexpr std::int64_t kPlayoutsForScale = 100;
 

@@ -33,8 +33,7 @@ Hole cut_hole(const Tree& tree, Index idle, Index most_nodes, Random& random) {
 
 RegrowingSearch::RegrowingSearch(const Data& data, const Options& options)
     : TreeSearch(data, options.trees), options_(options) {
-    players_.reserve(kPlayers);
-    for (Index i = 0; i < kPlayers; ++i) {
+    for (Index i = 0; i < kPlayers * options.trees.breadth; ++i) {
         players_.push_back({Random(options.trees.seed, i)});
     }
 }
@@ -76,8 +75,8 @@ void RegrowingSearch::take_turn(Player& player, Index allowance, const Budget& b
             nested_search(game, {}, static_cast<int>(options_.nesting), player.random, stop, line);
         }
     } else {
-        GameTree<HoleGame> tree(game, {},
-                                {false, options_.exploration, options_.memory / kPlayers});
+        GameTree<HoleGame> tree(
+            game, {}, {false, options_.exploration, options_.memory / real(length(players_))});
         while (!stop() && !tree.exhausted()) {
             tree.iterate(player.random);
         }
@@ -85,7 +84,7 @@ void RegrowingSearch::take_turn(Player& player, Index allowance, const Budget& b
     player.playouts += game.playouts();
     ++player.idle;
     for (const Tree& tree : game.winners()) {
-        if (would_admit(tree)) {
+        if (is_wanted(tree)) {
             player.found.push_back(tree);
         }
         if (tree.score < player.tree.score && tree.expression.size() <= player.most_nodes) {
@@ -107,9 +106,9 @@ void RegrowingSearch::explore(const Budget& budget) {
     const Index left =
         options_.iterations ? *options_.iterations - playouts_ : std::numeric_limits<int>::max();
     // Equal work, so that the players with small trees get many more turns.
-    parallel_for(kPlayers, options_.trees.threads, [&](Index i) {
+    parallel_for(length(players_), options_.trees.threads, [&](Index i) {
         Player& player = players_[i];
-        const Index allowance = (left + i) / kPlayers;
+        const Index allowance = (left + i) / length(players_);
         while (player.playouts < allowance && player.effort.work < kWorkInStep &&
                player.idle < kIdleTurns && !budget.expired()) {
             take_turn(player, allowance - player.playouts, budget);
@@ -121,6 +120,11 @@ void RegrowingSearch::explore(const Budget& budget) {
         std::for_each(player.found.begin(), player.found.end(),
                       [&](const Tree& tree) { offer(tree); });
     }
+}
+
+void RegrowingSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(players_, playouts_);
 }
 
 }  // namespace cfr::mcts

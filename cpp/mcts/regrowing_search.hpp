@@ -16,9 +16,11 @@ public:
 
     [[nodiscard]] Index playouts() const { return playouts_; }
 
+    void persist(Archive& archive) override;
+
 private:
     struct Player {
-        Random random;
+        Random random{0, 0};
         Tree tree = {};
         Index most_nodes = 0;
         OperatorSet operators = {};
@@ -26,6 +28,8 @@ private:
         Index playouts = 0;
         Effort effort = {};
         std::vector<Tree> found = {};
+
+        void persist(Archive& archive) { archive(random, tree, most_nodes, operators, idle); }
     };
 
     void explore(const Budget& budget) override;

@@ -2,83 +2,162 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "fraction/search.hpp"
 #include "gp/gp_search.hpp"
 #include "grammar/beam.hpp"
 #include "mcts/regrowing_search.hpp"
 #include "portfolio/power_laws.hpp"
+#include "portfolio/recasting.hpp"
+#include "portfolio/sparse_sums.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr double kBoost = 2.0;         // Shares that a gain adds
+constexpr double kBoost = 1.5;         // Shares that a gain adds
 constexpr double kPromiseLasts = 5e7;  // In units of work
+constexpr double kShortestRound = 4e6;
+constexpr double kLongestRound = 6e7;
 
 }  // namespace
 
 Portfolio::Portfolio(const Data& data, const PortfolioOptions& options)
-    : TreeSearch(data, options.gp.trees) {
-    const auto enlist = [&](auto search, double share) {
-        TreeSearch* peer = search.get();
-        members_.push_back({std::move(search), peer, share});
-    };
-    // At the start all are equally behind, so the cheap ones come first.
-    if (auto power_laws = std::make_unique<PowerLawSearch>(data, options.gp.trees);
-        power_laws->applies()) {
-        enlist(std::move(power_laws), 0.2);
+    : TreeSearch(data, options.trees) {
+    // gp's options say how large a tree is worth breeding, and of which operators.
+    TreeOptions sized = options.trees;
+    sized.language.most_nodes =
+        std::min(sized.language.most_nodes, options.gp.trees.language.most_nodes);
+    TreeOptions bred = sized;
+    bred.language.operators &= options.gp.trees.language.operators;
+    for (const Expression& start : bred.start) {
+        bred.language.make_room_for(start);
     }
-    enlist(std::make_unique<GpSearch>(data, options.gp), 0.4);
-    enlist(std::make_unique<mcts::RegrowingSearch>(data, options.mcts), 0.3);
+    const auto enlist = [&](auto search, Shares shares) {
+        TreeSearch* peer = search.get();
+        members_.push_back({std::move(search), peer, shares});
+    };
+    enlist(std::make_unique<GpSearch>(data, with_trees(options.gp, bred)), {0.2, 0.6});
+    if (auto power_laws = std::make_unique<PowerLawSearch>(data, bred); power_laws->applies()) {
+        enlist(std::move(power_laws), {options.recasts ? 0.12 : 0.05, 0.04});
+    }
+    enlist(std::make_unique<mcts::RegrowingSearch>(data, with_trees(options.mcts, bred)),
+           {0.2, 0.1});
+    if (options.recasts && bred.language.is_affine()) {
+        enlist(std::make_unique<RecastingSearch>(data, sized, for_parts(options)), {0.35, 0.02});
+        enlist(std::make_unique<SparseSumSearch>(data, sized), {0.3, 0.02});
+    }
+    grammar::Options sentences = options.grammar;
+    sentences.trees.seed = bred.seed;
+    sentences.trees.objective = bred.objective;
+    sentences.most_length = std::min(sentences.most_length, bred.language.most_nodes);
     members_.push_back(
-        {std::make_unique<grammar::BeamSearch>(data, options.grammar), nullptr, 0.07});
-    members_.push_back({std::make_unique<FractionSearch>(data, options.fraction), nullptr, 0.05});
+        {std::make_unique<grammar::BeamSearch>(data, sentences), nullptr, {0.05, 0.05}});
+    if (options.fraction) {
+        members_.push_back(
+            {std::make_unique<FractionSearch>(data, *options.fraction), nullptr, {0.03, 0.2}});
+    }
+}
+
+SearchMaker Portfolio::for_parts(PortfolioOptions options) {
+    options.fraction.reset();
+    options.recasts = false;
+    options.grammar.trees.sigma.reset();
+    return [options](const Data& data, const TreeOptions& trees) {
+        return std::make_unique<Portfolio>(data, with_trees(options, trees));
+    };
+}
+
+void Portfolio::grant_work() {
+    const bool lawlike =
+        front().chosen().model.variance < kLawlikeVariance || effort().work < kLongestRound;
+    const auto share = [&](const Member& member) {
+        return member.done ? 0.0
+                           : (lawlike ? member.shares.law : member.shares.rough) *
+                                 (1.0 + kBoost * member.promise);
+    };
+    const double total =
+        std::accumulate(members_.begin(), members_.end(), 0.0,
+                        [&](double sum, const Member& member) { return sum + share(member); });
+    // Short at first, when there is most to learn from each other.
+    const double round = std::clamp(0.3 * effort().work, kShortestRound, kLongestRound) *
+                         real(task().options.breadth);
+    while (std::none_of(members_.begin(), members_.end(),
+                        [](const Member& member) { return member.credit > 0.0 && !member.done; })) {
+        for (Member& member : members_) {
+            member.credit += round * share(member) / total;
+        }
+    }
 }
 
 void Portfolio::explore(const Budget& budget) {
-    Member& member =
-        *std::min_element(members_.begin(), members_.end(),
-                          [](const Member& a, const Member& b) { return a.clock < b.clock; });
+    grant_work();
+    std::vector<std::vector<Tree>> found(members_.size());
+    std::vector<Effort> efforts(members_.size());
+    parallel_for(
+        length(members_), task().options.threads,
+        [&](Index i) {
+            Random unused(0, 0);
+            found[i] = take_turn(members_[i], {task(), task().sample, unused, efforts[i], budget});
+        },
+        true);
+    for (Index i = 0; i < length(members_); ++i) {
+        spend(efforts[i]);
+        std::for_each(found[i].begin(), found[i].end(), [&](const Tree& tree) { offer(tree); });
+    }
+}
+
+std::vector<Tree> Portfolio::take_turn(Member& member, const Bench& bench) const {
+    std::vector<Tree> found;
+    if (member.credit <= 0.0 || member.done) {
+        return found;
+    }
     for (const auto& entry : front().entries()) {
         if (member.peer != nullptr) {
             member.peer->offer(entry.model);
         }
     }
-    member.search->step(budget);
-
-    const Status status = member.search->status();
-    const Effort spent = status.effort - std::exchange(member.counted, status.effort);
-    spend(spent);
-    const double before = front().chosen().merit.score;
-    collect(member, status, budget);
-    const bool gained = front().chosen().merit.score < before - 1.0;
-    member.promise = gained ? 1.0 : member.promise * std::exp(-spent.work / kPromiseLasts);
-    member.clock += (spent.work + 1e5) / (member.share * (1.0 + kBoost * member.promise));
-    if (status.done >= 1.0) {
-        member.clock = kInfinity;
+    Status status;
+    while (member.credit > 0.0 && !member.done && !bench.budget.expired()) {
+        member.search->step(bench.budget);
+        status = member.search->status();
+        const Effort spent = status.effort - std::exchange(member.counted, status.effort);
+        bench.effort += spent;
+        member.credit -= spent.work + 1e5;
+        // The first member must go on, to use up the portfolio's work after an exact fit.
+        member.done = status.done >= 1.0 && &member != members_.data();
     }
-}
-
-void Portfolio::collect(Member& member, const Status& status, const Budget& budget) {
     if (member.peer != nullptr) {
         for (const auto& entry : member.peer->front().entries()) {
-            offer(entry.model);
+            found.push_back(entry.model);
         }
-        return;
+    } else if (status.score < member.score) {
+        member.score = status.score;
+        const auto expression = unpack<Expression>(status.model);
+        if (std::optional<Tree> tree = adopted(expression, bench)) {
+            found.push_back(std::move(*tree));
+        }
+        if (status.certified) {
+            found.push_back(as_certified(expression, bench));
+        }
     }
-    if (!(status.score < std::exchange(member.score, status.score))) {
-        return;
-    }
-    const Bench own = bench(budget);
-    if (std::optional<Tree> tree = make_tree(std::any_cast<const Expression&>(status.model), own)) {
-        fit(*tree, 4, 0.3, own);
-        trim(*tree, own.language().most_nodes, own);
-        assess(*tree, own);
-        offer(*tree);
+    const double bar = front().chosen().merit.score;
+    const bool gained = std::any_of(found.begin(), found.end(),
+                                    [&](const Tree& tree) { return tree.score < bar - 1.0; });
+    member.promise = gained ? 1.0 : member.promise * std::exp(-bench.effort.work / kPromiseLasts);
+    return found;
+}
+
+void Portfolio::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    for (Member& member : members_) {
+        archive(member.credit, member.promise, member.counted, member.score, member.done);
+        member.search->persist(archive);
     }
 }
 

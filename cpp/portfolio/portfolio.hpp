@@ -7,37 +7,52 @@
 #include "gp/gp_options.hpp"
 #include "grammar/sentence_search.hpp"
 #include "mcts/mcts_options.hpp"
-#include "trees/tree_search.hpp"
+#include "trees/pursuit.hpp"
 
 namespace cfr {
 
 struct PortfolioOptions {
-    GpOptions gp;  ///< Its tree options are the portfolio's own
+    TreeOptions trees;  ///< The portfolio's own, which replace those of gp and mcts
+    GpOptions gp;
     mcts::Options mcts;
     grammar::Options grammar;
-    FractionOptions fraction;
+    std::optional<FractionOptions> fraction;
+    bool recasts = true;
 };
 
-/// All the searches on one front. A step is one step of the search that is furthest behind its
-/// share of the work, and a search's share grows while it improves the choice.
+/// All the searches on one front. In a step they work side by side, each for its share of the work,
+/// and a search's share grows while it improves the choice.
 class Portfolio : public TreeSearch {
 public:
     Portfolio(const Data& data, const PortfolioOptions& options);
 
+    /// Makes portfolios like this one for parts of a problem.
+    static SearchMaker for_parts(PortfolioOptions options);
+
+    void persist(Archive& archive) override;
+
 private:
+    /// The share of the work that a search starts from.
+    struct Shares {
+        double law;    ///< If the fit is so close that there may be a law to find
+        double rough;  ///< Otherwise
+    };
+
     struct Member {
         std::unique_ptr<Search> search;
         TreeSearch* peer;  ///< The same, if it scores trees as the portfolio does
-        double share;
-        double clock = 0.0;    ///< Its work, over its share at the time
-        double promise = 0.0;  ///< 1 after a gain, and fading with its work
+        Shares shares;
+        double credit = 0.0;   ///< The work that it is owed
+        double promise = 0.0;  ///< Grows with its gains, and fades with its work
         Effort counted = {};
         double score = kInfinity;  ///< Its own, of its choice
+        bool done = false;
     };
 
     void explore(const Budget& budget) override;
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
-    void collect(Member& member, const Status& status, const Budget& budget);
+    void grant_work();
+    std::vector<Tree> take_turn(Member& member, const Bench& bench) const;
 
     std::vector<Member> members_;
 };

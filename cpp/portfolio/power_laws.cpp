@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "core/parallel.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
@@ -93,8 +92,7 @@ private:
 };
 
 bool is_fitted_exponent(const Expression& expression, Index i) {
-    return expression.nodes[i].is_parameter() && i + 1 < expression.size() &&
-           expression.nodes[i + 1].op == Op::Pow;
+    return expression.nodes[i].is_parameter() && expression.is_exponent(i);
 }
 
 /// Fixes the exponents at multiples of a half, the nearest first, and refits the rest in between.
@@ -145,15 +143,8 @@ bool PowerLawSearch::applies() const {
 
 void PowerLawSearch::explore(const Budget& budget) {
     const bool first = steps_++ == 0;
-    std::vector<Tree> forms(first ? 1 : kStartsInStep);
-    std::vector<Effort> efforts(forms.size());
-    const auto share_out = [&](Index count, const auto& work) {
-        parallel_for(count, task().options.threads, [&](Index i) {
-            Random random(mix(task().options.seed) + steps_, i);
-            work(i, Bench{task(), task().sample, random, efforts[i], budget});
-        });
-    };
-    share_out(length(forms), [&](Index i, const Bench& bench) {
+    std::vector<Tree> forms(first ? 1 : kStartsInStep * task().options.breadth);
+    share_out(length(forms), budget, [&](Index i, const Bench& bench) {
         FormMaker maker(positive_, bench);
         Expression& form = forms[i].expression;
         form = maker.product(1.0, bench.random.chance(0.7) ? leading_ : leading_.round().eval());
@@ -174,8 +165,9 @@ void PowerLawSearch::explore(const Budget& budget) {
     };
     std::stable_sort(forms.begin(), forms.end(),
                      [&](const Tree& a, const Tree& b) { return misfit(a) < misfit(b); });
-    std::vector<std::vector<Tree>> rounded(std::min(kRoundedInStep, length(forms)));
-    share_out(length(rounded), [&](Index i, const Bench& bench) {
+    std::vector<std::vector<Tree>> rounded(
+        std::min(kRoundedInStep * task().options.breadth, length(forms)));
+    share_out(length(rounded), budget, [&](Index i, const Bench& bench) {
         // Rounding never lowers the error, so a form that is far behind stays there.
         if (first || misfit(forms[i]) < std::max(1.5 * front().chosen().model.variance, 1e-7)) {
             rounded[i] = with_round_exponents(forms[i], bench);
@@ -184,7 +176,11 @@ void PowerLawSearch::explore(const Budget& budget) {
     for (const std::vector<Tree>& trees : rounded) {
         std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
     }
-    std::for_each(efforts.begin(), efforts.end(), [&](const Effort& effort) { spend(effort); });
+}
+
+void PowerLawSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(leading_, steps_);
 }
 
 }  // namespace cfr

@@ -17,6 +17,8 @@ public:
     /// Whether the data and the language leave it anything to do.
     [[nodiscard]] bool applies() const;
 
+    void persist(Archive& archive) override;
+
 private:
     void explore(const Budget& budget) override;
 

@@ -3,15 +3,9 @@
 #include <functional>
 #include <vector>
 
-#include "core/budget.hpp"
+#include "trees/pursuit.hpp"
 
 namespace cfr {
-
-/// What one member of a team should give on each row, and how much each row knows about it.
-struct Aim {
-    Array target;
-    Array weight;
-};
 
 /// How a team's outputs, rows x members, are scored together.
 class Coupling {
@@ -29,6 +23,8 @@ public:
 
     /// The least error that there can be, as far as is known.
     [[nodiscard]] virtual double least_error() const { return 0.0; }
+
+    virtual void persist(Archive& /*archive*/) {}
 };
 
 /// target = mixing · outputs on each row. A row's error is the sum of the absolute differences.
@@ -67,6 +63,7 @@ public:
     /// A row's error depends on that row alone, so one call tries a value for every row at once.
     Aim aim(const Matrix& outputs, Index member, Effort& effort) override;
     [[nodiscard]] double least_error() const override { return std::min(0.0, lowest_.mean()); }
+    void persist(Archive& archive) override { archive(lowest_, reach_); }
 
 private:
     Array call(const Matrix& outputs, Effort& effort);

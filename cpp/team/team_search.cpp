@@ -30,58 +30,23 @@ Index total_size(const std::vector<Expression>& members) {
 
 }  // namespace
 
-/// One member's aim as data for a search.
-struct TeamSearch::Problem {
-    Problem(const Data& inputs, Aim own, double precision)
-        : aim(std::move(own)),
-          data{inputs.inputs,
-               {{aim.target.data(), inputs.rows()},
-                {aim.weight.data(), inputs.rows()},
-                {nullptr, 0},
-                {},
-                precision},
-               inputs.box,
-               inputs.scaling} {
-        aim.weight = aim.weight.max(1e-12 * aim.weight.maxCoeff() + 1e-300);
-        aim.weight /= aim.weight.mean();
-        const double centre = data.scaling.target_centre = (aim.weight * aim.target).mean();
-        const double deviation = std::sqrt(distance(Array::Constant(inputs.rows(), centre)));
-        data.scaling.target_scale = deviation > 0.0 ? deviation : 1.0;
-    }
-
-    [[nodiscard]] double distance(const Array& values) const {
-        return (aim.weight * (aim.target - values).square()).mean();
-    }
-
-    Aim aim;
-    Data data;
-};
-
-struct TeamSearch::Evolution {
-    Evolution(std::unique_ptr<Problem> given, const GpOptions& options)
-        : problem(std::move(given)), search(problem->data, options) {}
-
-    std::unique_ptr<Problem> problem;
-    GpSearch search;
-    Effort counted;
-};
-
 TeamSearch::TeamSearch(const Data& data, Coupling& coupling, Index size, const GpOptions& options)
     : data_(data),
       coupling_(coupling),
       options_(options),
       current_{std::vector<Expression>(size, Expression::constant(0.0)),
                Matrix::Zero(data.rows(), size)},
-      evolutions_(size),
-      random_(options.trees.seed, 0) {}
+      random_(options.trees.seed, 0) {
+    for (Index member = 0; member < size; ++member) {
+        pursuits_.emplace_back(data, options.trees, GpSearch::for_parts(options));
+    }
+}
 
-TeamSearch::~TeamSearch() = default;
-
-std::unique_ptr<TeamSearch::Problem> TeamSearch::problem_of(const Lineup& lineup, Index member) {
-    const double largest =
-        lineup.outputs.colwise().norm().maxCoeff() / std::sqrt(real(data_.rows()));
-    return std::make_unique<Problem>(data_, coupling_.aim(lineup.outputs, member, effort_),
-                                     kAimPrecision * largest);
+Aim TeamSearch::aim_of(const Lineup& lineup, Index member) {
+    Aim aim = coupling_.aim(lineup.outputs, member, effort_);
+    aim.precision =
+        kAimPrecision * lineup.outputs.colwise().norm().maxCoeff() / std::sqrt(real(data_.rows()));
+    return aim;
 }
 
 void TeamSearch::assign(Lineup& lineup, Index member, const Expression& expression) const {
@@ -92,37 +57,22 @@ void TeamSearch::assign(Lineup& lineup, Index member, const Expression& expressi
 }
 
 void TeamSearch::evolve(Index member, const Budget& budget) {
-    std::unique_ptr<Problem> problem = problem_of(current_, member);
-    std::unique_ptr<Evolution>& evolution = evolutions_[member];
-    // A population lives on for as long as its aim moves little beside what it still misses.
-    const double missed = problem->distance(current_.outputs.col(member));
-    if (!evolution || problem->distance(evolution->problem->aim.target) > 0.1 * missed) {
-        std::vector<Expression> founders{current_.members[member]};
-        for (Index i = 0; evolution && i < length(evolution->search.front().entries()); ++i) {
-            founders.push_back(evolution->search.front().entries()[i].model.expression);
-        }
-        GpOptions options = options_;
-        options.trees.seed = random_.next();
-        evolution = std::make_unique<Evolution>(std::move(problem), options);
-        evolution->search.seed(std::move(founders));
-    }
-    GpSearch& search = evolution->search;
+    Pursuit& pursuit = pursuits_[member];
+    pursuit.follow(aim_of(current_, member), current_.members[member], random_);
     for (int generation = 0; generation < kGenerationsInStep; ++generation) {
-        search.step(budget);
-        if (search.status().exact) {
+        pursuit.step(budget, effort_);
+        if (pursuit.search().status().exact) {
             break;
         }
     }
-    const Effort spent = search.status().effort;
-    effort_ += spent - std::exchange(evolution->counted, spent);
-    assign(current_, member, search.front().chosen().model.expression);
+    assign(current_, member, pursuit.search().front().chosen().model.expression);
 }
 
 template <class Change>
 void TeamSearch::sweep(Lineup& lineup, const Budget& budget, const Change& change) {
     for (Index member = 0; member < length(lineup.members) && !budget.expired(); ++member) {
-        const std::unique_ptr<Problem> problem = problem_of(lineup, member);
-        const TreeTask task(problem->data, options_.trees);
+        const Subproblem problem(data_, aim_of(lineup, member));
+        const TreeTask task(problem.data(), options_.trees);
         effort_.work +=
             100.0 * real(task.sample.count()) + settling_work(lineup.members[member].size(), data_);
         const Bench bench{task, task.sample, random_, effort_, budget};
@@ -206,6 +156,11 @@ std::vector<FoundTree> TeamSearch::result() const {
         found.push_back({member, certify(member, data_.box, 5'000)});
     }
     return found;
+}
+
+void TeamSearch::persist(Archive& archive) {
+    archive(current_, best_, pursuits_, random_, effort_, first_error_, exact_steps_);
+    coupling_.persist(archive);
 }
 
 }  // namespace cfr

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "gp/gp_search.hpp"
@@ -14,7 +13,6 @@ class TeamSearch : public Search {
 public:
     /// Of `data`, only the inputs count. It and the coupling must outlive the search.
     TeamSearch(const Data& data, Coupling& coupling, Index size, const GpOptions& options);
-    ~TeamSearch() override;
 
     void step(const Budget& budget) override;
     void finish(const Budget& budget) override;
@@ -24,16 +22,18 @@ public:
     /// After `finish`.
     [[nodiscard]] std::vector<FoundTree> result() const;
 
+    void persist(Archive& archive) override;
+
 private:
     struct Lineup {
         std::vector<Expression> members;
         Matrix outputs;
         double error = kInfinity;
-    };
-    struct Problem;
-    struct Evolution;
 
-    [[nodiscard]] std::unique_ptr<Problem> problem_of(const Lineup& lineup, Index member);
+        void persist(Archive& archive) { archive(members, outputs, error); }
+    };
+
+    [[nodiscard]] Aim aim_of(const Lineup& lineup, Index member);
     void evolve(Index member, const Budget& budget);
     template <class Change>
     void sweep(Lineup& lineup, const Budget& budget, const Change& change);
@@ -46,7 +46,7 @@ private:
     GpOptions options_;
     Lineup current_;
     Lineup best_;
-    std::vector<std::unique_ptr<Evolution>> evolutions_;
+    std::vector<Pursuit> pursuits_;
     Random random_;
     Effort effort_;
     double first_error_ = kInfinity;

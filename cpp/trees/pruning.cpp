@@ -109,4 +109,22 @@ void trim(Tree& tree, Index most_nodes, const Bench& bench) {
     }
 }
 
+std::optional<Tree> adopted(const Expression& expression, const Bench& bench) {
+    std::optional<Tree> tree = make_tree(expression, bench);
+    if (tree) {
+        fit(*tree, 8, 0.2, bench);
+        trim(*tree, bench.language().most_nodes, bench);
+        assess(*tree, bench);
+    }
+    return tree;
+}
+
+Tree as_certified(const Expression& expression, const Bench& bench) {
+    Tree tree{expression};
+    fit(tree, 0, 0.0, bench, Precision::Plain);
+    tree.vouched_for = true;
+    assess(tree, bench);
+    return tree;
+}
+
 }  // namespace cfr

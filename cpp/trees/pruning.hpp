@@ -14,4 +14,11 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench);
 /// Prunes and refits while the tree is too large or its estimate gains by it.
 void trim(Tree& tree, Index most_nodes, const Bench& bench);
 
+/// A formula from elsewhere: simplified, fitted, trimmed and scored. Nothing if it isn't in the
+/// language.
+std::optional<Tree> adopted(const Expression& expression, const Bench& bench);
+
+/// A formula that is known to have no pole among the rows, scored as it stands.
+Tree as_certified(const Expression& expression, const Bench& bench);
+
 }  // namespace cfr

@@ -14,7 +14,7 @@ constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildnessPrice = 12.0;
 constexpr double kNodePrice = 1.6;
 constexpr double kLeastGain = 0.0025;
-constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends
+constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends; half if algebraic
 constexpr double kNonlinearityPrice = 12.0;  // For the search having had its pick of so many
 constexpr double kSingleDownTo = 1e-8;       // The variance below which its rounding would show
 constexpr Index kBoxesInSearch = 32;
@@ -53,7 +53,9 @@ double score_of(const Tree& tree, double spread, Index parameters, const Bench& 
         return rows * std::log(spread) +
                std::min(akaike_penalty(real(parameters), rows), 1e6 * real(parameters));
     }
-    return misfit_score(spread, real(parameters), real(bench.rows.count())) +
+    // The closer the fit, the more digits each parameter has had to be tuned to.
+    const double digits_price = std::clamp(-std::log(spread) - 2.0, 0.0, 12.0) * real(parameters);
+    return misfit_score(spread, real(parameters), real(bench.rows.count())) + digits_price +
            complexity_price(tree.expression, bench.task) +
            (is_linear(tree.expression) ? 0.0 : kNonlinearityPrice);
 }
@@ -70,10 +72,16 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
     const Array beyond =
         ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
     const bool defined =
+        tree.vouched_for ||
         certify(tree.expression, bench.task.margin, kBoxesInSearch / 4).poles == Poles::None;
     const double worst =
         defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 10.0) : 100.0;
-    return kWildnessPrice * std::log1p(worst);
+    // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
+    const double doubt =
+        tree.variance < kLawlikeVariance
+            ? std::min(1.0, 20.0 * square(real(parameters.size())) / real(bench.rows.count()))
+            : 1.0;
+    return kWildnessPrice * doubt * std::log1p(worst);
 }
 
 double price_of_pole(const Tree& tree, const Bench& bench) {
@@ -94,10 +102,13 @@ double complexity_price(const Expression& expression, const TreeTask& task) {
     const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
                          expression.count(Op::Mul) - expression.count(Op::Variable) -
                          expression.count(Op::Constant);
+    const Index algebraic =
+        expression.count(Op::Div) + expression.count(Op::Square) + expression.count(Op::Sqrt);
     // However many rows there are, a node must lower the error by a share that a reader would
     // notice.
     const double node_price = kNodePrice + kLeastGain * real(task.sample.count());
-    return node_price * real(expression.size()) + kFunctionPrice * real(curved) +
+    return node_price * real(expression.size()) +
+           kFunctionPrice * (real(curved) - 0.5 * real(algebraic)) +
            std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable));
 }
 
@@ -138,6 +149,7 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
         return;
     }
     fitting.curve.program().write(point.parameters, tree.expression);
+    tree.vouched_for = false;
     tree.variance = point.sum_of_squares / rows;
     if (was_single && precision == Precision::Fast && tree.variance <= kSingleDownTo) {
         fit(tree, 20, tolerance, bench, precision, softness);
@@ -164,7 +176,8 @@ void assess(Tree& tree, const Bench& bench) {
     if (left_out.size() == 0 || !(tree.loss < kInfinity)) {
         return;
     }
-    tree.safe = certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
+    tree.safe = tree.vouched_for ||
+                certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
     const double spread = objective.spread(left_out);
     const double risk =

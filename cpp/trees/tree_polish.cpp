@@ -6,14 +6,17 @@
 #include <utility>
 
 #include "expression/interval.hpp"
+#include "expression/regroup.hpp"
 #include "fit/nelder_mead.hpp"
+#include "fit/roundness.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr double kWorthOfRoundness = 2.0;  // In the units of a score
+constexpr double kWorthOfRoundness = 4.0;  // In the units of a score
+constexpr Index kLargestRegrouped = 45;
 constexpr Index kMostRefitCells = 1'000'000;
 
 Index refit_rows(const TreeTask& task) {
@@ -21,27 +24,40 @@ Index refit_rows(const TreeTask& task) {
                     std::max(task.sample.count(), kMostRefitCells / (task.data.inputs.cols() + 1)));
 }
 
-/// The simple number that a constant may stand for. With noise only ±1 is tried, which saves nodes.
-std::optional<double> round_value(double value, bool exact) {
-    if (std::abs(std::abs(value) - 1.0) < (exact ? 1e-6 : 0.05)) {
-        return std::copysign(1.0, value);
+/// The simple number that a constant may stand for. With noise it must also save nodes or be an
+/// exponent: a measured 1.99 is not ours to round.
+std::optional<double> round_candidate(const Expression& expression, Index node, bool exact) {
+    const double value = expression.nodes[node].value;
+    if (exact) {
+        return round_value(value);
     }
-    if (!exact || value == 0.0) {
-        return std::nullopt;
+    const double half = 0.5 * std::round(2.0 * value);
+    if (expression.is_exponent(node)) {
+        return std::abs(value - half) < 0.2 ? std::optional(half) : std::nullopt;
     }
-    if (std::abs(value) < 1e-9) {
-        return 0.0;
-    }
-    for (int denominator = 1; denominator <= 12; ++denominator) {
-        if (const double ratio = std::round(value * denominator) / denominator;
-            std::abs(ratio / value - 1.0) < 1e-9) {
-            return ratio;
+    return std::abs(std::abs(value) - 1.0) < 0.25 ? std::optional(std::copysign(1.0, value))
+                                                  : std::nullopt;
+}
+
+/// A person writes 4·π, not 12.566.
+Expression with_pi_spelled_out(Expression expression, const Language& language) {
+    for (Index i = expression.size() - 1; i >= 0; --i) {
+        const Node& node = expression.nodes[i];
+        const auto multiple = node.op == Op::Constant ? multiple_of_pi(node.value) : std::nullopt;
+        if (!multiple) {
+            continue;
+        }
+        Expression pi = Expression::fixed(kPi);
+        pi = std::abs(multiple->power) == 2 ? apply(Op::Square, pi) : pi;
+        if (multiple->ratio != 1.0 || multiple->power < 0) {
+            pi = apply(multiple->power > 0 ? Op::Mul : Op::Div, Expression::fixed(multiple->ratio),
+                       pi);
+        }
+        if (Expression spelled = expression.replaced(i, pi); language.allows(spelled)) {
+            expression = std::move(spelled);
         }
     }
-    const double unit = std::pow(10.0, std::floor(std::log10(std::abs(value))) - 5.0);
-    const double digits = std::round(value / unit);
-    const double decimal = unit < 1.0 ? digits / std::round(1.0 / unit) : digits * unit;
-    return std::abs(decimal / value - 1.0) < 1e-8 ? std::optional(decimal) : std::nullopt;
+    return expression;
 }
 
 }  // namespace
@@ -61,7 +77,7 @@ std::vector<Tree> smaller_trees(Tree tree, const Bench& bench) {
     return smaller;
 }
 
-Tree tidied(Tree tree, const Bench& bench) {
+Tree with_round_constants(Tree tree, const Bench& bench) {
     const auto refit = [&](Tree trial, double allowance) {
         fit(trial, 30, 1e-3, bench, Precision::Full);
         assess(trial, bench);
@@ -75,18 +91,54 @@ Tree tidied(Tree tree, const Bench& bench) {
     for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
         if (const auto value =
-                node.is_parameter() ? round_value(node.value, exact) : std::nullopt) {
+                node.is_parameter() ? round_candidate(tree.expression, i, exact) : std::nullopt) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
             refit(std::move(trial), kWorthOfRoundness);
         }
     }
-    // The score stays, since the search did fit the constants that printing leaves out.
-    const std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);
-    if (printed && printed->expression.size() <= tree.expression.size() &&
-        (!tree.safe ||
-         certify(printed->expression, bench.task.data.box, 1'000).poles == Poles::None)) {
-        tree.expression = printed->expression;
+    return tree;
+}
+
+Tree shortened(Tree tree, const Bench& bench) {
+    if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
+        !bench.budget.expired()) {
+        Tree trial = tree;
+        trial.expression = regrouped(tree.expression, bench.language(), bench.task.data.box);
+        bench.effort.work += 300.0 * square(real(tree.expression.size()));
+        if (trial.expression.size() != tree.expression.size()) {
+            fit(trial, 3, 0.1, bench, Precision::Full);
+            assess(trial, bench);
+            if (trial.score < tree.score) {
+                tree = std::move(trial);
+            }
+        }
+    }
+    tree = with_round_constants(std::move(tree), bench);
+    std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);
+    if (!printed || printed->expression.size() > tree.expression.size() ||
+        (tree.safe &&
+         certify(printed->expression, bench.task.data.box, 1'000).poles != Poles::None)) {
+        return tree;
+    }
+    // Simplifying forgets which constants have been fixed.
+    for (Index i = 0; i < printed->expression.size(); ++i) {
+        Node& node = printed->expression.nodes[i];
+        node.fixed = node.op == Op::Constant &&
+                     (node.fixed || round_candidate(printed->expression, i, false) == node.value);
+    }
+    printed->variance = tree.variance;
+    printed->estimate = tree.estimate;
+    assess(*printed, bench);
+    printed->score = std::min(printed->score, tree.score);
+    printed->shape = tree.shape;
+    return printed->loss < kInfinity ? std::move(*printed) : std::move(tree);
+}
+
+Tree tidied(Tree tree, const Bench& bench) {
+    tree = shortened(std::move(tree), bench);
+    if (bench.rows.objective.is_exact_loss(tree.loss)) {
+        tree.expression = with_pi_spelled_out(tree.expression, bench.language());
     }
     return tree;
 }
@@ -108,6 +160,7 @@ Tree refitted(Tree tree, const Bench& bench) {
         if (loss < lowest &&
             (!tree.safe || certify(trial.expression, task.data.box, 1'000).poles == Poles::None)) {
             tree = std::move(trial);
+            tree.fitted_rows = more ? more->count() : 0;
             lowest = loss;
         }
     };

@@ -11,7 +11,13 @@ namespace cfr {
 std::vector<Tree> smaller_trees(Tree tree, const Bench& bench);
 
 /// The tree fitted in double precision, with round constants where the data can't tell them from
-/// the fitted ones, and written as shortly as it can be.
+/// the fitted ones.
+Tree with_round_constants(Tree tree, const Bench& bench);
+
+/// The same, written as shortly as it can be, and scored as that.
+Tree shortened(Tree tree, const Bench& bench);
+
+/// The same, as a person would write it.
 Tree tidied(Tree tree, const Bench& bench);
 
 /// The tree refitted on more rows if the search had only a sample, and on the objective itself if

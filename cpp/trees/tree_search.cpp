@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.hpp"
 #include "expression/interval.hpp"
 #include "expression/settle.hpp"
+#include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
 
@@ -14,6 +14,11 @@ namespace {
 
 constexpr std::uint64_t kSerialStream = 2'000;
 constexpr Index kBoxesAtTheEnd = 5'000;
+constexpr Index kLargestContender = 40;
+constexpr Index kRoundedAtOnce = 4;
+constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
+constexpr double kRoundingShare = 0.05;    // Of the work
+constexpr std::size_t kMostRoundedShapes = 10'000;
 
 }  // namespace
 
@@ -29,24 +34,79 @@ void assess_plainly(Tree& tree, const Bench& bench) {
 TreeSearch::TreeSearch(const Data& data, const TreeOptions& options)
     : task_(data, options), random_(options.seed, kSerialStream) {}
 
-bool TreeSearch::would_admit(const Tree& tree) const {
-    return (tree.safe || front_.would_lead(tree.score)) && front_.admits(tree.merit());
+bool TreeSearch::is_wanted(const Tree& tree) const {
+    return contends(tree) ||
+           ((tree.safe || front_.would_lead(tree.score)) && front_.admits(tree.merit()));
+}
+
+/// Under a little noise many formulas fit alike, and a law stands out only by its round constants.
+bool TreeSearch::contends(const Tree& tree) const {
+    return tree.variance < kLawlikeVariance && tree.safe &&
+           tree.expression.size() <= kLargestContender && !task_.options.classic &&
+           rounds_as_it_goes() && !front_.entries().empty() &&
+           tree.score < front_.chosen().merit.score + kWorthOfRounding &&
+           rounded_shapes_.count(tree.shape) == 0;
 }
 
 void TreeSearch::offer(const Tree& tree) {
-    if (would_admit(tree)) {
+    if (contends(tree)) {
+        contenders_.push_back(tree);
+    }
+    if (tree.safe || front_.would_lead(tree.score)) {
         front_.offer(tree, tree.merit());
     }
 }
 
+void TreeSearch::round_contenders(const Budget& budget) {
+    std::vector<Tree> trees = std::exchange(contenders_, {});
+    std::stable_sort(trees.begin(), trees.end(),
+                     [](const Tree& a, const Tree& b) { return a.score < b.score; });
+    if (rounded_shapes_.size() > kMostRoundedShapes) {
+        rounded_shapes_.clear();
+    }
+    const Index room = rounding_work_ < kRoundingShare * effort_.work ? kRoundedAtOnce : 0;
+    std::vector<Tree> chosen;
+    for (Tree& tree : trees) {
+        if (length(chosen) < room && contends(tree)) {
+            rounded_shapes_.insert(tree.shape);
+            chosen.push_back(std::move(tree));
+        }
+    }
+    const double before = effort_.work;
+    share_out(length(chosen), budget, [&](Index i, const Bench& bench) {
+        chosen[i] = shortened(std::move(chosen[i]), bench);
+    });
+    rounding_work_ += effort_.work - before;
+    std::for_each(chosen.begin(), chosen.end(), [&](const Tree& tree) { offer(tree); });
+}
+
+Tree TreeSearch::first_tree(const Bench& bench) { return constant_tree(bench); }
+
+void TreeSearch::begin(const Bench& bench) {
+    std::vector<Tree> trees{first_tree(bench)};
+    for (const Expression& start : task_.options.start) {
+        // Also as it stands, so that the result can't be worse.
+        Tree& given = trees.emplace_back(Tree{start});
+        fit(given, 0, 0.0, bench, Precision::Plain);
+        assess(given, bench);
+        if (std::optional<Tree> tree = adopted(start, bench)) {
+            trees.push_back(std::move(*tree));
+        }
+    }
+    std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+    if (!task_.options.start.empty()) {
+        begin_with(trees);
+    }
+}
+
 void TreeSearch::step(const Budget& budget) {
-    // Whatever else happens, there is a model to return.
     if (front_.entries().empty() && !task_.options.classic) {
-        offer(constant_tree(bench(budget)));
+        begin(bench(budget));
     }
     if (!task_.inputs.empty() &&
         (front_.entries().empty() ? task_.options.classic : !budget.expired())) {
         explore(budget);
+        round_contenders(budget);
     }
     if (front_.entries().empty()) {
         Tree constant = constant_tree(bench(budget));
@@ -79,23 +139,32 @@ std::vector<Tree> TreeSearch::polished_trees(const Budget& budget) {
         }
     }
     std::vector<Tree> polished = trees();
-    std::vector<Effort> efforts(polished.size());
     parallel_for(length(polished), task_.options.threads, [&](Index i) {
         Random unused(0, 0);
-        polished[i] = tidied(polished[i], {task_, task_.sample, unused, efforts[i], budget});
+        Effort uncounted;
+        polished[i] = tidied(polished[i], {task_, task_.sample, unused, uncounted, budget});
     });
-    std::for_each(efforts.begin(), efforts.end(), [&](const Effort& effort) { spend(effort); });
     const auto by_score = [](const Tree& a, const Tree& b) { return a.score < b.score; };
     polished.insert(
         polished.begin(),
         refitted(*std::min_element(polished.begin(), polished.end(), by_score), bench(budget)));
     // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
-    polished.emplace_back(front_.entries().back().model).score += 1e-3;
+    const Tree& closest = front_.entries().back().model;
+    if (!task_.sample.objective.is_exact_loss(closest.loss)) {
+        const auto has_only_lost = [&](const Tree& tree) {
+            return tree.expression.size() >= closest.expression.size() && tree.fitted_rows == 0 &&
+                   tree.loss > closest.loss + 1e-6 * std::abs(closest.loss);
+        };
+        polished.erase(std::remove_if(polished.begin(), polished.end(), has_only_lost),
+                       polished.end());
+    }
+    polished.emplace_back(closest).score += 1e-3;
     return polished;
 }
 
 void TreeSearch::finish(const Budget& budget) {
     const std::vector<Tree> trees = task_.options.classic ? this->trees() : polished_trees(budget);
+    fitted_rows_ = std::max(trees.front().fitted_rows, task_.sample.count());
     std::vector<Finalist> finalists;
     finalists.reserve(trees.size());
     for (const Tree& tree : trees) {
@@ -104,9 +173,11 @@ void TreeSearch::finish(const Budget& budget) {
     const Front<Index> settled =
         settle(finalists, task_.data, *task_.options.objective, task_.options.threads, budget);
     for (const auto& [i, merit, was_chosen] : settled.entries()) {
-        result_.offer(
-            {trees[i].expression, certify(trees[i].expression, task_.data.box, kBoxesAtTheEnd)},
-            merit);
+        const Tree& tree = trees[i];
+        result_.offer({tree.expression,
+                       tree.vouched_for ? Certificate{Poles::None, {}}
+                                        : certify(tree.expression, task_.data.box, kBoxesAtTheEnd)},
+                      merit);
     }
 }
 
@@ -133,7 +204,14 @@ Status TreeSearch::status() const {
             merit.size,
             exact,
             task_.inputs.empty() ? 1.0 : share_done(),
-            front_.chosen().model.expression};
+            pack(front_.chosen().model.expression),
+            false,
+            fitted_rows_};
+}
+
+void TreeSearch::persist(Archive& archive) {
+    archive(front_, random_, effort_, batches_, contenders_, rounded_shapes_, rounding_work_,
+            work_when_exact_);
 }
 
 }  // namespace cfr

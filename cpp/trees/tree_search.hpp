@@ -1,6 +1,10 @@
 #pragma once
 
+#include <unordered_set>
+#include <vector>
+
 #include "core/driver.hpp"
+#include "core/parallel.hpp"
 #include "expression/poles.hpp"
 #include "trees/tree_task.hpp"
 
@@ -21,6 +25,7 @@ public:
     void finish(const Budget& budget) final;
     [[nodiscard]] double finishing_work() const final;
     [[nodiscard]] Status status() const final;
+    void persist(Archive& archive) override;
 
     [[nodiscard]] const Front<Tree>& front() const { return front_; }
 
@@ -31,36 +36,78 @@ public:
     [[nodiscard]] const Front<FoundTree>& result() const { return result_; }
 
 protected:
+    /// The model that there is whatever else happens.
+    virtual Tree first_tree(const Bench& bench);
+
+    /// Before the first step, with the formulas that the options give to start from.
+    virtual void begin_with(const std::vector<Tree>& /*trees*/) {}
+
+    /// The finalists of the default preset.
+    virtual std::vector<Tree> polished_trees(const Budget& budget);
+
     /// One step's worth of searching, which calls `offer` and `spend` from one thread.
     virtual void explore(const Budget& budget) = 0;
 
     /// How much more work an exact fit is given, for the search to find a shorter one.
     [[nodiscard]] virtual double work_after_exact() const { return 5e7; }
 
+    /// Whether its trees may be rewritten with round constants while it runs.
+    [[nodiscard]] virtual bool rounds_as_it_goes() const { return true; }
+
     /// As in `Status`.
     [[nodiscard]] virtual double share_done() const { return 0.0; }
 
     [[nodiscard]] const TreeTask& task() const { return task_; }
-    [[nodiscard]] bool would_admit(const Tree& tree) const;
+
+    /// Whether `offer` has any use for it.
+    [[nodiscard]] bool is_wanted(const Tree& tree) const;
+    [[nodiscard]] const Effort& effort() const { return effort_; }
     void spend(const Effort& effort) { effort_ += effort; }
+
+    /// Runs `work(i, bench)` for each i below `count` on all threads, each with its own stream.
+    template <class Work>
+    void share_out(Index count, const Budget& budget, const Work& work);
 
     /// For work between the parallel parts.
     [[nodiscard]] Bench bench(const Budget& budget) {
         return {task_, task_.sample, random_, effort_, budget};
     }
 
-private:
     /// The front's, with the choice first.
     [[nodiscard]] std::vector<Tree> trees() const;
-    std::vector<Tree> polished_trees(const Budget& budget);
+
+private:
+    void begin(const Bench& bench);
+    [[nodiscard]] bool contends(const Tree& tree) const;
+    void round_contenders(const Budget& budget);
 
     TreeTask task_;
     Front<Tree> front_;
     Front<FoundTree> result_;
     Random random_;
     Effort effort_;
+    std::uint64_t batches_ = 0;
+    std::vector<Tree> contenders_;
+    std::unordered_set<std::uint64_t> rounded_shapes_;
+    Index fitted_rows_ = 0;
+    double rounding_work_ = 0.0;
     double work_when_exact_ = kInfinity;
 };
+
+template <class Work>
+void TreeSearch::share_out(Index count, const Budget& budget, const Work& work) {
+    std::vector<Effort> efforts(count);
+    const std::uint64_t seed = mix(task_.options.seed) + ++batches_;
+    parallel_for(count, task_.options.threads, [&](Index i) {
+        Random random(seed, i);
+        if (!budget.expired()) {
+            work(i, Bench{task_, task_.sample, random, efforts[i], budget});
+        }
+    });
+    for (const Effort& effort : efforts) {
+        spend(effort);
+    }
+}
 
 /// Scores a tree as it stands by its loss alone, as the classic presets do.
 void assess_plainly(Tree& tree, const Bench& bench);

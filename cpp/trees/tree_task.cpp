@@ -37,7 +37,7 @@ Box make_margin(const Data& data, const TreeRows& sample) {
 TreeTable make_outskirts(const Data& data, const TreeRows& sample, const Box& margin,
                          Random random) {
     const Index inputs = data.inputs.cols();
-    const auto raw = sample.table.full.topLeftCorner(sample.count(), inputs);
+    const auto raw = sample.inputs();
     Matrix points(kOutskirtRows, inputs);
     const Index extremes = std::min(2 * inputs, kOutskirtRows / 2);
     for (Index i = 0; i < kOutskirtRows; ++i) {
@@ -51,8 +51,7 @@ TreeTable make_outskirts(const Data& data, const TreeRows& sample, const Box& ma
                 pushed ? std::max(pushed_out(raw(row, j), j, data), margin.low[j]) : raw(row, j);
         }
     }
-    const InputView view(points.data(), points.rows(), inputs, {points.rows(), 1});
-    return {view, row_range(0, kOutskirtRows), data.scaling.centre};
+    return {view_of(points), row_range(0, kOutskirtRows), data.scaling.centre};
 }
 
 bool suits_single_precision(const Scaling& scaling, const std::vector<Index>& inputs) {

@@ -22,7 +22,9 @@ struct TreeOptions {
     Language language;
     bool by_description_length = false;  ///< Otherwise by the error on rows left out
     std::optional<double>
-        sigma;  ///< For that: the known size of an error, in units of dy if there is one
+        sigma;          ///< For that: the known size of an error, in units of dy if there is one
+    Index breadth = 1;  ///< Multiplies the lines of search that run side by side
+    std::vector<Expression> start = {};
 };
 
 /// Some training rows, ready for trees. A tree is in raw units; its predictions here are not.
@@ -33,6 +35,7 @@ struct TreeRows {
     Objective objective;
 
     [[nodiscard]] Index count() const { return objective.rows(); }
+    [[nodiscard]] auto inputs() const { return table.full.topLeftCorner(count(), table.inputs()); }
 };
 
 /// What all threads of a search share, and none changes.
@@ -65,6 +68,9 @@ struct Bench {
     [[nodiscard]] const Language& language() const { return task.options.language; }
 };
 
+/// A fit that leaves less of the target's variance may be close to a law.
+inline constexpr double kLawlikeVariance = 0.01;
+
 /// A formula in raw units, and what is known of it.
 struct Tree {
     Expression expression;
@@ -73,9 +79,15 @@ struct Tree {
     double estimate = kInfinity;  ///< A cheap stand-in for the score
     double score = kInfinity;
     double loss = kInfinity;
-    bool safe = true;  ///< Certified to be finite all over the training box
+    bool safe = true;          ///< Certified to be finite all over the training box
+    bool vouched_for = false;  ///< With these constants, by a proof that intervals can't repeat
+    Index fitted_rows = 0;     ///< If it has been refitted to more than the sample
 
     [[nodiscard]] Merit merit() const { return {expression.size(), loss, score}; }
+
+    void persist(Archive& archive) {
+        archive(expression, shape, variance, estimate, score, loss, safe, vouched_for);
+    }
 };
 
 }  // namespace cfr

@@ -87,7 +87,17 @@ class Progress:
     loss: float
     score: float
     size: int
+    fitted_rows: int
     expression: Expression | None
+
+class Snapshots:
+    def __init__(self, state: bytes, /) -> None: ...
+    def latest(self) -> bytes: ...
+
+class Supervision:
+    def __init__(
+        self, limits: Limits, observer: Callable[[Progress], bool], snapshots: Snapshots | None, /
+    ) -> None: ...
 
 class Run:
     reason: int
@@ -116,7 +126,7 @@ def objective_value(
     name: str, prediction: _Floats, y: _Floats, weights: _Floats, dy: _Floats, parameters: float, /
 ) -> float: ...
 def search_fraction(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, options: dict[str, Any], supervision: Supervision, /
 ) -> tuple[Run, list[tuple[Expression, Certificate, float, float, Fraction]]]: ...
 
 class Workbench:
@@ -132,7 +142,7 @@ def certify(expression: Expression, box: Box, most_boxes: int, /) -> Certificate
 _TreeFront: TypeAlias = list[tuple[Expression, Certificate, float, float]]
 
 def search_gp(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, options: dict[str, Any], supervision: Supervision, /
 ) -> tuple[Run, _TreeFront, list[tuple[float, float, float, int, int, int]]]: ...
 def search_mixed_team(
     target: _Floats,
@@ -140,8 +150,7 @@ def search_mixed_team(
     data: Data,
     size: int,
     options: dict[str, Any],
-    limits: Limits,
-    observer: Callable[[Progress], bool],
+    supervision: Supervision,
     /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
 def search_judged_team(
@@ -149,8 +158,7 @@ def search_judged_team(
     data: Data,
     size: int,
     options: dict[str, Any],
-    limits: Limits,
-    observer: Callable[[Progress], bool],
+    supervision: Supervision,
     /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
 
@@ -158,22 +166,28 @@ _Sentences: TypeAlias = tuple[
     Run, _TreeFront, list[tuple[Expression, int, float, float]], float, int, bool
 ]
 
-def search_beam(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
-) -> _Sentences: ...
+def search_beam(data: Data, options: dict[str, Any], supervision: Supervision, /) -> _Sentences: ...
 def search_exhaustively(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, options: dict[str, Any], supervision: Supervision, /
 ) -> _Sentences: ...
 def count_sentences(data: Data, options: dict[str, Any], /) -> float: ...
 def description_length(
     expression: Expression, data: Data, objective: str, sigma: float | None, /
 ) -> tuple[float, float, float]: ...
 def search_by_uct(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, options: dict[str, Any], supervision: Supervision, /
 ) -> tuple[Run, _TreeFront, int]: ...
 def search_by_regrowing(
-    data: Data, options: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, options: dict[str, Any], supervision: Supervision, /
 ) -> tuple[Run, _TreeFront, int]: ...
+def allows(options: dict[str, Any], expression: Expression, /) -> bool: ...
+
+class Template:
+    def __init__(self, outer: Expression, arguments: Sequence[Sequence[Expression]], /) -> None: ...
+
+def search_template(
+    form: Template, data: Data, by_method: dict[str, Any], supervision: Supervision, /
+) -> tuple[Run, _TreeFront]: ...
 def search_portfolio(
-    data: Data, by_method: dict[str, Any], limits: Limits, observer: Callable[[Progress], bool], /
+    data: Data, by_method: dict[str, Any], supervision: Supervision, /
 ) -> tuple[Run, _TreeFront]: ...

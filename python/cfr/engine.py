@@ -3,13 +3,20 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from cfr.data import Dataset, as_dataset
 from cfr.errors import InputError
-from cfr.result import Result, TeamResult
-from cfr.searches import METHODS, teams
+from cfr.model import with_quick_uncertainty
+from cfr.result import FrontEntry, Result, TeamResult
+from cfr.searches import teams
+from cfr.searches.checkpoint import Checkpoint, identity_of
 from cfr.searches.job import Job, Observer
+from cfr.searches.methods import METHODS
+from cfr.signals import sigterm_as_ctrl_c
+
+AnyRun = TypeVar("AnyRun", Result, TeamResult)
 
 
 class Engine:
@@ -67,18 +74,50 @@ class Engine:
             raise InputError(f'teams need Engine(method="gp"), not {self.method!r}')
         started = time.perf_counter()
         job = Job(teams.inputs_only(X, names), self.settings, progress, started)
-        return teams.run(job, size, mixing, target, error)
+        problem = teams.Problem.checked(job, size, mixing, target, error)
+        return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
     def _run(self, job: Job) -> Result:
+        return self._with_checkpoint(job, self._search)
+
+    def _search(self, job: Job) -> Result:
         notices = job.notices()
         result = METHODS[self.method].run(job)
+        if job.checkpoint:
+            job.checkpoint.model = result.model
         return replace(
             result,
+            front=_with_uncertainty(result, job),
             seconds=job.seconds,
             options=self.settings.as_dict(),
             notices=notices + result.notices,
         )
 
+    def _with_checkpoint(self, job: Job, search: Callable[[Job], AnyRun], **more: Any) -> AnyRun:
+        """`more` is whatever defines the problem beside the job."""
+        if not job.settings.checkpoint:
+            return search(job)
+        identity = identity_of(self.method, job.data, job.settings, **more)
+        checkpoint = Checkpoint(job.settings, identity, job.breadth)
+        spent = 0.0 if checkpoint.saved.finished else checkpoint.saved.seconds
+        finished = False
+        with sigterm_as_ctrl_c():
+            try:
+                result = search(replace(job, checkpoint=checkpoint, started=job.started - spent))
+                finished = result.stop_reason != "interrupted"
+                return result
+            finally:
+                checkpoint.save(finished)
+
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.settings.given.items())
         return f"Engine({self.method!r}{given})"
+
+
+def _with_uncertainty(result: Result, job: Job) -> tuple[FrontEntry, ...]:
+    """The front, with standard errors for its choice if that is a least-squares fit."""
+    chosen = result.chosen
+    if job.is_least_squares:
+        model = with_quick_uncertainty(chosen.model, job.rows, result.fitted_rows)
+        chosen = replace(chosen, model=model)
+    return tuple(chosen if entry is result.chosen else entry for entry in result.front)

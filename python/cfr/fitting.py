@@ -135,7 +135,7 @@ class Fitter:
                 "give other starting values, or leave out the rows where it is undefined"
             )
         model = _finished(job, expression, places, is_urgent=reason in ("time", "interrupted"))
-        notices = [*job.notices(), *_notices(model, reason, objective, options["bounds"] or {})]
+        notices = [*job.notices(), *_notices(model, reason, job)]
         return FormulaFit(
             (FrontEntry(model, loss, loss),),
             objective,
@@ -154,7 +154,7 @@ class Fitter:
         """The formula over the data's columns, its parameters, and any values that they have."""
         formula = self.formula
         if isinstance(formula, Model):
-            return _over_columns(formula, data.names), formula.places, formula.parameters
+            return formula.expression_over(data.names), formula.places, formula.parameters
         declared = self.declared
         parsed = parse_model(formula, data.names, declared, [data.target])
         if parsed.target in data.names:
@@ -167,16 +167,6 @@ class Fitter:
                     "write it in those names, or name the columns"
                 )
         return parsed.expression, parsed.places, {}
-
-
-def _over_columns(model: Model, names: Sequence[str]) -> _core.Expression:
-    if absent := [model.names[i] for i in model.used if model.names[i] not in names]:
-        raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
-    nodes = [
-        (kind, names.index(model.names[int(number)]) if kind == "variable" else number)
-        for kind, number in model.expression.nodes
-    ]
-    return _core.Expression(nodes)
 
 
 def _with_fixed(
@@ -203,9 +193,8 @@ def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent:
     return job.model(expression, certificate, given_places=places, uncertainty=uncertainty)
 
 
-def _notices(
-    model: Model, reason: str, objective: str, bounds: Mapping[str, tuple[float, float]]
-) -> list[str]:
+def _notices(model: Model, reason: str, job: Job) -> list[str]:
+    objective, bounds = job.objective, job.settings.bounds or {}
     notices = [_UNFINISHED[reason]] if reason in _UNFINISHED else []
     if held := [name for name, ends in bounds.items() if model.parameters[name] in ends]:
         notices.append(f"the fit ends at a bound of {listed(held)}, which its errors ignore")
@@ -213,6 +202,6 @@ def _notices(
         return notices
     if undetermined := model.undetermined:
         notices.append(f"the data doesn't determine {listed(undetermined)}")
-    if objective not in (("mse", "nmse", "aic") if model.uncertainty.dy is None else ("cw",)):
+    if not job.is_least_squares:
         notices.append(f"the standard errors are those of least squares: a guide under {objective}")
     return notices

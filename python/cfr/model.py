@@ -143,6 +143,16 @@ class Model:
         nodes = self.expression.nodes
         return {name: nodes[places[0]][1] for name, places in self.places.items()}
 
+    def expression_over(self, names: Sequence[str]) -> _core.Expression:
+        """The expression for a table with these columns."""
+        if absent := [self.names[i] for i in self.used if self.names[i] not in names]:
+            raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
+        nodes = [
+            (kind, names.index(self.names[int(number)]) if kind == "variable" else number)
+            for kind, number in self.expression.nodes
+        ]
+        return _core.Expression(nodes, self.expression.fixed)
+
     @overload
     def predict(self, X: Any, flag_outside: Literal[False] = False) -> Floats: ...
     @overload

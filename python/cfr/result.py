@@ -107,6 +107,8 @@ class Result(Run):
     visited: int = 0
     """The models that grammar search has tried, or the playouts of a Monte Carlo search."""
     listing: tuple[Visit, ...] = ()
+    fitted_rows: int = field(default=0, kw_only=True)
+    """Those that the chosen model's constants were fitted to: of a large table, a sample."""
 
     @property
     def chosen(self) -> FrontEntry:

@@ -9,7 +9,7 @@ import cfr
 from cfr import _core
 from cfr.cli import search
 from cfr.options.kinds import Switch
-from cfr.searches import METHODS
+from cfr.searches.methods import METHODS
 
 SPELLINGS = [(flag, each) for each in METHODS["cfr"].options for flag in each.flags.split()]
 

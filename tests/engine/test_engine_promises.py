@@ -16,12 +16,14 @@ RNG = np.random.default_rng(0)
 X = RNG.integers(1, 40, (150, 3)).astype(float)
 Y = np.round(40 * X[:, 0] / (5 + X[:, 1]) + X[:, 2] + 3 * RNG.normal(size=150))
 SHORT = {
+    "auto": {"effort": 0.08},
     "cfr": {"generations": 10},
     "gp": {"generations": 10},
     "grammar": {"beam_width": 2},
     "mcts": {"iterations": 5_000},
 }
 LONG = {
+    "auto": {"effort": 1e6, "breadth": 1},
     "cfr": {"generations": 10**9},
     "gp": {"generations": 10**9},
     "grammar": {"time_limit": 1e6, "max_length": 100},

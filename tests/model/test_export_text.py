@@ -77,13 +77,16 @@ def test_size_counts_the_printed_nodes(tree):
 @pytest.mark.parametrize(
     ("value", "format", "precision", "text"),
     [
-        (np.pi, "python", 3, "3.14"),
-        (np.pi, "python", 18, "3.141592653589793"),
+        (np.e, "python", 3, "2.72"),
+        (np.e, "python", 18, "2.718281828459045"),
+        (np.pi, "python", 3, "pi"),
+        (-np.pi, "latex", 3, r"-\pi"),
+        (np.pi, "excel", 3, "=PI()"),
         (123456.0, "c", np.int64(2), "120000.0"),
         (1.2345e-9, "excel", 2, "=1.2E-09"),
         (1.7976931348623157e308, "python", 1, "1.7976931348623157e+308"),
-        (-np.pi, "rational", 3, "-22/7"),
-        (np.pi, "rational", 6, "355/113"),
+        (-3.14159265, "rational", 3, "-22/7"),
+        (3.14159265, "rational", 6, "355/113"),
         (0.0, "rational", 6, "0"),
     ],
 )

@@ -9,6 +9,7 @@ from cfr import _core
 from cfr.cli import streams
 from cfr.cli.parser import Parser
 from cfr.errors import InputError
+from cfr.signals import sigterm_as_ctrl_c
 
 # Each name is a module of this package. Without one, the command is `fraction`.
 SUBCOMMANDS = {
@@ -27,7 +28,7 @@ _HINT = "give a data file, as in: python -m cfr -t data.csv (--help lists flags 
 def run(argv: Sequence[str] | None) -> int:
     streams.escape_what_cannot_be_encoded()
     try:
-        with streams.warnings_as_notices():
+        with streams.warnings_as_notices(), sigterm_as_ctrl_c():
             return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:
         return _refuse(str(error))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from cfr.errors import InputError
 from cfr.options import SAME, Option, Settings
-from cfr.options.kinds import Choice, FileOr, Real, Several, Switch, Whole
+from cfr.options.kinds import Choice, File, FileOr, Real, Several, Switch, Whole
 
 Tweaks = Mapping[str, Mapping[str, Any]]
 """By option name, keywords for `add_argument` that replace the generated ones."""
@@ -20,6 +20,7 @@ _PLACEHOLDERS: dict[type, str] = {
     Switch: "BOOL",
     Choice: "NAME",
     Several: "LIST",
+    File: "FILE",
     FileOr: "FILE",
 }
 

@@ -18,8 +18,8 @@ from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
 from cfr.result import Result
-from cfr.searches import METHODS
 from cfr.searches.job import Observer
+from cfr.searches.methods import METHODS
 
 PRECISION = Option(
     "precision",

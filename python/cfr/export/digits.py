@@ -21,7 +21,7 @@ def digits_for(precision: object) -> int:
 
 
 def rounded(value: float, digits: int) -> float:
-    if digits >= FULL_PRECISION:
+    if digits >= FULL_PRECISION or abs(value) == math.pi:  # which is written by its name
         return value
     result = float(f"{value:.{digits}g}")
     # The largest doubles would round up to infinity.

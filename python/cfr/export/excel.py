@@ -11,6 +11,7 @@ from cfr.export.phrase import Level, Phrase
 
 class Excel(Notation):
     prefix = "="
+    pi = "PI()"
     # INT is a true floor. FLOOR and CEILING treat negatives differently from program to program.
     functions: ClassVar[Mapping[str, str]] = {"log": "LN", "floor": "INT"}
     # Excel reads -x^2 as (-x)^2.

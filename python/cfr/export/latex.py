@@ -21,6 +21,7 @@ _FENCES = {
 
 
 class Latex(Notation):
+    pi = r"\pi"
     brackets = (r"\left(", r"\right)")
     functions: ClassVar[Mapping[str, str]] = {
         "div0": _DIV0,

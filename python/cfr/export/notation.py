@@ -24,6 +24,7 @@ class Notation:
     brackets: ClassVar[tuple[str, str]] = ("(", ")")
     # The functions whose names differ from their operators'.
     functions: ClassVar[Mapping[str, str]] = {}
+    pi: ClassVar[str | None] = None
     # What may follow a unary minus without brackets.
     negated_level: ClassVar[Level] = Level.POWER
 
@@ -48,7 +49,9 @@ class Notation:
         return name
 
     def constant(self, value: float) -> Phrase:
-        number = self.number(abs(value))
+        number = (
+            Phrase((self.pi,)) if self.pi and abs(value) == math.pi else self.number(abs(value))
+        )
         negative = math.copysign(1.0, value) < 0
         return Phrase(number.parts, number.level, negative, rounded(value, self.digits))
 

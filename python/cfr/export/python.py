@@ -24,6 +24,7 @@ _ON_FLOATS: dict[str, Callable[..., float]] = {
 
 
 class Python(Notation):
+    pi = "pi"
     functions: ClassVar[Mapping[str, str]] = {
         "asin": "arcsin",
         "acos": "arccos",
@@ -62,4 +63,7 @@ class Python(Notation):
         )
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
+        # Integer arrays have no negative powers, so only a positive exponent loses its point.
+        if exponent.value in range(2, 100):
+            exponent = Phrase((f"{exponent.value:.0f}",))
         return self.infix_power(base, "**", exponent)

@@ -1,5 +1,6 @@
 """A model as a SymPy expression, built node by node: nothing is parsed."""
 
+import math
 from collections.abc import Callable, Sequence
 from operator import mul, neg
 from typing import TYPE_CHECKING
@@ -34,6 +35,8 @@ class _Terms:
         self.symbols = [sympy.Symbol(symbol, real=True) for symbol in symbols]
 
     def constant(self, value: float) -> list[sympy.Expr]:
+        if value == math.pi:
+            return [sympy.pi]
         # By default SymPy prints, and so lambdifies, only 15 digits.
         return [sympy.Float(value, FULL_PRECISION)]
 

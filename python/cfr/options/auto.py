@@ -3,9 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, trees
+from cfr.options import common, starts, trees
 from cfr.options.kinds import Whole
 from cfr.options.option import Settings
+
+# By default the inverse functions only ever stand outermost, where they cost the search nothing.
+BRED_OPERATORS = (*trees.OPERATORS.default, "pow")
 
 OPTIONS = (
     common.OBJECTIVE,
@@ -14,9 +17,14 @@ OPTIONS = (
     common.THREADS,
     common.TIME_LIMIT,
     common.EFFORT,
+    common.BREADTH,
+    common.CHECKPOINT,
+    common.CHECKPOINT_EVERY,
+    starts.START,
+    starts.TEMPLATE,
     common.MEMORY_LIMIT,
-    replace(trees.OPERATORS, default=(*trees.OPERATORS.default, "pow")),
-    replace(trees.MAX_SIZE, kind=Whole(1, 1_000)),
+    replace(trees.OPERATORS, default=(*BRED_OPERATORS, "asin", "acos")),
+    replace(trees.MAX_SIZE, kind=Whole(1, 1_000), default=150),
     trees.MAX_DEPTH,
     trees.FORBID,
 )
@@ -24,6 +32,7 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check_loss(settings)
+    common.check(settings)
+    starts.check(settings)
     trees.check_nestings(settings)
     return settings

@@ -1,7 +1,7 @@
 """The options that every method has."""
 
 from cfr import _core
-from cfr.options.kinds import Choice, Function, Real, Whole
+from cfr.options.kinds import Choice, File, Function, Real, Whole
 from cfr.options.option import Option, Settings
 
 PRESET = Option(
@@ -40,6 +40,24 @@ EFFORT = Option(
     None,
     "so many times the work of a default run; unlike a time limit, it gives the same model again",
 )
+BREADTH = Option(
+    "breadth",
+    "--breadth",
+    Whole(1, 1_000),
+    None,
+    "so many times as many lines of search side by side, to keep more cores busy; by default it "
+    "grows with the effort, or under a time limit with the threads",
+)
+CHECKPOINT = Option(
+    "checkpoint",
+    "--checkpoint",
+    File(),
+    None,
+    "keep the search's state in this file; the same fit again goes on from it",
+)
+CHECKPOINT_EVERY = Option(
+    "checkpoint_every", "--checkpoint-every", Real(0), 30.0, "seconds between checkpoints"
+)
 MEMORY_LIMIT = Option(
     "memory_limit",
     "--memory-limit",
@@ -54,6 +72,14 @@ LOSS = Option(
     None,
     "your own objective: it returns each row's loss, and their mean is minimised",
 )
+
+
+def check(settings: Settings) -> None:
+    if "checkpoint_every" in settings.given and not settings.checkpoint:
+        settings.refuse("{checkpoint_every} needs a {checkpoint}")
+    if settings.classic and "breadth" in settings.given:
+        settings.refuse("{breadth} needs the default {preset}")
+    check_loss(settings)
 
 
 def check_loss(settings: Settings) -> None:

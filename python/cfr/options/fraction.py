@@ -6,8 +6,7 @@ from typing import Any
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.model import Model
-from cfr.options import common
+from cfr.options import common, starts
 from cfr.options.kinds import Choice, FileOr, Real, Several, Switch, Whole, numbered
 from cfr.options.option import Option, Settings
 from cfr.storage import load
@@ -26,12 +25,6 @@ def _read_counts(path: str) -> str:
         raise InputError(f"can't read {path}: {error.strerror}") from None
 
 
-def _fraction_model(model: Any) -> Model:
-    if not isinstance(model, Model) or model.fraction is None:
-        raise TypeError
-    return model
-
-
 # fmt: off
 OPTIONS = (
     common.PRESET,
@@ -41,6 +34,9 @@ OPTIONS = (
     replace(common.THREADS, classic=1),
     common.TIME_LIMIT,
     common.EFFORT,
+    common.BREADTH,
+    common.CHECKPOINT,
+    common.CHECKPOINT_EVERY,
     Option("serial", "-S --is-serial", Switch(), None,
            "true means one thread, and false all cores"),
     Option("depth", "-f --frac-depth", Whole(0, 100), 8,
@@ -72,8 +68,8 @@ OPTIONS = (
     Option("init", "-p --pop-init", Choice(STARTS), "constant",
            "how the population starts: as the mean, at random, at random with g0's constant at "
            "the mean, from a saved solution, or by linear regression", classic="random"),
-    Option("start", "--start", FileOr("a continued fraction or its file", load, _fraction_model),
-           None, "the saved solution for init 'sol' or 'linreg'"),
+    Option("start", "--start", starts.Start(), None,
+           "a continued fraction to start from, as a formula or a saved model"),
     Option("regression_chance", "-lr --linreg-prob --linear-prob", _SHARE, 0.0,
            "the chance of refitting the last level by linear regression before a local search"),
     Option("incremental_depth", "-id --inc-depth", Switch(), False,
@@ -98,19 +94,18 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     """The settings, with what one option implies for another. Refuses what can't work together."""
-    if isinstance(given.get("start"), str | Path) and given.get("base") is not None:
+    if starts.is_file(given.get("start")) and given.get("base") is not None:
         # CFR 2.5.1's files don't record their base.
         base = Settings(OPTIONS, {"base": given["base"]}).base
         given = given | {"start": load(given["start"], base=base)}
     settings = Settings(OPTIONS, given)
-    if settings.start is not None:
-        fraction = settings.start.fraction
+    if fraction := getattr(settings.start, "fraction", None):
         implied = {"init": "sol", "depth": max(settings.depth, fraction.depth)}
         implied["integer_terms"] = ROUNDINGS[fraction.rounding]
         if fraction.base is not None:
             implied |= {"type": "logarithm", "base": fraction.base}
         settings = settings.changed(**(implied | settings.given))
-    common.check_loss(settings)
+    common.check(settings)
     _check(settings)
     if settings.serial is not None and "threads" not in settings.given:
         return settings.changed(threads=1 if settings.serial else _core.default_threads())
@@ -119,7 +114,7 @@ def complete(given: dict[str, Any]) -> Settings:
 
 def _check(settings: Settings) -> None:
     s, given = settings, settings.given
-    start = s.start and s.start.fraction
+    start = getattr(s.start, "fraction", None)  # A formula is checked once it is one.
     base = s.base if s.type == "logarithm" else None
     conflicts = {
         "{serial} true means one thread, but {threads} asks for more": s.serial
@@ -132,7 +127,7 @@ def _check(settings: Settings) -> None:
         "{parameter_counts} needs {objective} aic": s.parameter_counts and s.objective != "aic",
         "{base} needs {type} 1, a continued logarithm": base is None and s.base != 2,
         "{base} can't be 1, whose powers are all the same": base == 1,
-        "{init} sol needs a saved solution as {start}": s.init == "sol" and not start,
+        "{init} sol needs a saved solution as {start}": s.init == "sol" and not s.start,
         "{start} needs {init} sol or linreg": start and s.init not in ("sol", "linreg"),
         "{init} avg sets the constant that {origin} keeps at 0": s.init == "avg" and s.origin,
         "{start} is deeper than {depth} allows": start and start.depth > s.depth,

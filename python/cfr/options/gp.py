@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, trees
+from cfr.options import common, starts, trees
 from cfr.options.kinds import Real, Switch, Whole
 from cfr.options.option import Option, Settings
 
@@ -16,6 +16,11 @@ OPTIONS = (
     common.THREADS,
     common.TIME_LIMIT,
     common.EFFORT,
+    common.BREADTH,
+    common.CHECKPOINT,
+    common.CHECKPOINT_EVERY,
+    starts.START,
+    starts.TEMPLATE,
     replace(trees.OPERATORS, classic=("add", "sub", "mul", "div0", "sin", "cos")),
     replace(trees.MAX_SIZE, classic=10_000),
     replace(trees.MAX_DEPTH, classic=7),
@@ -39,7 +44,8 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check_loss(settings)
+    common.check(settings)
+    starts.check(settings)
     trees.check_nestings(settings)
     if settings.given.get("tournament", 1) > settings.population:
         settings.refuse("{tournament} is larger than {population}")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cfr import _core
-from cfr.options import common
+from cfr.options import common, starts
 from cfr.options.kinds import Choice, Real, Several, Switch, Whole
 from cfr.options.option import Option, Settings
 
@@ -17,6 +17,9 @@ OPTIONS = (
     common.THREADS,
     common.TIME_LIMIT,
     common.EFFORT,
+    common.CHECKPOINT,
+    common.CHECKPOINT_EVERY,
+    starts.START,
     common.MEMORY_LIMIT,
     Option("grammar", "--grammar", Choice(tuple(GRAMMARS)), "full",
            "which kinds of factor a term may have"),
@@ -37,7 +40,8 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check_loss(settings)
+    common.check(settings)
+    starts.check(settings)
     if settings.factors and "grammar" in settings.given:
         settings.refuse("{grammar} and {factors} both choose the kinds of factor; leave one out")
     if settings.beam_width and settings.search != "beam":

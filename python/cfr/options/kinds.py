@@ -122,6 +122,16 @@ class Function:
 
 
 @dataclass(frozen=True)
+class File:
+    expects: str = "a file's name"
+
+    def read(self, value: Any) -> str:
+        if not os.fsdecode(value):
+            raise ValueError
+        return os.fsdecode(value)
+
+
+@dataclass(frozen=True)
 class FileOr:
     """A file's path, which is loaded at once, or the thing that such a file holds."""
 

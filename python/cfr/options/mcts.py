@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, trees
+from cfr.options import common, starts, trees
 from cfr.options.kinds import Real, Whole
 from cfr.options.option import Option, Settings
 
@@ -17,6 +17,10 @@ OPTIONS = (
     common.THREADS,
     common.TIME_LIMIT,
     common.EFFORT,
+    common.BREADTH,
+    common.CHECKPOINT,
+    common.CHECKPOINT_EVERY,
+    starts.START,
     common.MEMORY_LIMIT,
     replace(trees.OPERATORS,
             default=("add", "sub", "mul", "div", "pow",
@@ -37,7 +41,8 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check_loss(settings)
+    common.check(settings)
+    starts.check(settings)
     trees.check_nestings(settings)
     if settings.nesting and settings.classic:
         settings.refuse("{nesting} needs the default {preset}")

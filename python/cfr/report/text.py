@@ -15,7 +15,7 @@ from cfr.report.outcome import Outcome
 from cfr.report.parameters import parameter_table
 from cfr.report.scoring import score_table
 from cfr.result import FrontEntry
-from cfr.searches import METHODS
+from cfr.searches.methods import METHODS
 
 _COMPACT_FRONT = 6
 _COMPACT_PARAMETERS = 8

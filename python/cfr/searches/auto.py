@@ -1,6 +1,6 @@
 """One run of the portfolio."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
 from cfr.options import grammar as grammar_options
 from cfr.options import mcts as mcts_options
+from cfr.options.auto import BRED_OPERATORS
 from cfr.result import Result
-from cfr.searches import fraction, grammar, trees
+from cfr.searches import fraction, grammar, templates, trees
 from cfr.searches.job import Job
 
-_FRACTION_DEPTH = 4
+_LARGEST_BRED = 60  # By default. Only a fraction gains enough from more nodes.
 _LONGEST_SENTENCE = 50
 
 
@@ -23,26 +24,34 @@ def default_work(rows: int) -> float:
 
 
 def run(job: Job) -> Result:
+    given = job.settings.given
+    bred = {
+        "max_size": given.get("max_size", _LARGEST_BRED),
+        "operators": given.get("operators", BRED_OPERATORS),
+    }
     length = min(job.settings.max_size, _LONGEST_SENTENCE)
     by_method = {
-        "gp": trees.native_options(_member(job, gp_options.OPTIONS)),
+        "auto": trees.native_options(job),
+        "gp": trees.native_options(_member(job, gp_options.OPTIONS, **bred)),
         "mcts": trees.native_options(_member(job, mcts_options.OPTIONS)),
         "grammar": grammar.native_options(_member(job, grammar_options.OPTIONS, max_length=length)),
-        "cfr": fraction.native_options(
-            _member(job, fraction_options.OPTIONS, depth=_FRACTION_DEPTH)
-        ),
+        "cfr": fraction.native_options(_member(job, fraction_options.OPTIONS)),
     }
-    limits = job.limits(default_work(len(job.rows.y)))
-    outcome, front = _core.search_portfolio(trees.native_data(job), by_method, limits, job.observe)
+    work = default_work(len(job.rows.y))
+    if job.settings.template:
+        return templates.run(job, by_method, work)
+    outcome, front = _core.search_portfolio(
+        trees.native_data(job), by_method, job.supervision(work)
+    )
     return trees.result(job, outcome, front)
 
 
-def _member(job: Job, options: tuple[Option, ...], **own: int) -> Job:
+def _member(job: Job, options: tuple[Option, ...], **own: Any) -> Job:
     """The job as one of the searches sees it: with our settings, as far as it has them."""
-    names = {option.name for option in options}
+    names = {option.name for option in options} - {"start"}
     shared = {name: value for name, value in job.settings.as_dict().items() if name in names}
     # The grammar's beam and the tree search split the memory.
     shared |= (
         {"memory_limit": max(shared["memory_limit"] / 2, 1)} if "memory_limit" in names else {}
     )
-    return replace(job, settings=Settings(options, shared | own))
+    return job.with_settings(Settings(options, shared | own))

@@ -53,8 +53,8 @@ def _search(job: Job, ranges: Floats | None) -> Result:
     options = native_options(job)
     base, rounding = options["base"] or None, options["integer_terms"]
     data = job.native_data(_scaling(job), ranges)
-    limits = job.limits(_default_work(len(job.rows.y)), _PATIENCE, "generations")
-    outcome, front = _core.search_fraction(data, options, limits, job.observe)
+    supervision = job.supervision(_default_work(len(job.rows.y)), _PATIENCE, "generations")
+    outcome, front = _core.search_fraction(data, options, supervision)
     return job.result(
         outcome,
         (

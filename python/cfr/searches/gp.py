@@ -6,7 +6,7 @@ import numpy as np
 
 from cfr import _core
 from cfr.result import Generation, Result
-from cfr.searches import trees
+from cfr.searches import templates, trees
 from cfr.searches.job import Job
 
 _PATIENCE = 400
@@ -17,9 +17,12 @@ def default_work(rows: int) -> float:
 
 
 def run(job: Job) -> Result:
-    limits = job.limits(default_work(len(job.rows.y)), _PATIENCE, "generations")
+    work = default_work(len(job.rows.y))
+    if job.settings.template:
+        return templates.run(job, {"gp": trees.native_options(job)}, 2 * work, "generations")
+    supervision = job.supervision(work, _PATIENCE, "generations")
     outcome, front, records = _core.search_gp(
-        trees.native_data(job), trees.native_options(job), limits, job.observe
+        trees.native_data(job), trees.native_options(job), supervision
     )
     generations = tuple(Generation(*record) for record in records)
     return replace(trees.result(job, outcome, front), generations=generations)

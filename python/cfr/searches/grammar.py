@@ -13,6 +13,7 @@ from cfr.options.grammar import GRAMMARS
 from cfr.result import Result, Visit
 from cfr.searches import trees
 from cfr.searches.job import Job
+from cfr.searches.starts import with_starts
 
 # Models a second on one core, on the generous side.
 _LINEAR_RATE, _FITTED_RATE = 2e7, 2e4
@@ -39,9 +40,9 @@ def run(job: Job) -> Result:
             stacklevel=4,
         )
     work = default_work(len(job.rows.y), settings.max_length)
-    limits = job.limits(work, ends=bool(exhaustive or settings.beam_width))
+    supervision = job.supervision(work, ends=bool(exhaustive or settings.beam_width))
     search = _core.search_exhaustively if exhaustive else _core.search_beam
-    outcome, front, visits, visited, complete, cramped = search(data, options, limits, job.observe)
+    outcome, front, visits, visited, complete, cramped = search(data, options, supervision)
 
     notices = []
     if visited < total:
@@ -62,7 +63,7 @@ def native_options(job: Job) -> dict[str, Any]:
         settings.refuse("{noise_sigma} and dy both give the size of the errors; leave one out")
     factors = settings.factors or GRAMMARS[settings.grammar]
     functions = [_core.FACTORS[kind] for kind in factors if kind != "input"]
-    return job.native_options() | {
+    own = {
         "factors": factors,
         "sigma": 1.0 if job.objective == "cw" else settings.noise_sigma,
         "operators": ["add", "sub", "mul", "square", "abs", *functions],
@@ -70,3 +71,4 @@ def native_options(job: Job) -> dict[str, Any]:
         "max_size": settings.max_length,
         "max_depth": settings.max_length,
     }
+    return with_starts(job, job.native_options() | own)

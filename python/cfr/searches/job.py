@@ -19,9 +19,12 @@ from cfr.model import Model, Poles
 from cfr.options import Settings
 from cfr.result import FrontEntry, Progress, Result
 from cfr.scores import native_columns, weighted_rows
+from cfr.searches.checkpoint import Checkpoint
 
 _STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted", "complete")
 _POLES = ("none", "inside", "unknown")
+_THREADS_PER_BREADTH = 3
+_MOST_BREADTH = 64
 
 Observer = Callable[[Progress], bool | None]
 
@@ -34,14 +37,25 @@ class Job:
     settings: Settings
     observer: Observer | None = None
     started: float = field(default_factory=time.perf_counter)
+    checkpoint: Checkpoint | None = None
 
     def changed(self, **options: Any) -> "Job":
-        return replace(self, settings=self.settings.changed(**options))
+        return self.with_settings(self.settings.changed(**options))
+
+    def with_settings(self, settings: Settings, **fields: Any) -> "Job":
+        job = replace(self, settings=settings, **fields)
+        # These take a pass over the data.
+        vars(job).update(
+            {name: vars(self)[name] for name in ("rows", "ranges") if name in vars(self)}
+        )
+        return job
 
     def share_of_time(self, share: float, **options: Any) -> "Job":
         """A job that starts now, and may use that share of the time that is left."""
         limit = self.settings.time_limit and max(share * self.seconds_left, 1e-6)
-        return replace(self.changed(time_limit=limit, **options), started=time.perf_counter())
+        return self.with_settings(
+            self.settings.changed(time_limit=limit, **options), started=time.perf_counter()
+        )
 
     def as_part(self, index: int, count: int) -> "Job":
         """A job whose progress is reported as that of one among `count` in a row."""
@@ -63,6 +77,20 @@ class Job:
     @property
     def threads(self) -> int:
         return self.settings.threads or _core.default_threads()
+
+    @property
+    def breadth(self) -> int:
+        """A run that is bounded by counts must not depend on the threads."""
+        settings = self.settings
+        if self.checkpoint:
+            return self.checkpoint.saved.breadth
+        if settings.classic or "breadth" in settings.given:
+            return int(settings.given.get("breadth", 1))
+        if settings.effort:
+            return min(math.ceil(math.sqrt(settings.effort) / 2), _MOST_BREADTH)
+        # Each line of search needs some time to get anywhere.
+        busy = min(self.threads, self.threads * (settings.time_limit or 0) / 4)
+        return max(1, math.ceil(busy / _THREADS_PER_BREADTH))
 
     @cached_property
     def rows(self) -> Dataset:
@@ -86,11 +114,19 @@ class Job:
             self.settings.refuse(f"{{objective}} {name} divides by the target, which is always 0")
         return name
 
+    @property
+    def is_least_squares(self) -> bool:
+        """In the sense that standard errors assume."""
+        return self.objective in (("mse", "nmse", "aic") if self.data.dy is None else ("cw",))
+
     def notices(self) -> tuple[str, ...]:
         relative = _core.OBJECTIVES.get(self.objective, {}).get("relative")
         zeros = int((self.rows.y == 0).sum()) if relative else 0
         left_out = f"{self.objective} leaves out {counted(zeros, 'row')} where the target is 0"
-        return (left_out,) if zeros else ()
+        notices = [left_out] if zeros else []
+        if self.checkpoint and self.checkpoint.resumed:
+            notices.append(f"went on from the checkpoint {self.checkpoint.path}")
+        return tuple(notices)
 
     def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
         box = _core.Box(*(self.ranges if ranges is None else ranges).T)
@@ -107,6 +143,7 @@ class Job:
         options = self.settings.as_dict()
         return options | {
             "threads": self.threads,
+            "breadth": self.breadth,
             "objective": self.objective,
             "classic": self.settings.classic,
             "memory": options.get("memory_limit", 0) * 2**20,
@@ -119,9 +156,9 @@ class Job:
         low, high = self.ranges.T
         return *units(self.rows.X, low, high, normalisation), centre, scale
 
-    def limits(
+    def supervision(
         self, work: float, patience: float = math.inf, count: str = "", ends: bool = False
-    ) -> _core.Limits:
+    ) -> _core.Supervision:
         """`work` and `patience` bound a default run, unless the search `ends` by itself.
 
         `count` names the option that counts steps.
@@ -130,7 +167,11 @@ class Job:
         is_bounded = ends or steps or self.settings.time_limit
         effort = self.settings.effort or (math.inf if is_bounded else 1.0)
         seconds = max(self.seconds_left, 1e-6)
-        return _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
+        snapshots, ended = self.checkpoint.next_search() if self.checkpoint else (None, False)
+        if ended and self.settings.time_limit:
+            seconds, steps = max(seconds, 1.0), 1  # Only its polish is left.
+        limits = _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
+        return _core.Supervision(limits, self._observe, snapshots)
 
     def count(self, name: str) -> int | None:
         """A time limit or an effort takes the place of a count that is only a default."""
@@ -139,7 +180,10 @@ class Job:
         value = settings.given.get(name) if replaced else getattr(settings, name)
         return None if value is None else int(value)
 
-    def observe(self, progress: _core.Progress) -> bool:
+    def _observe(self, progress: _core.Progress) -> bool:
+        if self.checkpoint:
+            self.checkpoint.model = self._progress(progress).model or self.checkpoint.model
+            self.checkpoint.save_if_due()
         return self.observer is None or self.observer(self._progress(progress)) is not False
 
     def model(self, expression: _core.Expression, found: _core.Certificate, **more: Any) -> Model:
@@ -153,7 +197,12 @@ class Job:
         entries = tuple(front)
         if not entries:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
-        return Result(entries, objective=self.objective, **self.run_record(run))
+        return Result(
+            entries,
+            objective=self.objective,
+            fitted_rows=run.last.fitted_rows,
+            **self.run_record(run),
+        )
 
     def run_record(self, run: _core.Run) -> dict[str, Any]:
         """The fields that all results have."""

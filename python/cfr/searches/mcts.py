@@ -16,7 +16,7 @@ def default_work(rows: int) -> float:
 
 def run(job: Job) -> Result:
     options = trees.native_options(job) | {"iterations": job.count("iterations")}
-    limits = job.limits(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
+    supervision = job.supervision(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
     search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
-    outcome, front, playouts = search(trees.native_data(job), options, limits, job.observe)
+    outcome, front, playouts = search(trees.native_data(job), options, supervision)
     return replace(trees.result(job, outcome, front), visited=playouts)

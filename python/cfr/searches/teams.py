@@ -1,7 +1,7 @@
 """Genetic programming of a team."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,27 +21,41 @@ from cfr.team import Team
 _SIZE = Option("size", "", Whole(1, 1_000), None, "the number of members")
 _ERROR = Option("error", "", Function("a function of the members' outputs"), None, "")
 _PATIENCE = 40
-_NOT_FOR_TEAMS = ("loss", "statistics")
+_NOT_FOR_TEAMS = ("loss", "statistics", "start", "template")
 
 
-def run(
-    job: Job, size: int, mixing: Any, target: Any, error: Callable[..., Any] | None
-) -> TeamResult:
+@dataclass(frozen=True)
+class Problem:
+    """Either a target with its mixing, or an error function."""
+
+    names: tuple[str, ...]
+    target: Floats | None = None
+    mixing: Floats | None = None
+    error: Callable[..., Any] | None = None
+
+    @classmethod
+    def checked(cls, job: Job, size: int, mixing: Any, target: Any, error: Any) -> "Problem":
+        size = _SIZE.read(size)
+        _check(job, mixing, target, error)
+        names = tuple(f"f{member}" for member in range(size))
+        if error is not None:
+            return cls(names, error=_ERROR.read(error))
+        labels = labels_of(target) if mixing is None else None
+        mixing = np.eye(size) if mixing is None else mixing
+        return cls(labels or names, *_linear_problem(target, mixing, len(job.data.y), size))
+
+
+def run(problem: Problem, job: Job) -> TeamResult:
     """Of the job's data, only the inputs count."""
-    size, rows = _SIZE.read(size), len(job.data.y)
-    _check(job, mixing, target, error)
-    limits = job.limits(size * gp.default_work(rows), _PATIENCE, "generations")
-    common = trees.native_data(job), size, trees.native_options(job), limits, job.observe
-    names: Sequence[str] = [f"f{member}" for member in range(size)]
-    if error is not None:
-        outcome, members = _core.search_judged_team(
-            per_row("error", _ERROR.read(error), rows), *common
-        )
+    names, size, rows = problem.names, len(problem.names), len(job.data.y)
+    supervision = job.supervision(size * gp.default_work(rows), _PATIENCE, "generations")
+    common = trees.native_data(job), size, trees.native_options(job), supervision
+    if problem.error is not None:
+        outcome, members = _core.search_judged_team(per_row("error", problem.error, rows), *common)
     else:
-        if mixing is None:
-            mixing, names = np.eye(size), labels_of(target) or names
-        values, matrices = _linear_problem(target, mixing, rows, size)
-        outcome, members = _core.search_mixed_team(values, matrices, *common)
+        assert problem.target is not None
+        assert problem.mixing is not None
+        outcome, members = _core.search_mixed_team(problem.target, problem.mixing, *common)
     models = [
         replace(job.model(*member), target=name)
         for member, name in zip(members, names, strict=True)

@@ -6,6 +6,7 @@ from typing import Any
 from cfr import _core
 from cfr.result import FrontEntry, Result
 from cfr.searches.job import Job
+from cfr.searches.starts import with_starts
 
 NativeFront = Iterable[tuple[_core.Expression, _core.Certificate, float, float]]
 
@@ -16,7 +17,7 @@ def native_data(job: Job) -> _core.Data:
 
 
 def native_options(job: Job) -> dict[str, Any]:
-    return job.native_options() | {"forbid": job.settings.forbid or ()}
+    return with_starts(job, job.native_options() | {"forbid": job.settings.forbid or ()})
 
 
 def result(job: Job, run: _core.Run, front: NativeFront) -> Result:

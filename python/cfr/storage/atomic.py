@@ -7,13 +7,18 @@ from cfr.errors import InputError
 
 
 def write_text_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Write UTF-8 text, with its line ends as they are. A failure leaves an older file whole."""
+    """Write UTF-8 text, with its line ends as they are."""
+    write_bytes_atomically(path, text.encode("utf-8", "backslashreplace"))
+
+
+def write_bytes_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+    """A failure leaves an older file whole."""
     try:
         # Resolved, so that a link's target is replaced and the link stays.
         destination = Path(os.path.realpath(path))
         if destination.exists() and not destination.is_file():
             raise InputError(f"can't write {path}: it is a folder or a device; name a file")
-        _replace(destination, text.encode("utf-8", "backslashreplace"))
+        _replace(destination, content)
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}; choose another place") from error
 

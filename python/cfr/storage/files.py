@@ -9,6 +9,7 @@ from typing import Any
 from cfr.errors import InputError
 from cfr.fraction import checked_base
 from cfr.model import Model
+from cfr.storage import checkpoints
 from cfr.storage.atomic import write_text_atomically
 from cfr.storage.fields import field
 from cfr.storage.records import FORMAT, VERSION, from_record, to_record
@@ -91,6 +92,11 @@ def _document(path: FilePath) -> dict[str, Any]:
         content = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}; {_REMEDY}") from error
+    if content.startswith(checkpoints.MAGIC):
+        model = checkpoints.parse(path, content).model
+        if model is None:
+            raise InputError(f"the checkpoint {path} holds no model to load: let its run go on")
+        return {"models": [model], "chosen": 0}
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:

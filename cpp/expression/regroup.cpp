@@ -1,0 +1,86 @@
+#include "expression/regroup.hpp"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "expression/interval.hpp"
+#include "expression/simplify.hpp"
+
+namespace cfr {
+namespace {
+
+// With less, polynomials would be turned into Horner's form.
+constexpr Index kLeastSaving = 2;
+constexpr Index kBoxesForRegrouping = 64;
+
+bool is_sum(Op op) { return op == Op::Add || op == Op::Sub; }
+
+Expression reciprocal(const Expression& expression) {
+    return apply(Op::Div, Expression::fixed(1.0), expression);
+}
+
+std::vector<Expression> multipliers(const Expression& sum) {
+    std::vector<Expression> found;
+    for (const Index input : sum.used_inputs()) {
+        const Expression variable = Expression::variable(input);
+        for (const Expression& power : {variable, apply(Op::Square, variable)}) {
+            found.insert(found.end(), {power, reciprocal(power)});
+        }
+    }
+    for (const Expression& term : terms_of(sum)) {
+        found.push_back(reciprocal(term));
+    }
+    return found;
+}
+
+/// With the terms of the sum at `root` multiplied, and what holds the sum divided to match.
+std::optional<Expression> moved(const Expression& expression, Index root, Expression multiplier,
+                                const Box& box) {
+    const bool under_root =
+        root + 1 < expression.size() && expression.nodes[root + 1].op == Op::Sqrt;
+    if (under_root && !(enclose(multiplier, box).low > 0.0)) {
+        return std::nullopt;
+    }
+    Expression sum = Expression::constant(0.0);
+    for (const Expression& term : terms_of(expression.subtree(root))) {
+        sum = std::move(sum) + term * (under_root ? apply(Op::Square, multiplier) : multiplier);
+    }
+    return expression.replaced(root + (under_root ? 1 : 0),
+                               apply(Op::Div, under_root ? apply(Op::Sqrt, sum) : sum, multiplier));
+}
+
+}  // namespace
+
+Expression regrouped(Expression expression, const Language& language, const Box& box) {
+    const auto printed_size = [&](const Expression& each) {
+        return simplify(each, language, Purpose::Printing).expression.size();
+    };
+    for (bool shrank = true; shrank;) {
+        const Expression given = expression;
+        Index bar = printed_size(given) - kLeastSaving;
+        shrank = false;
+        for (Index root = 0; root < given.size(); ++root) {
+            if (!is_sum(given.nodes[root].op) ||
+                (root + 1 < given.size() && is_sum(given.nodes[root + 1].op))) {
+                continue;
+            }
+            for (const Expression& multiplier : multipliers(given.subtree(root))) {
+                const std::optional<Expression> trial = moved(given, root, multiplier, box);
+                if (!trial || printed_size(*trial) > bar) {
+                    continue;
+                }
+                Expression simple = simplify(*trial, language, Purpose::Fitting).expression;
+                if (language.allows(simple) &&
+                    certify(simple, box, kBoxesForRegrouping).poles == Poles::None) {
+                    bar = printed_size(*trial) - 1;
+                    expression = std::move(simple);
+                    shrank = true;
+                }
+            }
+        }
+    }
+    return expression;
+}
+
+}  // namespace cfr

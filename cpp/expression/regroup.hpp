@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/box.hpp"
+#include "expression/language.hpp"
+
+namespace cfr {
+
+/// The same function on the box, with factors moved into or out of its sums wherever that shortens
+/// it: x·(1 + y/x) becomes x + y, and x·y + x·z becomes x·(y + z).
+Expression regrouped(Expression expression, const Language& language, const Box& box);
+
+}  // namespace cfr

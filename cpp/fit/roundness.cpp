@@ -1,0 +1,58 @@
+#include "fit/roundness.hpp"
+
+#include <cmath>
+
+#include "core/types.hpp"
+
+namespace cfr {
+namespace {
+
+std::optional<double> small_ratio(double value, int largest_denominator) {
+    for (int denominator = 1; denominator <= largest_denominator; ++denominator) {
+        if (const double ratio = std::round(value * denominator) / denominator;
+            std::abs(ratio / value - 1.0) < 1e-9 && std::abs(ratio * denominator) < 1e4) {
+            return ratio;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<double> short_decimal(double value) {
+    const double unit = std::pow(10.0, std::floor(std::log10(std::abs(value))) - 5.0);
+    const double digits = std::round(value / unit);
+    const double decimal = unit < 1.0 ? digits / std::round(1.0 / unit) : digits * unit;
+    return std::abs(decimal / value - 1.0) < 1e-8 ? std::optional(decimal) : std::nullopt;
+}
+
+}  // namespace
+
+double MultipleOfPi::value() const {
+    const double factor = std::abs(power) == 1 ? kPi : kPi * kPi;
+    return power > 0 ? ratio * factor : ratio / factor;
+}
+
+std::optional<MultipleOfPi> multiple_of_pi(double value) {
+    for (const int power : {1, -1, 2, -2}) {
+        const std::optional<double> ratio = small_ratio(value / std::pow(kPi, power), 32);
+        if (ratio && std::abs(*ratio) <= 64.0) {
+            return MultipleOfPi{*ratio, power};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<double> round_value(double value) {
+    if (std::abs(std::abs(value) - 1.0) < 1e-6) {
+        return std::copysign(1.0, value);
+    }
+    if (std::abs(value) < 1e-9) {
+        return 0.0;
+    }
+    if (const std::optional<double> ratio = small_ratio(value, 12)) {
+        return ratio;
+    }
+    const std::optional<MultipleOfPi> multiple = multiple_of_pi(value);
+    return multiple ? multiple->value() : short_decimal(value);
+}
+
+}  // namespace cfr

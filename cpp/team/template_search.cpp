@@ -1,0 +1,212 @@
+#include "team/template_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "expression/slope.hpp"
+#include "trees/tree_fit.hpp"
+#include "trees/tree_polish.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr double kWorkInTurn = 2e7;
+constexpr Index kTriedInTurn = 4;
+constexpr int kFirstTries = 40;
+
+TreeOptions for_the_whole(TreeOptions options) {
+    options.language.operators.set();
+    options.language.forbidden_inside = {};
+    return options;
+}
+
+/// Holes can share an offset or a scale, which only one of them needs.
+Tree without_spare_constants(Tree tree, const Bench& bench) {
+    for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
+        for (const double plain : {0.0, 1.0}) {
+            if (!tree.expression.nodes[i].is_parameter()) {
+                break;
+            }
+            Tree trial = tree;
+            trial.expression.nodes[i] = {Op::Constant, 0, plain, true};
+            trial.variance = 1.0;
+            fit(trial, 60, 1e-3, bench, Precision::Full);
+            assess(trial, bench);
+            if (trial.score < tree.score) {
+                tree = std::move(trial);
+            }
+        }
+    }
+    return tree;
+}
+
+}  // namespace
+
+TemplateSearch::TemplateSearch(const Data& data, const TreeOptions& options, Template form,
+                               const SearchMaker& maker)
+    : TreeSearch(data, for_the_whole(options)),
+      form_(std::move(form)),
+      hole_language_(options.language),
+      rows_(Matrix::Zero(task().sample.count(), data.inputs.cols() + length(form_.arguments))) {
+    rows_.leftCols(data.inputs.cols()) = task().sample.inputs();
+    const Index holes = length(form_.arguments);
+    const Index room = options.language.most_nodes - form_.outer.size() + holes;
+    TreeOptions inner = options;
+    inner.objective = &find_objective("mse");
+    inner.language.most_nodes = std::max<Index>(1, 2 * room / (holes + 1));
+    for (const std::vector<Expression>& arguments : form_.arguments) {
+        arguments_.push_back(std::make_unique<DerivedInputs>(arguments, rows_));
+        pursuits_.emplace_back(arguments_.back()->data(), inner, maker);
+    }
+}
+
+Tree TemplateSearch::assembled(const Filling& filling) const {
+    std::vector<Expression> variables;
+    for (Index i = 0; i < task().data.inputs.cols(); ++i) {
+        variables.push_back(Expression::variable(i));
+    }
+    for (Index hole = 0; hole < length(form_.arguments); ++hole) {
+        variables.push_back(substituted(filling[hole], form_.arguments[hole]));
+    }
+    return {substituted(filling.back(), variables)};
+}
+
+/// The reverse of `assembled`, for a tree that differs from its result only in its constants.
+void TemplateSearch::take_constants(const Expression& whole, Filling& filling) const {
+    const Index inputs = task().data.inputs.cols();
+    auto next = whole.nodes.begin();
+    for (Node& node : filling.back().nodes) {
+        if (node.op != Op::Variable || node.input < inputs) {
+            node = *next++;
+            continue;
+        }
+        const Index hole = node.input - inputs;
+        for (Node& inner : filling[hole].nodes) {
+            if (inner.op == Op::Variable) {
+                next += form_.arguments[hole][inner.input].size();
+            } else {
+                inner = *next++;
+            }
+        }
+    }
+}
+
+Tree TemplateSearch::attempt(Filling filling, const Bench& bench) {
+    Tree tree = assembled(filling);
+    fit(tree, 20, 0.1, bench);
+    assess(tree, bench);
+    if (tree.score < best_score_) {
+        take_constants(tree.expression, filling);
+        best_ = std::move(filling);
+        best_score_ = tree.score;
+    }
+    return tree;
+}
+
+Tree TemplateSearch::first_tree(const Bench& bench) {
+    // Ones suit most forms. Others, such as log(f(x) - z), are defined only for some constants.
+    for (int i = 0; i < kFirstTries; ++i) {
+        Filling filling(form_.arguments.size(), Expression::constant(1.0));
+        filling.push_back(form_.outer);
+        for (Expression& part : filling) {
+            for (Node& node : part.nodes) {
+                if (i > 0 && node.is_parameter()) {
+                    node.value = bench.random.sign() * std::exp(0.4 * bench.random.uniform(-i, i));
+                }
+            }
+        }
+        if (best_.empty() || !bench.budget.expired()) {
+            attempt(std::move(filling), bench);
+        }
+    }
+    if (best_.empty()) {
+        throw NoFiniteModel("the template is not finite on all rows with constants in its holes");
+    }
+    Tree tree = assembled(best_);
+    assess(tree, bench);
+    return tree;
+}
+
+Aim TemplateSearch::aim_of(Index hole, const Bench& bench) const {
+    const Index inputs = task().data.inputs.cols();
+    Matrix rows = rows_;
+    for (Index i = 0; i < length(arguments_); ++i) {
+        rows.col(inputs + i) = evaluate(best_[i], arguments_[i]->data().inputs);
+    }
+    const Array values = rows.col(inputs + hole);
+    const double size = std::sqrt(values.square().mean());
+    TreeFitting fitting(assembled(best_), bench, Precision::Full);
+    const Point point = fitting.problem.at(fitting.start);
+    const Array slope =
+        slope_by(best_.back(), rows, inputs + hole, size > 0.0 ? 1e-5 * size : 1e-5) *
+        fitting.problem.row_scales(point).head(rows.rows()) / bench.rows.objective.target_scale();
+    const Array step = point.residuals.head(rows.rows()) / slope;
+    const auto sound = (step.isFinite() && slope.isFinite()).eval();
+    bench.effort.work += 200.0 * real(rows.rows());
+    return {values + sound.select(step, 0.0), sound.select(slope.square(), 0.0), 1e-13 * size};
+}
+
+void TemplateSearch::explore(const Budget& budget) {
+    const Bench own = bench(budget);
+    for (Index hole = 0; hole < length(pursuits_) && !budget.expired(); ++hole) {
+        Pursuit& pursuit = pursuits_[hole];
+        pursuit.follow(aim_of(hole, own), best_[hole], own.random);
+        const double end = own.effort.work + kWorkInTurn * real(task().options.breadth);
+        do {
+            pursuit.step(budget, own.effort);
+            own.effort.work += 1e5;
+        } while (own.effort.work < end && !budget.expired());
+
+        // Once all constants are refitted, a smaller formula may do as well as the hole's choice.
+        const Front<Tree>& found = pursuit.search().front();
+        const Index chosen = found.chosen_index();
+        for (Index i = 0; i < std::min(kTriedInTurn, chosen + 1); ++i) {
+            Filling filling = best_;
+            filling[hole] =
+                found.entries()[i == 0 ? chosen : own.random.below(chosen)].model.expression;
+            Tree tree = attempt(filling, own);
+            // The aim is only right to first order, and all of the way there may leave a domain.
+            for (double share = 0.5; share > 0.01 && !(tree.estimate < kInfinity); share *= 0.3) {
+                Filling between = best_;
+                between[hole] = simplify(share * filling[hole] + (1.0 - share) * best_[hole],
+                                         hole_language_, Purpose::Fitting)
+                                    .expression;
+                if (hole_language_.allows(between[hole])) {
+                    tree = attempt(std::move(between), own);
+                }
+            }
+            offer(tree);
+        }
+    }
+}
+
+std::vector<Tree> TemplateSearch::polished_trees(const Budget& budget) {
+    const Bench own = bench(budget);
+    Tree tree = assembled(best_);
+    assess(tree, own);
+    tree = refitted(with_round_constants(without_spare_constants(std::move(tree), own), own), own);
+    Filling filling = best_;
+    take_constants(tree.expression, filling);
+    for (Index hole = 0; hole < length(pursuits_); ++hole) {
+        Expression printed = simplify(filling[hole], hole_language_, Purpose::Printing).expression;
+        if (hole_language_.allows(printed) && printed.size() <= filling[hole].size()) {
+            filling[hole] = std::move(printed);
+        }
+    }
+    if (Expression printed = assembled(filling).expression; own.language().allows(printed)) {
+        tree.expression = std::move(printed);
+    }
+    tree.score = std::min(tree.score, front().chosen().merit.score) - 1e-3;
+    std::vector<Tree> all = trees();
+    all.insert(all.begin(), std::move(tree));
+    return all;
+}
+
+void TemplateSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive(best_, best_score_, pursuits_);
+}
+
+}  // namespace cfr

@@ -1,0 +1,51 @@
+"""The table of search methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cfr.options import Option, Settings
+from cfr.options import auto as auto_options
+from cfr.options import fraction as fraction_options
+from cfr.options import gp as gp_options
+from cfr.options import grammar as grammar_options
+from cfr.options import mcts as mcts_options
+from cfr.result import Result
+from cfr.searches import auto, deepening, folds, fraction, gp, grammar, mcts, starts
+from cfr.searches.job import Job
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    options: tuple[Option, ...]
+    complete: Callable[[dict[str, Any]], Settings]
+    run: Callable[[Job], Result]
+
+
+def _run_fraction(job: Job) -> Result:
+    if (start := job.settings.start) and not getattr(start, "fraction", None):
+        given = job.settings.given | {"start": starts.as_fraction(start, job)}
+        job = job.with_settings(fraction_options.complete(given))
+    search: Callable[[Job], Result] = (
+        deepening.run if job.settings.incremental_depth else fraction.run
+    )
+    return folds.run(job, search) if job.settings.leave_one_out else search(job)
+
+
+METHODS = {
+    "cfr": Method(
+        "Continued-fraction regression",
+        fraction_options.OPTIONS,
+        fraction_options.complete,
+        _run_fraction,
+    ),
+    "gp": Method("Genetic programming", gp_options.OPTIONS, gp_options.complete, gp.run),
+    "grammar": Method(
+        "Grammar search", grammar_options.OPTIONS, grammar_options.complete, grammar.run
+    ),
+    "mcts": Method(
+        "Monte Carlo tree search", mcts_options.OPTIONS, mcts_options.complete, mcts.run
+    ),
+    "auto": Method("All searches together", auto_options.OPTIONS, auto_options.complete, auto.run),
+}

@@ -1,0 +1,48 @@
+"""A search for the unknown functions in a given outer form."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from cfr import _core
+from cfr.data.wording import listed
+from cfr.parsing import Parsed, parse_model
+from cfr.result import Result
+from cfr.searches import trees
+from cfr.searches.job import Job
+
+
+def run(job: Job, by_method: dict[str, Any], work: float, count: str = "") -> Result:
+    """`work` is what the method would spend on one formula."""
+    parsed = parse_model(
+        job.settings.template, job.data.names, others=[job.data.target], holes=True
+    )
+    _check(parsed, job)
+    form = _core.Template(parsed.expression, [hole.arguments for hole in parsed.holes])
+    supervision = job.supervision(work, count=count)
+    return trees.result(
+        job, *_core.search_template(form, trees.native_data(job), by_method, supervision)
+    )
+
+
+def _check(parsed: Parsed, job: Job) -> None:
+    refuse, inputs = job.settings.refuse, len(job.data.names)
+    if not parsed.holes:
+        refuse("{template} has no unknown function such as f(x); to fit constants, use fit_formula")
+    arguments = [argument for hole in parsed.holes for argument in hole.arguments]
+    if any(_holes_in(argument, inputs) for argument in arguments):
+        refuse("{template} has an unknown function inside another; join them into one")
+    uses = Counter(parsed.holes[hole].name for hole in _holes_in(parsed.expression, inputs))
+    uses.update({name: len(places) for name, places in parsed.places.items()})
+    if repeated := [name for name, count in uses.items() if count > 1]:
+        refuse(f"{{template}} needs {listed(repeated)} more than once; give each use its own name")
+    if not all(np.isfinite(argument.evaluate(job.rows.X)).all() for argument in arguments):
+        refuse("an argument in {template} isn't finite on all rows; leave those rows out")
+    if len(parsed.expression) > job.settings.max_size:
+        refuse("{template} alone is larger than {max_size}; raise that")
+
+
+def _holes_in(expression: _core.Expression, inputs: int) -> list[int]:
+    columns = (int(number) for kind, number in expression.nodes if kind == "variable")
+    return [column - inputs for column in columns if column >= inputs]

@@ -1,0 +1,61 @@
+"""The checkpoint file: a line with its format and checksum, a line of JSON, and the states."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from os import PathLike
+from typing import Any
+
+from cfr.errors import InputError
+from cfr.storage.atomic import write_bytes_atomically
+
+MAGIC = b"cfr-checkpoint "
+VERSION = 1
+
+_FIRST_LINE = re.compile(re.escape(MAGIC) + rb"(\d+) (\w+)\n")
+_REMEDY = "it is left as it is; name another file, or delete it to start again"
+
+
+@dataclass
+class Saved:
+    identity: dict[str, str]
+    """What a run must share with this one to go on from it."""
+    breadth: int
+    states: list[bytes] = field(default_factory=list)
+    """The core's, of each search that the run has begun. All but the last have ended."""
+    folds: dict[str, list[float]] = field(default_factory=dict)
+    seconds: float = 0.0
+    finished: bool = False
+    model: dict[str, Any] | None = None
+    """The best so far, as in a model file. Unlike the states, any release can read it."""
+
+
+def write(path: str | PathLike[str], saved: Saved) -> None:
+    header = vars(saved) | {"states": list(map(len, saved.states))}
+    body = b"".join([json.dumps(header).encode(), b"\n", *saved.states])
+    checksum = hashlib.sha256(body).hexdigest().encode()
+    write_bytes_atomically(path, b"%s%d %s\n%s" % (MAGIC, VERSION, checksum, body))
+
+
+def parse(path: str | PathLike[str], content: bytes) -> Saved:
+    first = _FIRST_LINE.match(content)
+    if first is None:
+        raise refusal(path, "is damaged, or is no checkpoint")
+    if int(first[1]) > VERSION:
+        raise InputError(
+            f"the checkpoint {path} has format version {int(first[1])}, and this release reads up "
+            f"to version {VERSION}: upgrade cfr-regression"
+        )
+    body = content[first.end() :]
+    if int(first[1]) < 1 or hashlib.sha256(body).hexdigest().encode() != first[2]:
+        raise refusal(path, "is damaged")
+    line, _, states = body.partition(b"\n")
+    header = json.loads(line)
+    ends = accumulate(header["states"], initial=0)
+    return Saved(**header | {"states": [states[a:b] for a, b in pairwise(ends)]})
+
+
+def refusal(path: str | PathLike[str], fault: str) -> InputError:
+    return InputError(f"the checkpoint {path} {fault}: {_REMEDY}")
