@@ -314,6 +314,16 @@ class Model:
             formula = f"{formula[:_LONGEST_REPR]}..."
         return f"<Model of size {self.size}: {self.target} = {formula}>"
 
+    def _repr_html_(self) -> str:
+        from cfr.report import notebook  # which imports this module
+
+        return notebook.model_html(self)
+
+    def _repr_latex_(self) -> str:
+        from cfr.report import notebook
+
+        return notebook.latex([self])
+
 
 def _restore(nodes: Sequence[tuple[str, float]], *fields: Any) -> Model:
     return Model(_core.Expression(nodes), *fields)

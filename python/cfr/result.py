@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Any
 
 from cfr import _core
@@ -91,6 +92,11 @@ class TeamResult(Run):
     def models(self) -> tuple[Model, ...]:
         return self.team.models
 
+    def _repr_html_(self) -> str:
+        from cfr.report import notebook  # which imports this module
+
+        return notebook.team_result_html(self)
+
 
 @dataclass(frozen=True, repr=False)
 class Result(Run):
@@ -117,6 +123,30 @@ class Result(Run):
     @property
     def model(self) -> Model:
         return self.chosen.model
+
+    def save_report(
+        self,
+        path: str | PathLike[str],
+        X: Any,
+        y: Any,
+        weights: Any = None,
+        dy: Any = None,
+        *,
+        test: tuple[Any, ...] | None = None,
+        precision: int | None = None,
+    ) -> None:
+        """Write the HTML page of --report, given the rows that were fitted.
+
+        `test` holds other rows in the same order: (X, y), or (X, y, weights, dy).
+        """
+        from cfr.report import page  # which imports this module
+
+        page.save(path, self, (X, y, weights, dy), test, precision)
+
+    def _repr_html_(self) -> str:
+        from cfr.report import notebook  # which imports this module
+
+        return notebook.result_html(self)
 
     def __repr__(self) -> str:
         return f"<Result after {self.seconds:.2f} s, loss {self.chosen.loss:.6g}: {self.model!r}>"

@@ -45,3 +45,13 @@ class Team:
 
     def __str__(self) -> str:
         return "\n".join(f"{model.target} = {model}" for model in self.models)
+
+    def _repr_html_(self) -> str:
+        from cfr.report import notebook  # which imports this module
+
+        return notebook.team_html(self)
+
+    def _repr_latex_(self) -> str:
+        from cfr.report import notebook
+
+        return notebook.latex(self.models)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from cfr.cli import loading, progress, streams
+from cfr.cli import loading, progress, report_flag, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
 from cfr.data import Dataset, RoleOptions
 from cfr.engine import Engine
@@ -77,6 +77,7 @@ class SearchCommand:
             metavar="FILE",
             help="add the report to this file; its folder is the default for --out-dir",
         )
+        report_flag.add_argument(parser)
 
     def run(self, args: Namespace, rules: RoleOptions) -> int:
         engine = self.engine(args)
@@ -89,6 +90,7 @@ class SearchCommand:
 
     def fit(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies = ()) -> int:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
+        destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")
         with progress.watching() as observer:
             result = engine.fit_dataset(rows.train, observer)
@@ -102,6 +104,7 @@ class SearchCommand:
             if self.write_files:
                 self.write_files(report, folder)
             about_files = destination.finish(folder, result, text)
+            about_files += report_flag.write(args, report, folder)
             streams.notify(about_files)
             notices += about_files
         finally:

@@ -58,9 +58,17 @@ class Destination:
                 f"can't write to {place}: {error.strerror}; give another --out-dir or --log"
             ) from None
         destination = cls(root, log, inputs, copies)
-        for copy in copies:
-            destination._check_copy(copy.path, copy.flag)
+        destination.check_copies(copies)
         return destination
+
+    def check_copies(self, copies: Copies) -> None:
+        for copy in copies:
+            self._check_copy(copy.path, copy.flag)
+            for other in self.copies:
+                if other is not copy and other.path.resolve() == copy.path.resolve():
+                    raise InputError(
+                        f"{other.flag} and {copy.flag} both write {copy.path}; give another name"
+                    )
 
     def _check_copy(self, path: Path, flag: str) -> None:
         if is_among(path, self.inputs):
