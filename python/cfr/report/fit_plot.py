@@ -1,96 +1,206 @@
-"""A picture of a model over its data, or over the function that made the data."""
+"""Pictures of a model over its data, or over the function that made the data."""
 
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from cfr.data import Dataset
 from cfr.data.checks import Floats
+from cfr.intervals import checked_level
 from cfr.model import Model
-from cfr.report.digits import sample
-from cfr.report.layout import shortened
+from cfr.report.canvas import MODEL_COLOUR, PART_STYLES, TRUE_COLOUR, Picture, write_name
 from cfr.report.outcome import Rows
 
-_CURVE_POINTS, _SURFACE_POINTS = 1_000, 41
-_FOUND, _TRUE = "tab:red", "tab:blue"
-_DOT_COLOURS = {"train": "0.25", "test": "tab:green"}
+LEVEL = 0.95
 
-_Parts = dict[str, Dataset]
+_CURVE_POINTS, _SURFACE_POINTS = 600, 41
+_MOST_ROWS = 2_000
+_FEW_ROWS = 300
+"""More are drawn smaller, and as pixels, which keeps a vector file small."""
+_FAR = 3
+"""A prediction so many times the data's span beyond it would flatten all others."""
 
 
-# A dollar sign in a column's name is text.
-@matplotlib.rc_context({"text.parse_math": False})
-def plot(model: Model, rows: Rows, truth: Model | None) -> Figure:
-    figure = Figure(figsize=(7, 5.5), dpi=120, layout="constrained")
-    parts = {part: sample(data) for part, data in rows.parts.items()}
-    if len(model.names) == 1:
-        _curves(figure.add_subplot(), model, parts, truth)
-    elif len(model.names) == 2:
-        _surfaces(figure.add_subplot(projection="3d", computed_zorder=False), model, parts, truth)
+class Scene:
+    """A model, and as many of the rows as a picture can show."""
+
+    def __init__(self, model: Model, rows: Rows) -> None:
+        self.model = model
+        self.counts = {part: len(data.y) for part, data in rows.parts.items()}
+        self.parts = {part: _thinned(data, model) for part, data in rows.parts.items()}
+        self.X = np.vstack([data.X for data in self.parts.values()])
+        self.y = np.concatenate([data.y for data in self.parts.values()])
+        inputs = model.used or range(len(model.names))
+        self.only_input = inputs[0] if len(inputs) == 1 else None
+
+    def fit(self, axes: Axes, level: float | None = LEVEL) -> None:
+        level = None if level is None else checked_level(level)
+        if self.only_input is None:
+            self.predicted_against_observed(axes)
+        else:
+            self.curve(axes, self.only_input, level)
+        _finish(axes)
+
+    def residuals(self, axes: Axes) -> None:
+        column = self.only_input
+        for part, data in self.parts.items():
+            predicted = self._predicted(data)
+            along = predicted if column is None else data.X[:, column]
+            self._dots(axes, part, along, data.y - predicted, dy=data.dy)
+        axes.axhline(0, color=MODEL_COLOUR, linewidth=1.2)
+        if column is None:
+            write_name(axes.xaxis.label, f"predicted {self.model.target}")
+        else:
+            self._input_axis(axes, column)
+        axes.set_ylabel("observed − predicted")
+        _finish(axes)
+
+    def curve(
+        self, axes: Axes, column: int, level: float | None, truth: Model | None = None
+    ) -> None:
+        model = self.model
+        self._input_axis(axes, column)
+        spaced = np.geomspace if axes.get_xscale() == "log" else np.linspace
+        x = spaced(self.X[:, column].min(), self.X[:, column].max(), _CURVE_POINTS)
+        X = np.broadcast_to(x[:, np.newaxis], (len(x), len(model.names)))
+        if truth:
+            true = self._in_view(truth, X)
+            axes.plot(x, true, color=TRUE_COLOUR, linewidth=5, alpha=0.35, label="true")
+        for part, data in self.parts.items():
+            self._dots(axes, part, data.X[:, column], data.y, dy=data.dy)
+        label = "found" if truth else "model"
+        axes.plot(x, self._in_view(model, X), color=MODEL_COLOUR, linewidth=1.4, label=label)
+        if level and model.uncertainty:
+            self._bands(axes, X, level)
+        write_name(axes.yaxis.label, model.target)
+
+    def surfaces(self, axes: Any, truth: Model | None) -> None:
+        model = self.model
+        mesh = np.meshgrid(*np.linspace(self.X.min(axis=0), self.X.max(axis=0), _SURFACE_POINTS).T)
+        X = np.column_stack([side.ravel() for side in mesh])
+
+        def heights(function: Model) -> Floats:
+            return self._in_view(function, X).reshape(mesh[0].shape)
+
+        if truth:
+            true = heights(truth)
+            axes.plot_surface(*mesh, true, color=TRUE_COLOUR, alpha=0.4, linewidth=0, label="true")
+        else:
+            for part, data in self.parts.items():
+                self._dots(axes, part, *data.X.T, data.y)
+        axes.plot_wireframe(*mesh, heights(model), color=MODEL_COLOUR, linewidth=0.4, label="found")
+        names = (*model.names, model.target)
+        for axis, name in zip((axes.xaxis, axes.yaxis, axes.zaxis), names, strict=True):
+            write_name(axis.label, name)
+
+    def predicted_against_observed(self, axes: Axes) -> None:
+        for part, data in self.parts.items():
+            self._dots(axes, part, data.y, self._predicted(data), dx=data.dy)
+        ends = [self.y.min(), self.y.max()]
+        axes.plot(ends, ends, color=MODEL_COLOUR, linewidth=1.2, label="exact")
+        write_name(axes.xaxis.label, f"observed {self.model.target}")
+        axes.set_ylabel("predicted")
+
+    def _input_axis(self, axes: Axes, column: int) -> None:
+        low, middle, high = np.quantile(self.X[:, column], [0, 0.5, 1])
+        if 0 < low < high / 100 and middle < high / 20:  # Most rows would crowd at the left
+            axes.set_xscale("log")
+        write_name(axes.xaxis.label, self.model.names[column])
+
+    def _bands(self, axes: Axes, X: Floats, level: float) -> None:
+        """They may widen the view as far as a curve may, and run out of it beyond."""
+        model = self.model
+        low, high = _widened(np.concatenate([self.y, axes.dataLim.intervaly]), 0.5)
+        for name, interval, alpha in (
+            ("confidence", model.confidence_interval, 0.3),
+            ("prediction", model.prediction_interval, 0.12),
+        ):
+            bounds = np.array(interval(X, level))
+            known = np.isfinite(bounds).all(axis=0) & np.isfinite(self._in_view(model, X))
+            if known.any():
+                below, above = np.where(known, bounds.clip(2 * low - high, 2 * high - low), np.nan)
+                style: dict[str, Any] = {"color": MODEL_COLOUR, "alpha": alpha, "linewidth": 0}
+                axes.fill_between(X[:, 0], below, above, label=f"{100 * level:g}% {name}", **style)
+        bottom, top = axes.get_ylim()
+        if bottom < low or high < top:
+            axes.set_ylim(max(bottom, low), min(top, high))
+
+    def _dots(
+        self,
+        axes: Axes,
+        part: str,
+        *coordinates: Floats,
+        dx: Floats | None = None,
+        dy: Floats | None = None,
+    ) -> None:
+        colour, marker = PART_STYLES[part]
+        shown, count = len(coordinates[0]), self.counts[part]
+        notes = [f"{shown:,} of {count:,}"] if shown < count else []
+        if lost := int(np.isnan(coordinates[-1]).sum()):
+            notes.append(f"{lost:,} off the plot")
+        label = f"{part} rows" + (f" ({', '.join(notes)})" if notes else "")
+        is_crowded = len(self.y) > _FEW_ROWS
+        style: dict[str, Any] = {"color": colour, "rasterized": is_crowded, "linestyle": ""}
+        if dx is not None or dy is not None:
+            x, y = coordinates
+            alpha = 0.12 if is_crowded else 0.6
+            axes.errorbar(
+                x, y, dy, dx, fmt="none", elinewidth=0.8, alpha=alpha, zorder=1.5, **style
+            )
+        size, alpha = (3, 0.55) if is_crowded else (4.5, 1.0)
+        axes.plot(*coordinates, marker=marker, ms=size, mew=0, alpha=alpha, label=label, **style)
+
+    def _predicted(self, data: Dataset) -> Floats:
+        fitted = self.model.predict(self.parts["train"].X)
+        view = _widened(np.concatenate([self.y, fitted]), _FAR)
+        return _within(self.model.predict(data.X), *view)
+
+    def _in_view(self, function: Model, X: Floats) -> Floats:
+        """Its values, with gaps where they are so far from the data that they would flatten it."""
+        typical = np.sort(function.predict(self.X))[len(self.X) // 2]  # Of a fit that is far off
+        return _within(function.predict(X), *_widened(np.append(self.y, typical), 0.5))
+
+
+def plot(model: Model, rows: Rows, truth: Model | None) -> Picture:
+    """With the formula as its title, and with two inputs as a surface."""
+    figure, scene = Picture(7, 5.5), Scene(model, rows)
+    if len(model.names) == 2:
+        scene.surfaces(figure.add_subplot(projection="3d", computed_zorder=False), truth)
     else:
-        _predicted_against_true(figure.add_subplot(), model, parts)
-    figure.suptitle(shortened(model.formula(precision=3)))
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+        axes = figure.add_subplot()
+        axes.grid(alpha=0.3)
+        if len(model.names) == 1:
+            scene.curve(axes, 0, None if truth else LEVEL, truth)
+        else:
+            scene.predicted_against_observed(axes)
+    write_name(figure.suptitle(""), model.formula(precision=3))
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
-def _curves(axes: Axes, model: Model, parts: _Parts, truth: Model | None) -> None:
-    X = _spaced(parts, _CURVE_POINTS)
-    if truth:
-        axes.plot(X, _in_view(truth, X, parts), color=_TRUE, linewidth=5, alpha=0.35, label="true")
-    for part, data in parts.items():
-        _dots(axes, part, data.X, data.y)
-    axes.plot(X, _in_view(model, X, parts), color=_FOUND, linewidth=1.2, label="found")
-    axes.set(xlabel=model.names[0], ylabel=model.target)
+def _finish(axes: Axes) -> None:
     axes.grid(alpha=0.3)
+    axes.legend(loc="best", fontsize="small")
 
 
-def _surfaces(axes: Any, model: Model, parts: _Parts, truth: Model | None) -> None:
-    mesh = np.meshgrid(*_spaced(parts, _SURFACE_POINTS).T)
-    X = np.column_stack([side.ravel() for side in mesh])
-
-    def heights(function: Model) -> Floats:
-        return _in_view(function, X, parts).reshape(mesh[0].shape)
-
-    if truth:
-        axes.plot_surface(*mesh, heights(truth), color=_TRUE, alpha=0.4, linewidth=0, label="true")
-    else:
-        for part, data in parts.items():
-            _dots(axes, part, *data.X.T, data.y)
-    axes.plot_wireframe(*mesh, heights(model), color=_FOUND, linewidth=0.4, label="found")
-    axes.set(xlabel=model.names[0], ylabel=model.names[1], zlabel=model.target)
+@np.errstate(all="ignore")
+def _thinned(data: Dataset, model: Model) -> Dataset:
+    """The rows that stick out, and a random sample: even steps could fall in with a period."""
+    if len(data.y) <= _MOST_ROWS:
+        return data
+    columns = [data.y, data.y - model.predict(data.X), *(data.X[:, i] for i in model.used[:1])]
+    extremes = [find(column) for column in columns for find in (np.argmin, np.argmax)]
+    drawn = np.random.default_rng(0).choice(len(data.y), _MOST_ROWS, replace=False)
+    return data.take(list(dict.fromkeys([*map(int, extremes), *drawn.tolist()]))[:_MOST_ROWS])
 
 
-def _predicted_against_true(axes: Axes, model: Model, parts: _Parts) -> None:
-    for part, data in parts.items():
-        _dots(axes, part, data.y, model.predict(data.X))
-    ends = _target_range(parts)
-    axes.plot(ends, ends, color=_TRUE, linewidth=1, label="exact")
-    axes.set(xlabel=model.target, ylabel="predicted")
-    axes.grid(alpha=0.3)
+def _widened(values: Floats, share: float) -> tuple[float, float]:
+    finite = values[np.isfinite(values)]
+    low, high = float(finite.min()), float(finite.max())
+    margin = share * (high - low or abs(high) or 1.0)
+    return low - margin, high + margin
 
 
-def _dots(axes: Axes, part: str, *coordinates: Floats) -> None:
-    axes.plot(*coordinates, ".", markersize=4, color=_DOT_COLOURS[part], label=f"{part} rows")
-
-
-def _spaced(parts: _Parts, points: int) -> Floats:
-    """A column for each input, from its lowest value to its highest."""
-    X = np.vstack([data.X for data in parts.values()])
-    spaced: Floats = np.linspace(X.min(axis=0), X.max(axis=0), points)
-    return spaced
-
-
-def _target_range(parts: _Parts) -> tuple[float, float]:
-    y = np.concatenate([data.y for data in parts.values()])
-    return float(y.min()), float(y.max())
-
-
-def _in_view(function: Model, X: Floats, parts: _Parts) -> Floats:
-    """Its values, with gaps where they are so far from the data that they would flatten it."""
-    low, high = _target_range(parts)
-    margin, values = (high - low) / 2 or 1.0, function.predict(X)
-    return np.where((low - margin <= values) & (values <= high + margin), values, np.nan)
+def _within(values: Floats, low: float, high: float) -> Floats:
+    return np.where((low <= values) & (values <= high), values, np.nan)

@@ -1,9 +1,12 @@
 """Plain text that reads the same on a terminal and in a log."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 _LONGEST_CELL = 52
+
+Layout = Callable[..., str]
+"""`table`, or its like in another medium."""
 
 
 def number(value: float, digits: int) -> str:

@@ -1,21 +1,28 @@
 """A result beside its data: the figures that all reports share."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from cfr.data import Dataset, Roles
+from cfr.data import Dataset, Roles, as_dataset, as_inputs
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
 from cfr.description import DescriptionLength, description_length
+from cfr.errors import InputError
 from cfr.model import Model
+from cfr.report.formulas import used_columns
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
 from cfr.result import FrontEntry, Result
 
 # These aim at a value or hold a penalty, so they don't fall along a front. The squared error does.
 _NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")
+
+Arrays = tuple[Any, ...]
+"""X and y, and then any weights and dy."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,21 @@ class Rows:
     roles: Roles
     files: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+
+    @classmethod
+    def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> "Rows":
+        """From Python. The columns of frames are matched to the models' by name."""
+        model = models[0]
+        if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= 4):
+            raise InputError("test must be a tuple: (X, y), or (X, y, weights, dy)")
+
+        def dataset(X: Any, y: Any, weights: Any = None, dy: Any = None) -> Dataset:
+            inputs = as_inputs(X, model.names, used_columns(models))
+            return as_dataset(inputs, y, weights, dy, model.names)
+
+        return cls(
+            dataset(*train), dataset(*test) if test else None, Roles(model.target, model.names)
+        )
 
     @property
     def parts(self) -> dict[str, Dataset]:
@@ -87,12 +109,19 @@ class Outcome:
 
     def errors(self, entry: FrontEntry) -> dict[str, float]:
         """That error, for each part of the rows."""
-        known = {"train": entry.loss} if self.measure == self.result.objective else {}
-        return known | {
-            part: score(self.measure, entry.model.predict(data.X), data)
-            for part, data in self.rows.parts.items()
-            if part not in known
-        }
+        if entry not in self._errors:
+            known = {"train": entry.loss} if self.measure == self.result.objective else {}
+            self._errors[entry] = known | {
+                part: score(self.measure, entry.model.predict(data.X), data)
+                for part, data in self.rows.parts.items()
+                if part not in known
+            }
+        return self._errors[entry]
+
+    @cached_property
+    def _errors(self) -> dict[FrontEntry, dict[str, float]]:
+        """Each takes a pass over the rows, and several reports may ask for it."""
+        return {}
 
     @cached_property
     def stages(self) -> dict[int, "Outcome"]:

@@ -4,12 +4,14 @@ import math
 from typing import Any
 
 from cfr.model import Model
-from cfr.report.layout import number, table
+from cfr.report.layout import Layout, number, table
 
 _ERROR_DIGITS = 3
 
 
-def parameter_table(model: Model, digits: int, fixed: dict[str, float]) -> str:
+def parameter_table(
+    model: Model, digits: int, fixed: dict[str, float], layout: Layout = table
+) -> str:
     errors = model.standard_errors if model.uncertainty else {}
     rows = []
     for name, value in model.parameters.items():
@@ -18,7 +20,7 @@ def parameter_table(model: Model, digits: int, fixed: dict[str, float]) -> str:
         rows.append([name, number(value, max(digits, _digits_down_to(error, value))), shown])
     rows += [[name, number(value, digits), "fixed"] for name, value in fixed.items()]
     title = "Parameters (the errors take the formula's form as given)"
-    return table(title, ["", "value", "standard error"], rows, left=[0])
+    return layout(title, ["", "value", "standard error"], rows, left=[0])
 
 
 def _digits_down_to(error: float, value: float) -> int:

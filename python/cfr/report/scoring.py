@@ -9,7 +9,7 @@ from cfr import _core
 from cfr.data import Dataset
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
-from cfr.report.layout import number, table
+from cfr.report.layout import Layout, number, table
 from cfr.scores import objective_value, weighted_rows
 
 Scores = dict[str, float]
@@ -45,14 +45,14 @@ def score(name: str, prediction: Floats, data: Dataset, parameters: int = 0) -> 
     return objective_value(name, prediction, data, parameters)
 
 
-def score_table(columns: Mapping[str, Scores], digits: int) -> str:
+def score_table(columns: Mapping[str, Scores], digits: int, layout: Layout = table) -> str:
     names = dict.fromkeys(name for column in columns.values() for name in column)
     rows = [
         [_LABELS.get(name, name)]
         + [number(column.get(name, math.nan), digits) for column in columns.values()]
         for name in names
     ]
-    return table("Scores", ["", *columns], rows, left=[0])
+    return layout("Scores", ["", *columns], rows, left=[0])
 
 
 def non_finite_notices(prediction: Floats, noun: str) -> list[str]:

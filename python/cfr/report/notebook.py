@@ -1,0 +1,75 @@
+"""How models, teams and results appear in Jupyter. They have no rows at hand."""
+
+from collections.abc import Sequence
+
+from cfr.export.latex_names import typeset_names
+from cfr.fitting import FormulaFit
+from cfr.model import Model
+from cfr.names import safe_names
+from cfr.report import markup
+from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
+from cfr.report.layout import number
+from cfr.report.parameters import parameter_table
+from cfr.report.text import FRONT_TITLE, effort, method_of, subject
+from cfr.result import Result, TeamResult
+from cfr.team import Team
+
+
+def latex(models: Sequence[Model]) -> str:
+    """For a notebook's export to PDF, which can't use HTML."""
+    lines = []
+    for model in models:
+        (target,) = typeset_names([model.target], safe_names([model.target]))
+        lines.append(f"{target} &= {model.formula('latex', _digits(model))}")
+    return r"$\displaystyle \begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$"
+
+
+def model_html(model: Model) -> str:
+    return markup.styled(_equation(model))
+
+
+def team_html(team: Team) -> str:
+    return markup.styled(*map(_equation, team.models))
+
+
+def team_result_html(result: TeamResult) -> str:
+    summary = f"Team with error {number(result.error, DEFAULT_DIGITS)}; {effort(result, 'gp')}"
+    return markup.styled(markup.paragraph(summary), *map(_equation, result.models))
+
+
+def result_html(result: Result) -> str:
+    model, method = result.model, method_of(result)
+    figures = f"{result.objective} {number(result.chosen.loss, DEFAULT_DIGITS)}"
+    if model.uncertainty and model.chi2_per_dof is not None:
+        figures += f", chi-squared/dof {number(model.chi2_per_dof, DEFAULT_DIGITS)}"
+    fixed = result.fixed if isinstance(result, FormulaFit) else {}
+    return markup.styled(
+        markup.paragraph(f"{subject(result, method)}, with {figures}; {effort(result, method)}"),
+        markup.notices(result.notices),
+        _equation(model),
+        parameter_table(model, _digits(model), fixed, markup.table)
+        if model.places or fixed
+        else "",
+        "" if isinstance(result, FormulaFit) else _front(result),
+    )
+
+
+def _front(result: Result) -> str:
+    rows = [
+        [
+            "*" if entry is result.chosen else "",
+            str(entry.size),
+            number(entry.loss, DEFAULT_DIGITS),
+            entry.model.formula(precision=_digits(entry.model)),
+        ]
+        for entry in result.front
+    ]
+    return markup.table(FRONT_TITLE, ["", "size", "loss", "formula"], rows, left=[3])
+
+
+def _equation(model: Model) -> str:
+    return markup.equation(model, _digits(model))
+
+
+def _digits(model: Model) -> int:
+    return digits_in_box(model, DEFAULT_DIGITS)
