@@ -75,7 +75,7 @@ class MathML(Notation):
                 if piece in self.parts:
                     pieces[index] = _identifier(unused_name(f"u{len(equations)}", taken))
                     equations.append((pieces[index], self.parts[piece]))
-            terms = _terms([name, "<mo>=</mo>", *pieces])
+            terms = [f'{name}<mo form="infix">=</mo>', *_terms(pieces)]
             lines.append("<wbr>".join(f'<math displaystyle="true">{each}</math>' for each in terms))
         return lines
 
@@ -88,9 +88,19 @@ class MathML(Notation):
         return Phrase((f"<mn>{mantissa}</mn>{times}{scale}",), Level.PRODUCT)
 
     def variable(self, column: int) -> Phrase:
-        # A name such as "a + b" or "2019" would pass for a part of the formula.
+        return Phrase((_identifier(self._shown(column)),))
+
+    def _shown(self, column: int) -> str:
+        """A name such as "a + b" or "2019" would pass for a part of the formula."""
         name = self.model.names[column]
-        return Phrase((_identifier(name if name.isidentifier() else self.model.symbols[column]),))
+        return name if name.isidentifier() else self.model.symbols[column]
+
+    @property
+    def legend(self) -> list[str]:
+        """What a reader can't tell from the equation."""
+        names = {self._shown(column): self.model.names[column] for column in self.model.used}
+        renamed = [f"{shown} is {name!r}" for shown, name in names.items() if shown != name]
+        return renamed + ["div0(a, b) is a/b, or 0 where b is 0"] * bool(self.count("div0"))
 
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator in _FENCES:

@@ -22,7 +22,7 @@ def convergence(axes: Axes, result: Result) -> None:
     counts = [*(at.evaluations for at in result.history), result.evaluations]
     losses = _drawable([*(at.loss for at in result.history), result.chosen.loss])
     colour, _ = PART_STYLES["train"]
-    axes.step(counts, losses, ".-", where="post", color=colour, linewidth=1, label="best so far")
+    axes.step(counts, losses, ".-", where="post", color=colour, linewidth=1, label="choice so far")
     _finish(axes, counts[-1], losses[-1])
     axes.set_xlim(0, 1.05 * max(*counts, 1))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -142,13 +142,14 @@ class Scene:
         label = f"{part} rows" + (f" ({', '.join(notes)})" if notes else "")
         is_crowded = len(self.y) > _FEW_ROWS
         style: dict[str, Any] = {"color": colour, "rasterized": is_crowded, "linestyle": ""}
+        style["zorder"] = 0.9 if is_crowded else 2  # A crowd would hide the bands
         if dx is not None or dy is not None:
             x, y = coordinates
             alpha = 0.12 if is_crowded else 0.6
-            axes.errorbar(
-                x, y, dy, dx, fmt="none", elinewidth=0.8, alpha=alpha, zorder=1.5, **style
-            )
-        size, alpha = (3, 0.55) if is_crowded else (4.5, 1.0)
+            axes.errorbar(x, y, dy, dx, fmt="none", elinewidth=0.8, alpha=alpha, **style)
+        size, alpha = (3, 0.5) if is_crowded else (4.5, 1.0)
+        if part == "test":
+            size, alpha = 1.3 * size, max(alpha, 0.85)
         axes.plot(*coordinates, marker=marker, ms=size, mew=0, alpha=alpha, label=label, **style)
 
     def _predicted(self, data: Dataset) -> Floats:
@@ -181,7 +182,8 @@ def plot(model: Model, rows: Rows, truth: Model | None) -> Picture:
 
 def _finish(axes: Axes) -> None:
     axes.grid(alpha=0.3)
-    axes.legend(loc="best", fontsize="small")
+    if axes.get_legend_handles_labels()[1] != ["train rows"]:
+        axes.legend(loc="best", fontsize="small")
 
 
 @np.errstate(all="ignore")

@@ -5,7 +5,6 @@ from html import escape
 
 from cfr.export.mathml import MathML
 from cfr.model import Model
-from cfr.report.formulas import name_legend
 from cfr.report.layout import shortened
 
 _LONGEST_OPEN_CELL = 160
@@ -19,11 +18,12 @@ _STYLE = """
 .cfr .equation { font-size: 1.2em; padding: .2em 0 .2em 2em; text-indent: -2em }
 .cfr math { text-indent: 0; margin: .25em 0; padding: .1em 0; font-family: "Latin Modern Math",
   "STIX Two Math", "Cambria Math", "Noto Sans Math", "DejaVu Math TeX Gyre", math, serif }
+.cfr mfrac > mrow { padding: .12em .1em }
 .cfr table { border-collapse: collapse; table-layout: auto; margin: 0;
   font-variant-numeric: tabular-nums }
 .cfr th, .cfr td { padding: .2em .6em; text-align: right; vertical-align: baseline;
   white-space: nowrap; border-bottom: 1px solid #8883 }
-.cfr .left { text-align: left }
+.cfr table tr .left { text-align: left !important }
 .cfr td.left:last-child { white-space: normal; overflow-wrap: anywhere; min-width: 16em;
   font-family: ui-monospace, Menlo, Consolas, monospace; font-size: .87em }
 .cfr tr.chosen { background: #e8a00026; font-weight: 600 }
@@ -56,9 +56,11 @@ def notices(texts: Iterable[str]) -> str:
 def equation(model: Model, digits: int) -> str:
     notation = MathML(model, digits)
     lines = "\n".join(f'<div class="equation">{line}</div>' for line in notation.lines())
-    zero = "div0(a, b) is a/b, or 0 where b is 0" if notation.count("div0") else ""
-    legend = ", and ".join(filter(None, [name_legend(model), zero]))
-    return lines + (legend and paragraph(f"where {legend}"))
+    return lines + legend(", ".join(notation.legend))
+
+
+def legend(text: str) -> str:
+    return text and paragraph(f"where {text}")
 
 
 def table(

@@ -8,6 +8,7 @@ from cfr.model import Model
 from cfr.names import safe_names
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
+from cfr.report.formulas import name_legend
 from cfr.report.layout import number
 from cfr.report.parameters import parameter_table
 from cfr.report.text import FRONT_TITLE, effort, method_of, subject
@@ -64,7 +65,8 @@ def _front(result: Result) -> str:
         ]
         for entry in result.front
     ]
-    return markup.table(FRONT_TITLE, ["", "size", "loss", "formula"], rows, left=[3])
+    table = markup.table(FRONT_TITLE, ["", "size", "loss", "formula"], rows, left=[3])
+    return table + markup.legend(name_legend(*(entry.model for entry in result.front)))
 
 
 def _equation(model: Model) -> str:

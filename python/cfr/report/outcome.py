@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cfr import _core
 from cfr.data import Dataset, Roles, as_dataset, as_inputs
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
@@ -83,12 +84,15 @@ class Outcome:
     def predictions(self) -> dict[str, Floats]:
         return {part: self.model.predict(data.X) for part, data in self.rows.parts.items()}
 
+    @property
+    def objective(self) -> str:
+        """A loss of the user's own is no score that a report can work out, so mse stands in."""
+        return self.result.objective if self.result.objective in _core.OBJECTIVES else "mse"
+
     @cached_property
     def scores(self) -> dict[str, Scores]:
         return {
-            part: scores(
-                self.predictions[part], data, self.result.objective, self.counted_parameters
-            )
+            part: scores(self.predictions[part], data, self.objective, self.counted_parameters)
             for part, data in self.rows.parts.items()
         }
 
@@ -105,7 +109,7 @@ class Outcome:
     @property
     def measure(self) -> str:
         """The error by which the models of the front and of the stages are listed."""
-        return "mse" if self.result.objective in _NO_ERRORS else self.result.objective
+        return "mse" if self.objective in _NO_ERRORS else self.objective
 
     def errors(self, entry: FrontEntry) -> dict[str, float]:
         """That error, for each part of the rows."""

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from os import PathLike
+from pathlib import Path
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -16,6 +17,7 @@ from cfr.fitting import FormulaFit
 from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import Scene
+from cfr.report.formulas import name_legend
 from cfr.report.outcome import Arrays, Outcome, Rows
 from cfr.report.text import Style, TextReport, effort, method_of, subject
 from cfr.result import Result
@@ -42,7 +44,7 @@ footer, body > div > details { margin-top: 1.6em }
 .pair { display: grid; gap: 0 2rem;
   grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)) }
 .pair > * { min-width: 0 }
-@media (max-width: 40rem) { .cfr div.equation { font-size: 1em } }
+@media (max-width: 40rem) { .cfr div.equation { font-size: 1em } h1 { font-size: 1.2em } }
 </style>"""
 # The user's own settings are left out, so that the page looks the same from any machine.
 _DRAWING = ["default", {"svg.fonttype": "none", "svg.hashsalt": "cfr", "savefig.dpi": 160}]
@@ -67,17 +69,19 @@ class Page:
         result, model, rows = outcome.result, outcome.model, outcome.rows
         is_fit = isinstance(result, FormulaFit)
         has_parameters = model.places or (isinstance(result, FormulaFit) and result.fixed)
-        source = f"{', '.join(rows.files)}: " if rows.files else ""
+        # A page is made to be passed on, so it doesn't tell the folders.
+        files = ", ".join(Path(file).name for file in rows.files if file != "-")
+        legend = name_legend(*(entry.model for entry in result.front))
         return [
-            markup.paragraph(f"{source}{rows}; {effort(result, outcome.method)}"),
+            markup.paragraph(f"{files and f'{files}: '}{rows}; {effort(result, outcome.method)}"),
             markup.notices([*rows.notices, *outcome.notices, *report.notices]),
             markup.equation(model, report.digits_of(model)),
             self._fit_plots(),
             _pair(report.parameters() if has_parameters else "", report.scores()),
             report.model(),
-            "" if is_fit else self._search_plots() + report.front(),
+            "" if is_fit else self._search_plots() + report.front() + markup.legend(legend),
             report.stages() if result.stages else "",
-            _folded("Leave-one-out folds", report.folds()) if result.folds else "",
+            _folded("Cross-validation", report.folds()) if result.folds else "",
             _folded("Ranges and settings", _pair(report.ranges(), report.settings())),
             f"<footer>Made by cfr {__version__}</footer>",
         ]
