@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from cfr import repeats
 from cfr.data import Dataset, as_dataset
 from cfr.errors import InputError
 from cfr.model import with_quick_uncertainty
+from cfr.options.repeats import asked_for
 from cfr.result import FrontEntry, Result, TeamResult
 from cfr.searches import teams
 from cfr.searches.checkpoint import Checkpoint, identity_of
@@ -22,7 +24,8 @@ AnyRun = TypeVar("AnyRun", Result, TeamResult)
 class Engine:
     """A search method and its options, which are checked at once. It keeps no state between fits.
 
-    Every method takes `seed`, `threads`, `time_limit` and `objective`. The manual lists the rest.
+    Every method takes `seed`, `threads`, `time_limit` and `objective`, and `runs`, `rounds`,
+    `folds` and `cluster`. The manual lists the rest.
     """
 
     def __init__(self, method: str = "cfr", **options: Any) -> None:
@@ -72,6 +75,8 @@ class Engine:
         """
         if self.method != "gp":
             raise InputError(f'teams need Engine(method="gp"), not {self.method!r}')
+        for name in asked_for(self.settings):
+            self.settings.refuse(f"{{{name}}} is for single models, not teams")
         started = time.perf_counter()
         job = Job(teams.inputs_only(X, names), self.settings, progress, started)
         problem = teams.Problem.checked(job, size, mixing, target, error)
@@ -82,15 +87,19 @@ class Engine:
 
     def _search(self, job: Job) -> Result:
         notices = job.notices()
-        result = METHODS[self.method].run(job)
+        if asked_for(self.settings):
+            result = repeats.run(job, partial(Engine, self.method))
+        else:
+            result = METHODS[self.method].run(job)
+        cluster = self.settings.cluster
         if job.checkpoint:
             job.checkpoint.model = result.model
         return replace(
             result,
             front=_with_uncertainty(result, job),
             seconds=job.seconds,
-            options=self.settings.as_dict(),
-            notices=notices + result.notices,
+            options=self.settings.as_dict() | {"cluster": cluster and cluster.address},
+            notices=tuple(dict.fromkeys(notices + result.notices)),
         )
 
     def _with_checkpoint(self, job: Job, search: Callable[[Job], AnyRun], **more: Any) -> AnyRun:

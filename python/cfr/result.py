@@ -1,11 +1,13 @@
 """What a fit returns."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
 from cfr import _core
+from cfr.forms import form_of
 from cfr.model import Model
 from cfr.team import Team
 
@@ -41,11 +43,44 @@ class Progress:
 
 @dataclass(frozen=True)
 class Fold:
-    """A fit without one row."""
+    """A fit without some rows, and its error on the others and on those."""
 
-    row: int
+    rows: tuple[int, ...]
     train_mse: float
     test_mse: float
+
+    @property
+    def row(self) -> int:
+        """The first. Under leave-one-out it is the only one."""
+        return self.rows[0]
+
+
+@dataclass(frozen=True)
+class Range:
+    lowest: float
+    median: float
+    highest: float
+
+    @classmethod
+    def of(cls, values: Iterable[float]) -> "Range":
+        """NaN, as of a model that is undefined on some row, counts as the highest."""
+        ordered = sorted(map(float, values), key=lambda value: (math.isnan(value), value))
+        middle = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+        return cls(ordered[0], sum(middle) / 2, ordered[-1])
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How the choices of repeated runs differ."""
+
+    loss: Range
+    size: Range
+    same_form: tuple[bool, ...]
+    """For each run, whether its choice is the chosen model but for the constants."""
+
+    @property
+    def found(self) -> int:
+        return sum(self.same_form)
 
 
 @dataclass(frozen=True)
@@ -115,6 +150,10 @@ class Result(Run):
     listing: tuple[Visit, ...] = ()
     fitted_rows: int = field(default=0, kw_only=True)
     """Those that the chosen model's constants were fitted to: of a large table, a sample."""
+    runs: tuple["Result", ...] = field(default=(), kw_only=True)
+    """With `runs` or `rounds`, each run's own result, round by round."""
+    round: int = field(default=1, kw_only=True)
+    """The round, from 1, whose run found the chosen model."""
 
     @property
     def chosen(self) -> FrontEntry:
@@ -123,6 +162,23 @@ class Result(Run):
     @property
     def model(self) -> Model:
         return self.chosen.model
+
+    @property
+    def chosen_run(self) -> "Result":
+        """The run that found the chosen model, whose history and stages this result has too."""
+        nodes = self.model.expression.nodes
+        same = (run for run in self.runs if run.model.expression.nodes == nodes)
+        return next((run for run in same if run.round == self.round), self)
+
+    @property
+    def spread(self) -> Spread:
+        """Of `runs`, or else of this run alone."""
+        choices, form = [run.chosen for run in self.runs or [self]], form_of(self.model)
+        return Spread(
+            Range.of(choice.loss for choice in choices),
+            Range.of(choice.size for choice in choices),
+            tuple(form_of(choice.model) == form for choice in choices),
+        )
 
     def save_report(
         self,

@@ -49,7 +49,13 @@ def search_document(
             {"depth": depth} | _entry(outcome, stage.result.chosen)
             for depth, stage in outcome.stages.items()
         ],
-        "folds": [asdict(fold) | {"row": fold.row + 1} for fold in result.folds],
+        "runs": _runs(outcome),
+        "spread": _spread(outcome) if result.runs else None,
+        "folds": [
+            ({"row": fold.row + 1} if outcome.leaves_one_out else {"rows": len(fold.rows)})
+            | {"train_mse": fold.train_mse, "test_mse": fold.test_mse}
+            for fold in result.folds
+        ],
         "fold_means": outcome.fold_means if result.folds else None,
         "notices": notices,
         "folder": folder and str(folder),
@@ -58,6 +64,28 @@ def search_document(
 
 def _fit_keys(fit: FormulaFit) -> dict[str, Any]:
     return {"given_formula": fit.formula, "fixed": fit.fixed, "converged": fit.converged}
+
+
+def _runs(outcome: Outcome) -> list[dict[str, Any]]:
+    result = outcome.result
+    return [
+        {"round": run.round, "seed": run.options["seed"], "loss": run.chosen.loss}
+        | _entry(outcome, run.chosen)
+        | {"same_form": same, "seconds": run.seconds, "stop_reason": run.stop_reason}
+        for run, same in zip(result.runs, result.spread.same_form, strict=False)
+    ]
+
+
+def _spread(outcome: Outcome) -> dict[str, Any]:
+    spread = outcome.result.spread
+    errors = {part: {outcome.measure: asdict(each)} for part, each in outcome.run_errors.items()}
+    return {
+        "runs": len(spread.same_form),
+        "found": spread.found,
+        "loss": asdict(spread.loss),
+        "size": asdict(spread.size),
+        "test": None,
+    } | errors
 
 
 def _entry(outcome: Outcome, entry: FrontEntry) -> dict[str, Any]:

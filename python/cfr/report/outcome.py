@@ -17,7 +17,7 @@ from cfr.errors import InputError
 from cfr.model import Model
 from cfr.report.formulas import used_columns
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
-from cfr.result import FrontEntry, Result
+from cfr.result import FrontEntry, Range, Result
 
 # These aim at a value or hold a penalty, so they don't fall along a front. The squared error does.
 _NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")
@@ -130,12 +130,23 @@ class Outcome:
     @cached_property
     def stages(self) -> dict[int, "Outcome"]:
         """The runs of an incremental search, by depth."""
-        start = self.result.options.get("start")
+        start = self.result.chosen_run.options.get("start")
         first = start.fraction.depth if start and self.result.stages else 0
         return {
             depth: replace(self, result=replace(stage, options=self.result.options))
             for depth, stage in enumerate(self.result.stages, first)
         }
+
+    @property
+    def run_errors(self) -> dict[str, Range]:
+        """The spread of the runs' errors, for each part of the rows."""
+        errors = [self.errors(run.chosen) for run in self.result.runs]
+        return {part: Range.of(each[part] for each in errors) for part in self.rows.parts}
+
+    @property
+    def leaves_one_out(self) -> bool:
+        """As opposed to `folds`, which are known by their numbers."""
+        return not self.result.options.get("folds")
 
     @property
     def fold_means(self) -> dict[str, float]:

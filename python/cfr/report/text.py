@@ -1,7 +1,7 @@
 """The report that a person reads."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -21,6 +21,7 @@ FRONT_TITLE = "Front (* is the chosen model)"
 
 _COMPACT_FRONT = 6
 _COMPACT_PARAMETERS = 8
+_COMPACT_RUNS = 24
 _STOPS = {
     "steps": "all steps done",
     "work": "budget used",
@@ -91,6 +92,8 @@ class TextReport:
             (self.ranges, level >= 4),
             (self.history, is_search and (level >= 3 or self.style.shows_history)),
             (self.stages, self.result.stages),
+            (self.runs, self.result.runs and (level or len(self.result.runs) <= _COMPACT_RUNS)),
+            (self.spread, self.result.runs),
             (self.folds, self.result.folds),
             (self.front, is_search),
             (self.model, True),
@@ -172,13 +175,37 @@ class TextReport:
             rows.append([label, str(entry.size), *values, self._cell(formula)])
         return self.layout(title, header, rows, left=[len(header) - 1])
 
+    def runs(self) -> str:
+        has_rounds = self.result.runs[-1].round > 1
+        labelled = [
+            (run.chosen, f"{'= ' * same}{f'{run.round}: ' * has_rounds}{run.options['seed']}")
+            for run, same in zip(self.result.runs, self.result.spread.same_form, strict=True)
+        ]
+        heading = "round: seed" if has_rounds else "seed"
+        return self._models("Runs (= has the chosen form)", heading, labelled)
+
+    def spread(self) -> str:
+        runs, spread = self.result.runs, self.result.spread
+        title = f"Spread: {spread.found} of {counted(len(runs), 'run')} found the chosen form"
+        if runs[-1].round > 1:
+            # Only those are independent of each other.
+            first = spread.same_form[: sum(run.round == 1 for run in runs)]
+            title += f", {sum(first)} of {len(first)} in the first round"
+        measure, errors = self.outcome.measure, self.outcome.run_errors
+        ranges = {f"{part} {measure}": errors[part] for part in errors} | {"size": spread.size}
+        rows = [[name, *self._numbers(astuple(each))] for name, each in ranges.items()]
+        return self.layout(title, ["", "lowest", "median", "highest"], rows, left=[0])
+
     def folds(self) -> str:
+        by_row = self.outcome.leaves_one_out
         rows = [
-            [str(fold.row + 1), *self._numbers([fold.train_mse, fold.test_mse])]
-            for fold in self.result.folds
+            [str(fold.row + 1 if by_row else k), *self._numbers([fold.train_mse, fold.test_mse])]
+            for k, fold in enumerate(self.result.folds, 1)
         ]
         rows.append(["mean", *self._numbers(self.outcome.fold_means.values())])
-        return self.layout("Leave-one-out folds", ["training row", "train mse", "test mse"], rows)
+        title = "Leave-one-out folds" if by_row else "Cross-validation folds"
+        header = ["training row" if by_row else "fold", "train mse", "test mse"]
+        return self.layout(title, header, rows)
 
     def settings(self) -> str:
         options = self.result.options | {"objective": self.result.objective}

@@ -17,7 +17,7 @@ from cfr.storage import checkpoints
 from cfr.storage.records import to_record
 
 # These have no say in the model.
-_FREE_OPTIONS = ("threads", "serial", "checkpoint", "checkpoint_every")
+_FREE_OPTIONS = ("threads", "serial", "checkpoint", "checkpoint_every", "cluster")
 _ROWS_AT_ONCE = 65_536
 
 

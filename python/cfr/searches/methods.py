@@ -4,33 +4,44 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from cfr.options import Option, Settings
+from cfr.options import Option, Settings, repeats
 from cfr.options import auto as auto_options
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
 from cfr.options import grammar as grammar_options
 from cfr.options import mcts as mcts_options
 from cfr.result import Result
-from cfr.searches import auto, deepening, folds, fraction, gp, grammar, mcts, starts
+from cfr.searches import auto, deepening, fraction, gp, grammar, mcts, starts
 from cfr.searches.job import Job
 
 
 @dataclass(frozen=True)
 class Method:
     title: str
-    options: tuple[Option, ...]
-    complete: Callable[[dict[str, Any]], Settings]
+    own_options: tuple[Option, ...]
+    complete_own: Callable[[dict[str, Any]], Settings]
     run: Callable[[Job], Result]
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        """Any search can be repeated, and none knows of it."""
+        return (*self.own_options, *repeats.OPTIONS)
+
+    def complete(self, given: dict[str, Any]) -> Settings:
+        # With all of the names, so that a mistyped one is compared with all options.
+        shared = {name: value if name in repeats.NAMES else None for name, value in given.items()}
+        settings = Settings(self.options, shared)
+        own = {name: value for name, value in given.items() if name not in repeats.NAMES}
+        settings = settings.changed(**self.complete_own(own).given)
+        repeats.check(settings)
+        return settings
 
 
 def _run_fraction(job: Job) -> Result:
     if (start := job.settings.start) and not getattr(start, "fraction", None):
         given = job.settings.given | {"start": starts.as_fraction(start, job)}
-        job = job.with_settings(fraction_options.complete(given))
-    search: Callable[[Job], Result] = (
-        deepening.run if job.settings.incremental_depth else fraction.run
-    )
-    return folds.run(job, search) if job.settings.leave_one_out else search(job)
+        job = job.with_settings(METHODS["cfr"].complete(given))
+    return deepening.run(job) if job.settings.incremental_depth else fraction.run(job)
 
 
 METHODS = {

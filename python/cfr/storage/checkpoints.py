@@ -25,7 +25,8 @@ class Saved:
     breadth: int
     states: list[bytes] = field(default_factory=list)
     """The core's, of each search that the run has begun. All but the last have ended."""
-    folds: dict[str, list[float]] = field(default_factory=dict)
+    jobs: dict[str, Any] = field(default_factory=dict)
+    """The answers of the runs and folds that have ended."""
     seconds: float = 0.0
     finished: bool = False
     model: dict[str, Any] | None = None

@@ -1,0 +1,66 @@
+"""The fits that a fit with runs or folds is made of. They are the same here and on a worker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from cfr.data import Dataset
+from cfr.result import Result
+from cfr.scores import objective_value
+from cfr.searches.folds import Rows
+from cfr.searches.job import Observer
+
+
+class Fits(Protocol):
+    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
+
+
+@dataclass(frozen=True)
+class FoldErrors:
+    train_mse: float
+    test_mse: float
+    stop_reason: str
+
+
+Answer = Result | FoldErrors
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What all tasks of a fit share."""
+
+    engine: Callable[..., Fits]
+    options: dict[str, Any]
+    data: Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    key: str
+    options: dict[str, Any] = field(default_factory=dict)
+    """On top of the problem's."""
+    held_out: Rows | None = None
+
+    def changed(self, **options: Any) -> "Task":
+        return replace(self, options=self.options | options)
+
+    def perform(self, problem: Problem, observer: Observer) -> Answer:
+        engine, data = problem.engine(**problem.options | self.options), problem.data
+        if self.held_out is None:
+            result = engine.fit_dataset(data, observer)
+            # The options may hold a user's function, and the caller knows them anyway.
+            return replace(result, options={}, notices=self._without_own_file(result.notices))
+        is_kept = np.ones(len(data.y), dtype=bool)
+        is_kept[self.held_out] = False
+        train, test = data.take(is_kept), data.take(self.held_out)
+        result = engine.fit_dataset(train, observer)
+        train_mse, test_mse = (
+            objective_value("mse", result.model.predict(part.X), part) for part in (train, test)
+        )
+        return FoldErrors(train_mse, test_mse, result.stop_reason)
+
+    def _without_own_file(self, notices: tuple[str, ...]) -> tuple[str, ...]:
+        file = self.options.get("checkpoint")
+        return tuple(notice for notice in notices if not (file and file in notice))
