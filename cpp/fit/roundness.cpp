@@ -1,6 +1,9 @@
 #include "fit/roundness.hpp"
 
+#include <array>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #include "core/types.hpp"
 
@@ -18,9 +21,10 @@ std::optional<double> small_ratio(double value, int largest_denominator) {
 }
 
 std::optional<double> short_decimal(double value) {
-    const double unit = std::pow(10.0, std::floor(std::log10(std::abs(value))) - 5.0);
-    const double digits = std::round(value / unit);
-    const double decimal = unit < 1.0 ? digits / std::round(1.0 / unit) : digits * unit;
+    // By way of text, since no power of ten beyond 1e22 is exact.
+    std::array<char, 32> text{};
+    static_cast<void>(std::snprintf(text.data(), text.size(), "%.5e", value));
+    const double decimal = std::strtod(text.data(), nullptr);
     return std::abs(decimal / value - 1.0) < 1e-8 ? std::optional(decimal) : std::nullopt;
 }
 

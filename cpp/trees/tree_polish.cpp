@@ -114,7 +114,10 @@ Tree shortened(Tree tree, const Bench& bench) {
             }
         }
     }
+    // A loose fit can't tell 1 from its neighbours, so rounding earns it nothing.
+    const double least_score = tree.variance < kLawlikeVariance ? -kInfinity : tree.score;
     tree = with_round_constants(std::move(tree), bench);
+    tree.score = std::max(tree.score, least_score);
     std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);
     if (!printed || printed->expression.size() > tree.expression.size() ||
         (tree.safe &&
@@ -130,7 +133,7 @@ Tree shortened(Tree tree, const Bench& bench) {
     printed->variance = tree.variance;
     printed->estimate = tree.estimate;
     assess(*printed, bench);
-    printed->score = std::min(printed->score, tree.score);
+    printed->score = std::clamp(printed->score, least_score, tree.score);
     printed->shape = tree.shape;
     return printed->loss < kInfinity ? std::move(*printed) : std::move(tree);
 }

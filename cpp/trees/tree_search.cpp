@@ -89,8 +89,13 @@ void TreeSearch::begin(const Bench& bench) {
         Tree& given = trees.emplace_back(Tree{start});
         fit(given, 0, 0.0, bench, Precision::Plain);
         assess(given, bench);
-        if (std::optional<Tree> tree = adopted(start, bench)) {
-            trees.push_back(std::move(*tree));
+        // If it is only a part of the whole, a fit without an offset would bend it out of shape.
+        Tree part{1.0 * start + 0.0};
+        fit(part, 0, 0.0, bench, Precision::Projected);
+        for (const Expression& each : {start, part.expression}) {
+            if (std::optional<Tree> tree = adopted(each, bench)) {
+                trees.push_back(std::move(*tree));
+            }
         }
     }
     std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });

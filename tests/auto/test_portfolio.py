@@ -68,3 +68,48 @@ def test_a_loss_of_your_own_sets_the_aim():
     y = 2 * X[:, 0] + 0.3 * NOISE
     model = fit(X[:, :1], y, loss=pinball, time_limit=0.5).model
     assert np.mean(model.predict(X[:, :1]) > y) == pytest.approx(0.8, abs=0.07)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        "pi*x0**2",
+        "0.25/pi*x0*x1/x2**2",
+        "x0**3",
+        "x0*sqrt(x1*x2)",
+        "2.37*x0 + 0.125",
+    ],
+)
+def test_constants_are_spelled_as_a_person_would(law):
+    assert fit(X, values(law)).model.formula() == law
+
+
+@pytest.mark.parametrize(
+    ("law", "nodes"),
+    [
+        ("sqrt((x0 - x1)**2 + (x2 - x3)**2)", 10),
+        ("1.3*x0*(exp(0.21*x1*x2/(x3*x4)) - 1)", 16),
+        ("x0/sqrt(x1**2 + 9*x2**2 - x1*x2*cos(x3))", 18),
+        ("41*exp(-3.7*exp(-0.9*x0))", 9),
+        ("arcsin(0.23*x0/x1)", 6),
+        ("(x0 + x1)/(1 + x0*x1/x2**2)", 12),
+    ],
+)
+def test_symmetries_and_outer_functions_lead_to_laws(law, nodes):
+    result = fit(X, values(law), effort=4)
+    assert result.stop_reason == "exact"
+    assert result.model.size <= nodes + 4
+
+
+def test_round_constants_tell_a_law_from_its_lookalikes_under_noise():
+    x = np.random.default_rng(1).uniform([1, 1, 2.5], [5, 2, 8], (1_000, 3))
+    law = "x0/sqrt(1.0 - x1**2/x2**2)"
+    y = values(law, x) + 0.01 * np.random.default_rng(2).normal(size=1_000)
+    np.testing.assert_allclose(fit(x, y, effort=0.5).model.predict(x), values(law, x), rtol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_pure_noise_gives_a_constant(seed):
+    rng = np.random.default_rng(seed)
+    rows = int(rng.choice([10, 30, 200]))
+    assert fit(rng.uniform(1, 2, (rows, 4)), rng.normal(size=rows), effort=0.1).model.size == 1

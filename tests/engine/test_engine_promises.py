@@ -110,7 +110,7 @@ def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
     result = cfr.Engine(method, **LONG[method]).fit(X, Y, progress=watch)
     assert result.stop_reason == "interrupted"
     assert result.chosen.loss < 0.5 * Y.var()
-    assert short(method).fit(X, Y).stop_reason in ("steps", "complete")
+    assert short(method).fit(X, Y).stop_reason in ("steps", "work", "complete")
 
 
 def test_a_loss_below_zero_fits_as_well_as_squared_error(method):

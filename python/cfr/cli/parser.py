@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from cfr.errors import InputError
 from cfr.options import SAME, Option, Settings
 from cfr.options.kinds import Choice, File, FileOr, Real, Several, Switch, Whole
+from cfr.options.starts import FORMULA_KINDS
 
 Tweaks = Mapping[str, Mapping[str, Any]]
 """By option name, keywords for `add_argument` that replace the generated ones."""
@@ -43,7 +44,9 @@ class Parser(argparse.ArgumentParser):
         """The values, and as `typed_flags` the flags in the user's spelling."""
         flags = self._option_string_actions
         words = [
-            f" {word}" if before in self.formula_flags and word not in flags else word
+            f" {word}"
+            if before in self.formula_flags and word[:1] == "-" and word not in flags
+            else word
             for before, word in pairwise(["", *words])
         ]
         if self.starts_with_formula and words and re.match(r"-(?!-)[^=]*[-+*/^(]", words[0]):
@@ -69,6 +72,9 @@ class Parser(argparse.ArgumentParser):
             }
             if isinstance(option.kind, Switch):
                 keywords |= {"nargs": "?", "const": "true"}
+            if isinstance(option.kind, FORMULA_KINDS):
+                self.formula_flags.update(option.flags.split())
+                keywords["metavar"] = "FORMULA"
             keywords |= (tweaks or {}).get(option.name, {})
             group.add_argument(*option.flags.split(), dest=option.name, **keywords)
 

@@ -48,6 +48,8 @@ class _Text:
         return value
 
 
+FORMULA_KINDS = (Start, _Starts, _Text)
+
 START = Option(
     "start",
     "--start",
