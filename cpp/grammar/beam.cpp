@@ -79,18 +79,22 @@ void BeamSearch::grow(std::vector<Candidate>& parents, const Budget& budget) {
     // The best parents come first, so it is their children that find room, and their values that a
     // child with several parents starts from.
     for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
-        std::vector<std::vector<Sentence>> broods(
+        std::vector<std::vector<std::pair<std::uint64_t, Sentence>>> broods(
             std::min(kParentsAtOnce, length(parents) - first));
         share_out(length(broods), budget, [&](Index i, const Bench& bench) {
-            broods[i] = children(parents[first + i], bench);
+            for (Sentence& child : children(parents[first + i], bench)) {
+                if (const std::uint64_t hash = hash_of(child); built_.count(hash) == 0) {
+                    broods[i].emplace_back(hash, std::move(child));
+                }
+            }
         });
         for (Index i = 0; i < length(broods); ++i) {
-            for (Sentence& child : broods[i]) {
+            for (auto& [hash, child] : broods[i]) {
                 if (waiting_ + 0.05 * real(length(built_)) >= room) {
                     cramped_ = true;
                     return;
                 }
-                if (built_.insert(hash_of(child)).second) {
+                if (built_.insert(hash).second) {
                     std::vector<Candidate>& waiting = layers_[length_of(child)].waiting;
                     waiting.push_back({std::move(child), kInfinity, {}});
                     waiting.back().tree.variance = parents[first + i].tree.variance;

@@ -105,11 +105,13 @@ void RegrowingSearch::explore(const Budget& budget) {
     }
     const Index left =
         options_.iterations ? *options_.iterations - playouts_ : std::numeric_limits<int>::max();
+    // Short steps at first, since a portfolio may have only a little work to give.
+    const double work = std::min(kWorkInStep, 1e5 + 0.3 * effort().work / real(length(players_)));
     // Equal work, so that the players with small trees get many more turns.
     parallel_for(length(players_), options_.trees.threads, [&](Index i) {
         Player& player = players_[i];
         const Index allowance = (left + i) / length(players_);
-        while (player.playouts < allowance && player.effort.work < kWorkInStep &&
+        while (player.playouts < allowance && player.effort.work < work &&
                player.idle < kIdleTurns && !budget.expired()) {
             take_turn(player, allowance - player.playouts, budget);
         }

@@ -30,7 +30,7 @@ constexpr double kLongestRound = 6e7;
 Portfolio::Portfolio(const Data& data, const PortfolioOptions& options)
     : TreeSearch(data, options.trees) {
     // gp's options say how large a tree is worth breeding, and of which operators.
-    TreeOptions sized = options.trees;
+    TreeOptions sized = task().options;
     sized.language.most_nodes =
         std::min(sized.language.most_nodes, options.gp.trees.language.most_nodes);
     TreeOptions bred = sized;
@@ -55,6 +55,7 @@ Portfolio::Portfolio(const Data& data, const PortfolioOptions& options)
     grammar::Options sentences = options.grammar;
     sentences.trees.seed = bred.seed;
     sentences.trees.objective = bred.objective;
+    sentences.trees.tables = bred.tables;
     sentences.most_length = std::min(sentences.most_length, bred.language.most_nodes);
     members_.push_back(
         {std::make_unique<grammar::BeamSearch>(data, sentences), nullptr, {0.05, 0.05}});

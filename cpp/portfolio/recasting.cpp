@@ -59,6 +59,8 @@ void RecastingSearch::recast(const Bench& bench) {
     pursuit_.reset();
     if (std::optional<PosedView> posed = draw_view(front().chosen().model, rows_, false, bench)) {
         view_ = std::move(posed->view);
+        most_nodes_ = std::min<Index>(bench.language().most_nodes,
+                                      kViewNodes - bench.random.below(kViewNodes / 2));
         if (pose()) {
             pursuit_->begin(std::move(posed->aim), {}, bench.random);
             work_left_ = kViewWork * (1.0 + 0.1 * real(views_++));
@@ -74,7 +76,7 @@ bool RecastingSearch::pose() {
     if (inputs_->finite()) {
         TreeOptions options = task().options;
         options.objective = &find_objective("mse");
-        options.language.most_nodes = std::min(options.language.most_nodes, kViewNodes);
+        options.language.most_nodes = most_nodes_;
         pursuit_.emplace(inputs_->data(), options, maker_);
     }
     return pursuit_.has_value();
@@ -83,7 +85,7 @@ bool RecastingSearch::pose() {
 void RecastingSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
     bool posed = pursuit_.has_value();
-    archive(view_, views_, work_left_, marked_score_, taken_, posed);
+    archive(view_, most_nodes_, views_, work_left_, marked_score_, taken_, posed);
     if (posed && (!archive.loading() || pose())) {
         pursuit_->persist(archive);
     }

@@ -25,6 +25,7 @@ private:
     View view_;
     std::unique_ptr<DerivedInputs> inputs_;
     std::optional<Pursuit> pursuit_;
+    Index most_nodes_ = 0;
     Index views_ = 0;
     double work_left_ = 0.0;                   ///< For this view
     double marked_score_ = kInfinity;          ///< The pursuit's own, when it last earned more work

@@ -36,7 +36,7 @@ struct Outer {
 };
 
 constexpr std::array<Outer, 7> kOuters{{
-    {std::nullopt, Op::Constant, 1.0, 2.0},
+    {std::nullopt, Op::Constant, 1.0, 3.0},
     {std::nullopt, Op::Constant, -1.0, 1.0},
     {Op::Exp, Op::Log, 1.0, 1.0},
     {Op::Sqrt, Op::Square, 1.0, 1.0},

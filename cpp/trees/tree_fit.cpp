@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildnessPrice = 12.0;
+constexpr double kLooseBounds = 100.0;
 constexpr double kNodePrice = 1.6;
 constexpr double kLeastGain = 0.0025;
 constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends; half if algebraic
@@ -60,9 +61,18 @@ double score_of(const Tree& tree, double spread, Index parameters, const Bench& 
            (is_linear(tree.expression) ? 0.0 : kNonlinearityPrice);
 }
 
+/// How far a tree may soar between the rows, as exp(50·cos(x)) does, on a logarithmic scale. Its
+/// bounds are often loose by a good deal, so that much is free.
+double spike_height(const Tree& tree, double target_range, const Bench& bench) {
+    const Interval bounds = enclose(tree.expression, bench.task.data.box);
+    const double height =
+        (bounds.high - bounds.low) / (target_range * bench.rows.objective.target_scale());
+    return height > kLooseBounds && height < kInfinity ? std::log(height / kLooseBounds) : 0.0;
+}
+
 /// For having a pole, or straying far from the target's range, just beyond the rows.
 double wildness_price(const Tree& tree, const Vector& parameters, const Bench& bench) {
-    TreeCurve curve(tree.expression, bench.task.outskirts,
+    TreeCurve curve(tree.expression, bench.task.options.tables->outskirts,
                     curve_options(tree, bench, Precision::Fast));
     Array prediction;
     curve.predict(parameters, prediction);
@@ -73,7 +83,8 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
         ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
     const bool defined =
         tree.vouched_for ||
-        certify(tree.expression, bench.task.margin, kBoxesInSearch / 4).poles == Poles::None;
+        certify(tree.expression, bench.task.options.tables->margin, kBoxesInSearch / 4).poles ==
+            Poles::None;
     const double worst =
         defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 10.0) : 100.0;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
@@ -81,7 +92,8 @@ double wildness_price(const Tree& tree, const Vector& parameters, const Bench& b
         tree.variance < kLawlikeVariance
             ? std::min(1.0, 20.0 * square(real(parameters.size())) / real(bench.rows.count()))
             : 1.0;
-    return kWildnessPrice * doubt * std::log1p(worst);
+    return kWildnessPrice * doubt *
+           (std::log1p(worst) + 0.25 * spike_height(tree, high - low, bench));
 }
 
 double price_of_pole(const Tree& tree, const Bench& bench) {

@@ -63,22 +63,34 @@ bool suits_single_precision(const Scaling& scaling, const std::vector<Index>& in
                        [&](Index i) { return suits(scaling.centre[i], scaling.scale[i]); });
 }
 
+TreeOptions with_tables(TreeOptions options, const Data& data) {
+    if (!options.tables || &options.tables->data != &data) {
+        options.tables = std::make_shared<const TreeTables>(data, options);
+    }
+    return options;
+}
+
 }  // namespace
 
 TreeRows::TreeRows(const Data& data, const ObjectiveKind& kind, const RowList& rows)
     : table(data.inputs, rows, data.scaling.centre),
       objective(kind, data.observed, rows, data.scaling.target_centre, data.scaling.target_scale) {}
 
-TreeTask::TreeTask(const Data& data, const TreeOptions& options)
+TreeTables::TreeTables(const Data& data, const TreeOptions& options)
     : data(data),
-      options(options),
       sample(data, *options.objective,
              data.at_most(options.classic ? data.rows() : kSampleRows,
                           Random(options.seed, kSampleStream))),
       glance(data, *options.objective,
              data.at_most(kGlanceRows, Random(options.seed, kSampleStream + 2))),
       margin(make_margin(data, sample)),
-      outskirts(make_outskirts(data, sample, margin, Random(options.seed, kSampleStream + 1))),
+      outskirts(make_outskirts(data, sample, margin, Random(options.seed, kSampleStream + 1))) {}
+
+TreeTask::TreeTask(const Data& data, const TreeOptions& options)
+    : data(data),
+      options(with_tables(options, data)),
+      sample(this->options.tables->sample),
+      glance(this->options.tables->glance),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),

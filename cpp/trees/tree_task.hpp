@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "fit/objective.hpp"
 
 namespace cfr {
+
+struct TreeTables;
 
 /// What every search over trees is told. Python's option table has the meanings and defaults.
 struct TreeOptions {
@@ -25,6 +28,8 @@ struct TreeOptions {
         sigma;          ///< For that: the known size of an error, in units of dy if there is one
     Index breadth = 1;  ///< Multiplies the lines of search that run side by side
     std::vector<Expression> start = {};
+    std::shared_ptr<const TreeTables> tables =
+        {};  ///< Another search's, to share if the data is the same
 };
 
 /// Some training rows, ready for trees. A tree is in raw units; its predictions here are not.
@@ -38,18 +43,27 @@ struct TreeRows {
     [[nodiscard]] auto inputs() const { return table.full.topLeftCorner(count(), table.inputs()); }
 };
 
+/// The working copies of the data.
+struct TreeTables {
+    TreeTables(const Data& data, const TreeOptions& options);
+
+    const Data& data;
+    TreeRows sample;      ///< The rows on which trees are compared
+    TreeRows glance;      ///< A few of them, for a first look at a tree
+    Box margin;           ///< The training box and its surroundings
+    TreeTable outskirts;  ///< Points somewhat beyond the rows, where a tree should stay tame
+};
+
 /// What all threads of a search share, and none changes.
 struct TreeTask {
     TreeTask(const Data& data, const TreeOptions& options);
 
     const Data& data;
-    TreeOptions options;
-    TreeRows sample;            ///< The rows on which trees are compared
-    TreeRows glance;            ///< A few of them, for a first look at a tree
-    Box margin;                 ///< The training box and its surroundings
-    TreeTable outskirts;        ///< Points somewhat beyond the rows, where a tree should stay tame
-    std::vector<Index> inputs;  ///< Those worth using
-    std::vector<Op> functions;  ///< The language's operators of one operand
+    TreeOptions options;  ///< With the tables
+    const TreeRows& sample;
+    const TreeRows& glance;
+    std::vector<Index> inputs;    ///< Those worth using
+    std::vector<Op> functions;    ///< The language's operators of one operand
     std::vector<Op> connectives;  ///< And of two
     bool fits_single_precision;
 };
