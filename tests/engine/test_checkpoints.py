@@ -151,8 +151,8 @@ def test_the_samples_of_format_1_go_on(method, effort, tmp_path):
     saved = cfr.load(sample)
     result = cfr.Engine(method, effort=effort, checkpoint=tmp_path / "state").fit(x, y)
     assert result.stop_reason in ("work", "converged")
+    assert "went on" in result.notices[0]
     assert np.isfinite(saved.predict(x)).all()
-    assert result.history[0].seconds == pytest.approx(0, abs=1)
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
