@@ -35,8 +35,8 @@ std::vector<Expression> multipliers(const Expression& sum) {
 }
 
 /// With the terms of the sum at `root` multiplied, and what holds the sum divided to match.
-std::optional<Expression> moved(const Expression& expression, Index root, Expression multiplier,
-                                const Box& box) {
+std::optional<Expression> moved(const Expression& expression, Index root,
+                                const Expression& multiplier, const Box& box) {
     const bool under_root =
         root + 1 < expression.size() && expression.nodes[root + 1].op == Op::Sqrt;
     if (under_root && !(enclose(multiplier, box).low > 0.0)) {

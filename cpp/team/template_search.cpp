@@ -64,6 +64,7 @@ TemplateSearch::TemplateSearch(const Data& data, const TreeOptions& options, Tem
 
 Tree TemplateSearch::assembled(const Filling& filling) const {
     std::vector<Expression> variables;
+    variables.reserve(rows_.cols());
     for (Index i = 0; i < task().data.inputs.cols(); ++i) {
         variables.push_back(Expression::variable(i));
     }
@@ -168,7 +169,10 @@ void TemplateSearch::explore(const Budget& budget) {
                 found.entries()[i == 0 ? chosen : own.random.below(chosen)].model.expression;
             Tree tree = attempt(filling, own);
             // The aim is only right to first order, and all of the way there may leave a domain.
-            for (double share = 0.5; share > 0.01 && !(tree.estimate < kInfinity); share *= 0.3) {
+            for (const double share : {0.5, 0.15, 0.05, 0.015}) {
+                if (tree.estimate < kInfinity) {
+                    break;
+                }
                 Filling between = best_;
                 between[hole] = simplify(share * filling[hole] + (1.0 - share) * best_[hole],
                                          hole_language_, Purpose::Fitting)
