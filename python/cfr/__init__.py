@@ -44,6 +44,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # On first use, so that the command line can set NumPy's threads before NumPy is loaded.
+    if name == "plots":
+        return import_module("cfr.plots")
     if name not in _HOMES:
         raise AttributeError(f"module 'cfr' has no attribute {name!r}")
     module, attribute = _HOMES[name].split(".")

@@ -1,6 +1,5 @@
 """Tasks on the workers of a Dask scheduler."""
 
-import io
 import math
 import pickle
 import threading
@@ -12,10 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import cfr
-from cfr import _core
 from cfr.data import Dataset
 from cfr.errors import InputError
-from cfr.model import Model
 from cfr.options.repeats import Scheduler
 from cfr.repeats.pools import PoolLost, TaskLost
 from cfr.repeats.tasks import Answer, Problem, Task
@@ -225,28 +222,10 @@ class _Reporter:
             self.client.set_metadata(self.place, None)
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, value: Any) -> Any:
-        """A model's own pickle forgets which constants a search has fixed. A start needs that."""
-        if isinstance(value, Model):
-            expression = value.expression
-            return _start, (value.__reduce__(), expression.nodes, expression.fixed)
-        return super().reducer_override(value)
-
-
-def _start(reduced: Any, nodes: Any, fixed: Any) -> Model:
-    restore, state = reduced
-    model: Model = restore(*state)
-    vars(model)["expression"] = _core.Expression(nodes, fixed)
-    return model
-
-
 def _pickled(value: Any) -> bytes:
-    stream = io.BytesIO()
     try:
-        _Pickler(stream).dump(value)
+        return bytes(cloudpickle.dumps(value))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(
             f"the loss can't be sent to a worker ({error}); make it a function of plain values"
         ) from None
-    return stream.getvalue()

@@ -144,14 +144,16 @@ class Model:
         return {name: nodes[places[0]][1] for name, places in self.places.items()}
 
     def expression_over(self, names: Sequence[str]) -> _core.Expression:
-        """The expression for a table with these columns."""
+        """The expression for a table with these columns. Only its parameters are free."""
         if absent := [self.names[i] for i in self.used if self.names[i] not in names]:
             raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
         nodes = [
             (kind, names.index(self.names[int(number)]) if kind == "variable" else number)
             for kind, number in self.expression.nodes
         ]
-        return _core.Expression(nodes, self.expression.fixed)
+        free = {place for places in self.places.values() for place in places}
+        constants = {place for place, (kind, _) in enumerate(nodes) if kind == "constant"}
+        return _core.Expression(nodes, sorted(constants - free))
 
     @overload
     def predict(self, X: Any, flag_outside: Literal[False] = False) -> Floats: ...

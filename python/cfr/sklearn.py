@@ -1,5 +1,6 @@
 """The searches as a scikit-learn estimator."""
 
+import copy
 import numbers
 import warnings
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from cfr.data.arrays import labels_of
 from cfr.data.checks import MIN_ROWS, Floats
 from cfr.engine import Engine
 from cfr.errors import InputError, SearchWarning
+from cfr.options.repeats import CLUSTER
 
 try:
     from sklearn.base import BaseEstimator, RegressorMixin
@@ -110,6 +112,17 @@ class SymbolicRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def formula_(self) -> str:
         check_is_fitted(self, "model_")
         return self.model_.formula()
+
+    def __sklearn_clone__(self) -> Self:
+        """A Dask client can't be copied, so a clone and a pickle get its address."""
+        return BaseEstimator.__sklearn_clone__(copy.copy(self))  # type: ignore[no-any-return]
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        cluster = self.options.get("cluster") if isinstance(self.options, Mapping) else None
+        if cluster is not None and self.options is not None:
+            state["options"] = {**self.options, "cluster": CLUSTER.read(cluster).address}
+        return state
 
     def _needs_no_checks(self, X: Any) -> bool:
         """On a few rows, scikit-learn's checks take many times as long as the formula."""

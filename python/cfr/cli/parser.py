@@ -3,7 +3,7 @@
 import argparse
 import difflib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NoReturn
 
@@ -35,6 +35,8 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
         self.formula_flags: set[str] = set()
         """Those whose value may look like a flag, as -sin(x) does."""
+        self.choosy_flags: dict[str, Callable[[str], bool]] = {}
+        """Those that take the next word only if it passes a test, and otherwise stand alone."""
         self.starts_with_formula = False
 
     def error(self, message: str) -> NoReturn:
@@ -51,6 +53,10 @@ class Parser(argparse.ArgumentParser):
         ]
         if self.starts_with_formula and words and re.match(r"-(?!-)[^=]*[-+*/^(]", words[0]):
             words[0] = f" {words[0]}"
+        words = [
+            f"{word}=" if word in self.choosy_flags and not self.choosy_flags[word](after) else word
+            for word, after in pairwise([*words, ""])
+        ]
         heads = [word.partition("=")[0] for word in words]
         # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
         for flag in heads:
@@ -58,7 +64,7 @@ class Parser(argparse.ArgumentParser):
                 close = difflib.get_close_matches(flag, flags, n=1)
                 self.error(f"unknown flag {flag}" + (f" (is it {close[0]}?)" if close else ""))
         typed_flags = [flag for flag in heads if flag in flags]
-        return self.parse_args(words, argparse.Namespace(typed_flags=typed_flags))
+        return self.parse_intermixed_args(words, argparse.Namespace(typed_flags=typed_flags))
 
     def add_options(
         self, title: str, options: Iterable[Option], tweaks: Tweaks | None = None

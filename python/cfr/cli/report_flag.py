@@ -2,7 +2,6 @@
 
 import shutil
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from cfr.cli.parser import Parser
@@ -22,27 +21,11 @@ def add_argument(parser: Parser) -> None:
         metavar="COPY.html",
         help=f"write {_FILE}, with the formula, tables and plots, into the run's folder",
     )
-    read = parser.read
-    parser.read = lambda words: read(_flag_last(words))  # type: ignore[method-assign]
-
-
-def _flag_last(words: Sequence[str]) -> list[str]:
-    """Elsewhere, argparse would take a data file or a formula for the flag's value."""
-    end = words.index("--") if "--" in words else len(words)
-    others: list[str] = []
-    own: list[str] = []
-    for before, word in zip(["", *words], words[:end], strict=False):
-        if word.partition("=")[0] == _FLAG:
-            own.append(f"{_FLAG}=" if word == _FLAG else word)
-        elif before == _FLAG and _is_page(word) and not word.startswith("-"):
-            own[-1] += word
-        else:
-            others.append(word)
-    return [*others, *own, *words[end:]]
+    parser.choosy_flags[_FLAG] = _is_page
 
 
 def _is_page(name: str) -> bool:
-    return name.lower().endswith(".html")
+    return name.lower().endswith(".html") and not name.startswith("-")
 
 
 def copies(args: Namespace) -> Copies:

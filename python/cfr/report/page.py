@@ -80,6 +80,7 @@ class Page:
             _pair(report.parameters() if has_parameters else "", report.scores()),
             report.model(),
             "" if is_fit else self._search_plots() + report.front() + markup.legend(legend),
+            report.runs() + report.spread() if result.runs else "",
             report.stages() if result.stages else "",
             _folded("Cross-validation", report.folds()) if result.folds else "",
             _folded("Ranges and settings", _pair(report.ranges(), report.settings())),
