@@ -57,7 +57,8 @@ def _compare(folder: Path, method: str, seconds: float, their_seconds: int) -> N
             f"{method} in {seconds} s, Operon in {their_seconds} s, {len(ours)} {kind}:"
             f" test MSE {mean_ratio(errors):.2f}x, size {size:.2f}x,"
             f" ahead or within 2% on {(errors <= 1.02).sum()};"
-            f" median CPU s {median(ours, 'cpu_seconds'):.2f} and {median(theirs, 'cpu_seconds'):.2f};"
+            f" median CPU s {median(ours, 'cpu_seconds'):.2f}"
+            f" and {median(theirs, 'cpu_seconds'):.2f};"
             f" over 10% behind on {behind}",
             flush=True,
         )

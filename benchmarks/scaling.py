@@ -67,7 +67,8 @@ def _large_fit(method: str, rows: int, inputs: int, options: dict[str, Any]) -> 
     r2 = 1 - np.mean((result.model.predict(X_new) - y_new) ** 2) / y_new.var()
     return (
         f"{method}, {rows:,} x {inputs}, {options}: {seconds:.2f} s, test R2 {r2:.4f}, size "
-        f"{result.model.size}, {extra / 1e6:.0f} MB more, {extra / (X.nbytes + y.nbytes):.2f}x the data"
+        f"{result.model.size}, {extra / 1e6:.0f} MB more,"
+        f" {extra / (X.nbytes + y.nbytes):.2f}x the data"
     )
 
 
@@ -94,7 +95,7 @@ def wide(_: Path) -> None:
 
 
 def checkpoints(_: Path) -> None:
-    """Runs this short write only at the start and the end, which is more often than long ones do."""
+    """Runs this short write only at the start and the end, more often than long ones do."""
     data = rough_table()
     for method in METHODS:
         plain, kept = [], []
@@ -105,7 +106,8 @@ def checkpoints(_: Path) -> None:
                 kept.append(_timed(method, data, threads=1, checkpoint=path)[0])
                 size = path.stat().st_size
         print(
-            f"{method}: {min(kept) / min(plain) - 1:+.1%} on {min(plain):.1f} s, {size / 1e3:.0f} kB"
+            f"{method}: {min(kept) / min(plain) - 1:+.1%} on {min(plain):.1f} s,"
+            f" {size / 1e3:.0f} kB"
         )
 
 

@@ -102,6 +102,16 @@ def test_the_form_holds_where_the_data_would_have_another(method):
         assert not slope.derivative("x4").predict(X).any()
 
 
+def test_flags_may_stand_between_the_arguments(tmp_path, capsys):
+    np.savetxt(
+        tmp_path / "data.csv", np.column_stack([X[:, 0], 2 * X[:, 0]]), header="x y", comments=""
+    )
+    assert (
+        main(["fit", "a*x", "--json", str(tmp_path / "data.csv"), "--out-dir", str(tmp_path)]) == 0
+    )
+    assert json.loads(capsys.readouterr().out)["train"]["r2"] == pytest.approx(1)
+
+
 def test_the_flags(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = np.column_stack([X[:, :2], values("-x0*exp(x1)")])

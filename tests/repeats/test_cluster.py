@@ -123,7 +123,7 @@ def test_no_client_is_closed_or_kept(client):
     assert client.status == "running"
     assert result.options["cluster"] == client.scheduler.address
     assert copy.deepcopy(pickle.loads(pickle.dumps(engine))).fit(X, Y).model == result.model
-    options = {"cluster": client.scheduler.address, "runs": 2, "generations": 1}
+    options = {"cluster": client, "runs": 2, "generations": 1}
     estimator = clone(SymbolicRegressor("cfr", random_state=13, options=options)).fit(X, Y)
     assert pickle.loads(pickle.dumps(estimator)).formula_ == result.model.formula()
 

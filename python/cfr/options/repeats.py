@@ -39,6 +39,14 @@ class _Cluster:
         return Scheduler(address.strip())
 
 
+CLUSTER = Option(
+    "cluster",
+    "--cluster",
+    _Cluster(),
+    None,
+    "the address of a Dask scheduler, whose workers do the runs and folds",
+)
+
 # fmt: off
 OPTIONS = (
     Option("runs", "--runs", Whole(1, 100_000), 1,
@@ -47,8 +55,7 @@ OPTIONS = (
            "so many rounds of those runs, each from the merged front of the round before"),
     Option("folds", "--folds", Whole(2), None,
            "also cross-validate: fit once without each of so many random parts of the rows"),
-    Option("cluster", "--cluster", _Cluster(), None,
-           "the address of a Dask scheduler, whose workers do the runs and folds"),
+    CLUSTER,
 )
 # fmt: on
 NAMES = tuple(option.name for option in OPTIONS)
