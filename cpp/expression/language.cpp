@@ -33,9 +33,14 @@ bool Language::allows_but_for_size(const Expression& expression) const {
     fold<OperatorSet>(expression, [&](const Node& node, OperatorSet inside, OperatorSet more) {
         const int op = static_cast<int>(node.op);
         inside |= more;
+        // A power of 2 is printed as a square, and so counts as one.
+        const Node* before = &node - (node.op == Op::Pow ? 1 : 0);
+        const bool squares =
+            node.op == Op::Pow && before->op == Op::Constant && before->value == 2.0;
+        const int printed = squares ? static_cast<int>(Op::Square) : op;
         allowed = allowed && has(node.op) && std::isfinite(node.value) &&
-                  (inside & forbidden_inside[op]).none();
-        return inside.set(op);
+                  (inside & (forbidden_inside[op] | forbidden_inside[printed])).none();
+        return inside.set(op).set(printed);
     });
     return allowed;
 }

@@ -139,4 +139,28 @@ Canonical simplify(const Expression& expression, const Language& language, Purpo
     return {Writer(language, purpose).write(form), form.key().shape};
 }
 
+Expression without_idle_constants(const Expression& expression, const Language& language) {
+    return fold<Expression>(expression, [&](const Node& node, Expression a, Expression b) {
+        const auto is = [](const Expression& operand, double value) {
+            return operand.size() == 1 && operand.nodes[0].op == Op::Constant &&
+                   operand.nodes[0].value == value;
+        };
+        const Op op = node.op;
+        if (((op == Op::Add || op == Op::Sub) && is(b, 0.0)) ||
+            ((op == Op::Mul || op == Op::Div || op == Op::Pow) && is(b, 1.0))) {
+            return a;
+        }
+        if ((op == Op::Add && is(a, 0.0)) || (op == Op::Mul && is(a, 1.0))) {
+            return b;
+        }
+        if (language.has(Op::Neg) &&
+            ((op == Op::Sub && is(a, 0.0)) || (op == Op::Mul && is(a, -1.0)))) {
+            return apply(Op::Neg, std::move(b));
+        }
+        a.nodes.insert(a.nodes.end(), b.nodes.begin(), b.nodes.end());
+        a.nodes.push_back(node);
+        return a;
+    });
+}
+
 }  // namespace cfr

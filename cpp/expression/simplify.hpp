@@ -20,4 +20,7 @@ struct Canonical {
 /// factors merged, and operands sorted. It is spelled in the language's operators where it can be.
 Canonical simplify(const Expression& expression, const Language& language, Purpose purpose);
 
+/// Only without its terms of 0 and factors of 1, for where a language forbids the canonical form.
+Expression without_idle_constants(const Expression& expression, const Language& language);
+
 }  // namespace cfr

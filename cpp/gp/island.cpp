@@ -36,9 +36,6 @@ void Island::restart(const Front<Tree>& front) {
 
 void Island::settle(std::vector<Tree> founders) {
     members_ = std::move(founders);
-    members_.erase(std::remove_if(members_.begin(), members_.end(),
-                                  [](const Tree& tree) { return !(tree.score < kInfinity); }),
-                   members_.end());
     std::stable_sort(members_.begin(), members_.end(), scores_better);
     members_.resize(std::min(length(members_), capacity_));
     tried_.assign(kRememberedShapes, 0);

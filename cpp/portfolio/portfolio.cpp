@@ -125,7 +125,12 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Bench& bench) const
     }
     Status status;
     while (member.credit > 0.0 && !member.done && !bench.budget.expired()) {
-        member.search->step(bench.budget);
+        try {
+            member.search->step(bench.budget);
+        } catch (const NoFiniteModel&) {  // The portfolio has one, so the others can go on.
+            member.done = true;
+            return found;
+        }
         status = member.search->status();
         const Effort spent = status.effort - std::exchange(member.counted, status.effort);
         bench.effort += spent;

@@ -145,7 +145,7 @@ std::optional<Tree> try_a_view(const Tree& best, const Bench& bench) {
         groups.finite()
             ? make_tree(posed->view.around(best_sum(groups.data(), posed->aim, bench)), bench)
             : std::nullopt;
-    if (!tree || tree->expression.size() > bench.language().most_nodes) {
+    if (!tree || tree->expression.size() - kSpareCoefficientNodes > bench.language().most_nodes) {
         return std::nullopt;
     }
     fit(*tree, 2, 0.5, glance);

@@ -10,6 +10,7 @@
 namespace cfr {
 namespace {
 
+constexpr double kLargestTarget = 1e100;
 constexpr int kOutersTried = 10;
 constexpr double kLeastSoundShare = 0.85;
 
@@ -53,13 +54,18 @@ std::optional<Aim> aim_for(const Outer& outer, const Array& seen, const Array& f
     const Array weight = (root_weight / slope).square();
     // Noise can put a few rows outside the outer function's range.
     const Array again = evaluate(outer.around(Expression::variable(0)), view_of(target));
-    const Eigen::Array<bool, Eigen::Dynamic, 1> sound =
-        (again - seen).abs() <= 1e-6 * seen.abs() && weight.isFinite() && target.array().isFinite();
+    const Eigen::Array<bool, Eigen::Dynamic, 1> sound = (again - seen).abs() <= 1e-6 * seen.abs() &&
+                                                        weight.isFinite() &&
+                                                        target.array().abs() < kLargestTarget;
     if (real(sound.count()) < kLeastSoundShare * real(sound.size())) {
         return std::nullopt;
     }
     const Array kept = sound.select(target, 0.0);
-    return Aim{kept, sound.select(weight, 0.0), 1e-15 * kept.abs().mean()};
+    const Array kept_weight = sound.select(weight, 0.0);
+    if (kept.abs().maxCoeff() < 1.0 / kLargestTarget || !std::isnormal(kept_weight.maxCoeff())) {
+        return std::nullopt;
+    }
+    return Aim{kept, kept_weight / kept_weight.maxCoeff(), 1e-15 * kept.abs().mean()};
 }
 
 }  // namespace

@@ -15,31 +15,40 @@ namespace {
 constexpr double kWorkInTurn = 2e7;
 constexpr Index kTriedInTurn = 4;
 constexpr int kFirstTries = 40;
+constexpr int kScannedSizes = 500;  // Either way, in tenths of a decade
 
 TreeOptions for_the_whole(TreeOptions options) {
     options.language.operators.set();
     options.language.forbidden_inside = {};
+    options.double_only = true;  // The data's size tells nothing of a hole's.
     return options;
 }
 
-/// Holes can share an offset or a scale, which only one of them needs.
-Tree without_spare_constants(Tree tree, const Bench& bench) {
-    for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
-        for (const double plain : {0.0, 1.0}) {
-            if (!tree.expression.nodes[i].is_parameter()) {
-                break;
-            }
-            Tree trial = tree;
-            trial.expression.nodes[i] = {Op::Constant, 0, plain, true};
-            trial.variance = 1.0;
-            fit(trial, 60, 1e-3, bench, Precision::Full);
-            assess(trial, bench);
-            if (trial.score < tree.score) {
-                tree = std::move(trial);
+/// Whether the hole is all of a divisor.
+bool divides(const Expression& outer, Index variable) {
+    const auto place = std::find_if(outer.nodes.begin(), outer.nodes.end(), [&](const Node& node) {
+        return node.op == Op::Variable && node.input == variable;
+    });
+    return place + 1 < outer.nodes.end() && place[1].op == Op::Div;
+}
+
+/// Moves each constant in turn to the best of all sizes and signs, where a descent can take over.
+void scan_scales(Tree& tree, const Bench& bench) {
+    TreeFitting fitting(tree, bench, Precision::Plain);
+    Point best = fitting.problem.at(fitting.start);
+    for (Index i = 0; i < best.parameters.size(); ++i) {
+        Point trial = best;
+        for (int step = -kScannedSizes; step <= kScannedSizes && !bench.budget.expired(); ++step) {
+            for (const double sign : {1.0, -1.0}) {
+                trial.parameters[i] = sign * std::pow(10.0, 0.1 * step);
+                fitting.problem.evaluate(trial);
+                if (trial.sum_of_squares < 0.999 * best.sum_of_squares) {
+                    best = trial;
+                }
             }
         }
     }
-    return tree;
+    fitting.curve.program().write(best.parameters, tree.expression);
 }
 
 }  // namespace
@@ -118,16 +127,35 @@ Tree TemplateSearch::first_tree(const Bench& bench) {
                 }
             }
         }
+        if (i == 1) {
+            Tree scanned = assembled(best_.empty() ? filling : best_);
+            scan_scales(scanned, bench.on(task().glance));
+            take_constants(scanned.expression, filling);
+        }
         if (best_.empty() || !bench.budget.expired()) {
             attempt(std::move(filling), bench);
         }
     }
     if (best_.empty()) {
-        throw NoFiniteModel("the template is not finite on all rows with constants in its holes");
+        throw NoFiniteModel(
+            "the template can't be fitted with constants in its holes: it must be finite on all "
+            "rows, keep to max_depth, and change with each hole");
     }
     Tree tree = assembled(best_);
     assess(tree, bench);
     return tree;
+}
+
+/// A divisor is searched for as its reciprocal, in which the whole is linear.
+bool TemplateSearch::is_inverted(Index hole) const {
+    return hole_language_.has(Op::Div) && divides(form_.outer, task().data.inputs.cols() + hole);
+}
+
+Expression TemplateSearch::turned(Index hole, const Expression& formula) const {
+    return is_inverted(hole) ? simplify(apply(Op::Div, Expression::fixed(1.0), formula),
+                                        hole_language_, Purpose::Fitting)
+                                   .expression
+                             : formula;
 }
 
 Aim TemplateSearch::aim_of(Index hole, const Bench& bench) const {
@@ -146,14 +174,21 @@ Aim TemplateSearch::aim_of(Index hole, const Bench& bench) const {
     const Array step = point.residuals.head(rows.rows()) / slope;
     const auto sound = (step.isFinite() && slope.isFinite()).eval();
     bench.effort.work += 200.0 * real(rows.rows());
-    return {values + sound.select(step, 0.0), sound.select(slope.square(), 0.0), 1e-13 * size};
+    const Array move = sound.select(step, 0.0);
+    const Array weight = sound.select(slope.square(), 0.0);
+    if (is_inverted(hole)) {
+        const Array inverse = values.inverse();
+        return {inverse - move * inverse.square(), weight * (values / size).square().square(),
+                1e-13 / size};
+    }
+    return {values + move, weight, 1e-13 * size};
 }
 
 void TemplateSearch::explore(const Budget& budget) {
     const Bench own = bench(budget);
     for (Index hole = 0; hole < length(pursuits_) && !budget.expired(); ++hole) {
         Pursuit& pursuit = pursuits_[hole];
-        pursuit.follow(aim_of(hole, own), best_[hole], own.random);
+        pursuit.follow(aim_of(hole, own), turned(hole, best_[hole]), own.random);
         const double end = own.effort.work + kWorkInTurn * real(task().options.breadth);
         do {
             pursuit.step(budget, own.effort);
@@ -164,24 +199,28 @@ void TemplateSearch::explore(const Budget& budget) {
         const Front<Tree>& found = pursuit.search().front();
         const Index chosen = found.chosen_index();
         for (Index i = 0; i < std::min(kTriedInTurn, chosen + 1); ++i) {
-            Filling filling = best_;
-            filling[hole] =
-                found.entries()[i == 0 ? chosen : own.random.below(chosen)].model.expression;
-            Tree tree = attempt(filling, own);
-            // The aim is only right to first order, and all of the way there may leave a domain.
-            for (const double share : {0.5, 0.15, 0.05, 0.015}) {
-                if (tree.estimate < kInfinity) {
-                    break;
-                }
-                Filling between = best_;
-                between[hole] = simplify(share * filling[hole] + (1.0 - share) * best_[hole],
-                                         hole_language_, Purpose::Fitting)
-                                    .expression;
-                if (hole_language_.allows(between[hole])) {
-                    tree = attempt(std::move(between), own);
-                }
-            }
-            offer(tree);
+            const Index entry = i == 0 ? chosen : own.random.below(chosen);
+            try_in(hole, found.entries()[entry].model.expression, own);
+        }
+    }
+}
+
+void TemplateSearch::try_in(Index hole, const Expression& found, const Bench& bench) {
+    // The aim is only right to first order, and all of the way there may pass a pole or an edge.
+    const Expression old = turned(hole, best_[hole]);
+    for (const double share : {1.0, 0.5, 0.15, 0.05, 0.015}) {
+        Filling filling = best_;
+        filling[hole] = turned(hole, share == 1.0 ? found
+                                                  : simplify(share * found + (1.0 - share) * old,
+                                                             hole_language_, Purpose::Fitting)
+                                                        .expression);
+        if (!hole_language_.allows_but_for_size(filling[hole])) {
+            return;
+        }
+        const Tree tree = attempt(std::move(filling), bench);
+        offer(tree);
+        if (tree.estimate < kInfinity && tree.safe) {
+            return;
         }
     }
 }

@@ -35,6 +35,11 @@ private:
     [[nodiscard]] Tree assembled(const Filling& filling) const;
     void take_constants(const Expression& whole, Filling& filling) const;
     Tree attempt(Filling filling, const Bench& bench);
+    void try_in(Index hole, const Expression& found, const Bench& bench);
+    [[nodiscard]] bool is_inverted(Index hole) const;
+
+    /// From the hole's formula to what its pursuit looks for, or back.
+    [[nodiscard]] Expression turned(Index hole, const Expression& formula) const;
     [[nodiscard]] Aim aim_of(Index hole, const Bench& bench) const;
 
     Template form_;

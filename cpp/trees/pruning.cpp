@@ -1,6 +1,7 @@
 #include "trees/pruning.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "expression/interval.hpp"
@@ -28,6 +29,24 @@ Index product_around(const Expression& expression, Index constant) {
         }
     }
     return root;
+}
+
+/// The tree without its coefficients near ±1, if that keeps its fit and brings it within the limit.
+std::optional<Tree> without_unit_coefficients(const Tree& tree, const Bench& bench) {
+    Expression expression = tree.expression;
+    for (Node& node : expression.nodes) {
+        if (node.is_parameter() && std::abs(std::abs(node.value) - 1.0) < 0.05) {
+            node.value = std::copysign(1.0, node.value);
+        }
+    }
+    std::optional<Tree> bare = make_tree(expression, bench, Purpose::Printing);
+    if (!bare || !bench.language().allows(bare->expression)) {
+        return std::nullopt;
+    }
+    bare->variance = tree.variance;
+    fit(*bare, 3, 0.5, bench);
+    return bare->estimate < kInfinity && bare->variance < 1.2 * tree.variance + 1e-9 ? bare
+                                                                                     : std::nullopt;
 }
 
 }  // namespace
@@ -97,6 +116,14 @@ void trim(Tree& tree, Index most_nodes, const Bench& bench) {
     for (int round = 0; round < kMostTrims && tree.estimate < kInfinity && !bench.budget.expired();
          ++round) {
         const bool too_large = tree.expression.size() > most_nodes;
+        const Index excess = tree.expression.size() - bench.language().most_nodes;
+        if (std::optional<Tree> bare =
+                excess > 0 && excess <= kSpareCoefficientNodes && tree.variance < kLawlikeVariance
+                    ? without_unit_coefficients(tree, bench)
+                    : std::nullopt) {
+            tree = std::move(*bare);
+            return;
+        }
         std::optional<Tree> smaller = pruned(tree, too_large, bench);
         if (!smaller) {
             return;

@@ -11,6 +11,9 @@ namespace cfr {
 /// score. The result is not yet fitted.
 std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench);
 
+/// How far over its size limit a tree may be for coefficients alone that turn out to be 1.
+inline constexpr Index kSpareCoefficientNodes = 10;
+
 /// Prunes and refits while the tree is too large or its estimate gains by it.
 void trim(Tree& tree, Index most_nodes, const Bench& bench);
 

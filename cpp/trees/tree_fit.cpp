@@ -131,7 +131,10 @@ std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, 
         return Tree{std::move(canonical.expression), canonical.shape};
     }
     if (bench.language().allows_but_for_size(expression)) {
-        return Tree{expression, canonical.shape};
+        return Tree{purpose == Purpose::Printing
+                        ? without_idle_constants(expression, bench.language())
+                        : expression,
+                    canonical.shape};
     }
     return std::nullopt;
 }

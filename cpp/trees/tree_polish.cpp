@@ -100,6 +100,25 @@ Tree with_round_constants(Tree tree, const Bench& bench) {
     return tree;
 }
 
+Tree without_spare_constants(Tree tree, const Bench& bench) {
+    for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
+        for (const double plain : {0.0, 1.0}) {
+            if (!tree.expression.nodes[i].is_parameter()) {
+                break;
+            }
+            Tree trial = tree;
+            trial.expression.nodes[i] = {Op::Constant, 0, plain, true};
+            trial.variance = 1.0;
+            fit(trial, 60, 1e-3, bench, Precision::Full);
+            assess(trial, bench);
+            if (trial.score < tree.score) {
+                tree = std::move(trial);
+            }
+        }
+    }
+    return tree;
+}
+
 Tree shortened(Tree tree, const Bench& bench) {
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
         !bench.budget.expired()) {
@@ -116,6 +135,14 @@ Tree shortened(Tree tree, const Bench& bench) {
     }
     // A loose fit can't tell 1 from its neighbours, so rounding earns it nothing.
     const double least_score = tree.variance < kLawlikeVariance ? -kInfinity : tree.score;
+    // Outside its canonical form, or around div0, a tree can have constants that only make up for
+    // each other.
+    if (tree.variance < kLawlikeVariance &&
+        (tree.expression.count(Op::Div0) > 0 ||
+         !bench.language().allows_but_for_size(
+             simplify(tree.expression, bench.language(), Purpose::Fitting).expression))) {
+        tree = without_spare_constants(std::move(tree), bench);
+    }
     tree = with_round_constants(std::move(tree), bench);
     tree.score = std::max(tree.score, least_score);
     std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);

@@ -10,6 +10,9 @@ namespace cfr {
 /// Ever smaller versions of a tree, each refitted, to fill the front below it.
 std::vector<Tree> smaller_trees(Tree tree, const Bench& bench);
 
+/// The tree with 0 or 1 for each constant that the others can make up for.
+Tree without_spare_constants(Tree tree, const Bench& bench);
+
 /// The tree fitted in double precision, with round constants where the data can't tell them from
 /// the fitted ones.
 Tree with_round_constants(Tree tree, const Bench& bench);

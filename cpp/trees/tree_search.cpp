@@ -99,13 +99,16 @@ void TreeSearch::begin(const Bench& bench) {
         }
     }
     std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
-    if (!task_.options.start.empty()) {
+    trees.erase(std::remove_if(trees.begin(), trees.end(),
+                               [](const Tree& tree) { return !(tree.score < kInfinity); }),
+                trees.end());
+    if (!task_.options.start.empty() && !trees.empty()) {
         begin_with(trees);
     }
 }
 
 void TreeSearch::step(const Budget& budget) {
-    if (front_.entries().empty() && !task_.options.classic) {
+    if (!std::exchange(begun_, true) && !task_.options.classic) {
         begin(bench(budget));
     }
     if (!task_.inputs.empty() &&
@@ -215,8 +218,8 @@ Status TreeSearch::status() const {
 }
 
 void TreeSearch::persist(Archive& archive) {
-    archive(front_, random_, effort_, batches_, contenders_, rounded_shapes_, rounding_work_,
-            work_when_exact_);
+    archive(begun_, front_, random_, effort_, batches_, contenders_, rounded_shapes_,
+            rounding_work_, work_when_exact_);
 }
 
 }  // namespace cfr

@@ -82,6 +82,7 @@ private:
     void round_contenders(const Budget& budget);
 
     TreeTask task_;
+    bool begun_ = false;
     Front<Tree> front_;
     Front<FoundTree> result_;
     Random random_;

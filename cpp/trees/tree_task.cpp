@@ -94,6 +94,6 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),
-      fits_single_precision(suits_single_precision(data.scaling, inputs)) {}
+      fits_single_precision(!options.double_only && suits_single_precision(data.scaling, inputs)) {}
 
 }  // namespace cfr

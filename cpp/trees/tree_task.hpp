@@ -25,7 +25,8 @@ struct TreeOptions {
     Language language;
     bool by_description_length = false;  ///< Otherwise by the error on rows left out
     std::optional<double>
-        sigma;          ///< For that: the known size of an error, in units of dy if there is one
+        sigma;  ///< For that: the known size of an error, in units of dy if there is one
+    bool double_only = false;
     Index breadth = 1;  ///< Multiplies the lines of search that run side by side
     std::vector<Expression> start = {};
     std::shared_ptr<const TreeTables> tables =

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
+
 from cfr import repeats
 from cfr.data import Dataset, as_dataset
 from cfr.errors import InputError
@@ -106,6 +108,10 @@ class Engine:
         """`more` is whatever defines the problem beside the job."""
         if not job.settings.checkpoint:
             return search(job)
+        if loss := job.native_loss():
+            # A function has no content to compare, but what it says of some predictions will do.
+            with np.errstate(over="ignore"):
+                more["loss"] = loss(job.rows.y[::-1].copy()).astype(np.float32)
         identity = identity_of(self.method, job.data, job.settings, **more)
         checkpoint = Checkpoint(job.settings, identity, job.breadth)
         spent = 0.0 if checkpoint.saved.finished else checkpoint.saved.seconds

@@ -113,3 +113,28 @@ def test_pure_noise_gives_a_constant(seed):
     rng = np.random.default_rng(seed)
     rows = int(rng.choice([10, 30, 200]))
     assert fit(rng.uniform(1, 2, (rows, 4)), rng.normal(size=rows), effort=0.1).model.size == 1
+
+
+@pytest.mark.parametrize("method", ["auto", "gp", "mcts"])
+@pytest.mark.parametrize("law", ["x0*x1 + x2", "x0*x1/x2"])
+def test_coefficients_of_one_take_no_room(method, law):
+    assert cfr.Engine(method, max_size=5).fit(X, values(law)).model.formula() == law
+
+
+@pytest.mark.parametrize(
+    ("law", "limits", "nodes"),
+    [
+        ("sqrt(x0/x1)", {"forbid": "sqrt:div"}, 5),
+        ("x0/x1", {"operators": "add,mul,div0"}, 3),
+        ("x0/x1 + sqrt(x2)", {"operators": "add,mul,pow"}, 9),
+    ],
+)
+def test_no_idle_constants_where_the_usual_form_is_forbidden(law, limits, nodes):
+    result = fit(X, values(law), **limits)
+    assert (result.stop_reason, result.model.size) == ("exact", nodes)
+
+
+@pytest.mark.parametrize("k", [1e-100, 1e100])
+def test_a_view_that_overflows_is_passed_over(k):
+    y = values("x0*sin(x1) + 5") + 0.01 * NOISE
+    assert fit(X, k * y, effort=0.3).chosen.loss < k * k * 1e-3

@@ -178,3 +178,17 @@ def test_a_signal_and_then_the_same_command(sent, tmp_path):
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     whole = cfr.Engine("auto", effort=0.8).fit(X, Y, names=["a", "b", "c"])
     assert json.loads(ended.stdout)["formula"] == whole.model.formula()
+
+
+def test_a_time_limit_is_not_spent_twice(tmp_path):
+    engine = cfr.Engine("gp", time_limit=0.2, checkpoint=tmp_path / "state")
+    first, again = engine.fit(X, Y), engine.fit(X, Y)
+    assert (again.steps, again.stop_reason) == (first.steps, "time")
+
+
+def test_the_loss_sees_only_the_rows_that_count(tmp_path):
+    def loss(y, prediction):
+        return np.ones(149) * (y - prediction) ** 2
+
+    engine = cfr.Engine(generations=2, loss=loss, checkpoint=tmp_path / "state")
+    assert engine.fit(X, Y, weights=np.arange(150.0)).steps == 2

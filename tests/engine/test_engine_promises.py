@@ -197,3 +197,18 @@ def test_engine_and_result_pickle(method):
 def test_unknown_method_is_refused():
     with pytest.raises(cfr.InputError, match="unknown method 'pysr': use one of cfr"):
         cfr.Engine("pysr")
+
+
+def test_a_time_limit_beside_a_count_leaves_the_model_as_it_is(method):
+    assert formulas(short(method, time_limit=1e3, threads=7).fit(X, Y)) == formulas(
+        short(method, threads=1).fit(X, Y)
+    )
+
+
+@pytest.mark.parametrize("method", ["auto", "cfr", "gp", "mcts"])
+def test_breadth_changes_the_search_but_threads_do_not(method):
+    narrow, one, five = (
+        short(method, breadth=b, threads=n).fit(X, Y) for b, n in ((1, 1), (3, 1), (3, 5))
+    )
+    assert one.evaluations != narrow.evaluations
+    assert (one.evaluations, one.front) == (five.evaluations, five.front)

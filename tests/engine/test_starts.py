@@ -62,7 +62,7 @@ def test_a_start_is_built_on_and_brings_its_operators(method):
         ("auto", {"template": "f(x0) - f(x1)"}, "'f' more than once"),
         ("auto", {"template": "f(g(x0))"}, "inside another"),
         ("auto", {"template": "f(log(x0 - 2))"}, "isn't finite"),
-        ("auto", {"template": "f(x0)*log(x1 - 2)"}, "not finite"),
+        ("auto", {"template": "f(x0)*log(x1 - 2)"}, "must be finite"),
         ("auto", {"template": "f(x0)", "start": "x0"}, "don't go together"),
         ("mcts", {"template": "f(x0)"}, "no option 'template'"),
     ],
@@ -123,3 +123,41 @@ def test_the_flags(tmp_path, capsys, monkeypatch):
     ):
         assert main(["gp", "data.csv", "--target", "y", "--json", *flags]) == 0
         assert json.loads(capsys.readouterr().out)["formula"] == "-s*exp(k)"
+
+
+@pytest.mark.parametrize("method", ["gp", "auto"])
+@pytest.mark.parametrize(
+    ("template", "law"),
+    [
+        ("x0/f(x1) + g(x2)", "x0/(1 + x1**2) + 2*x2"),
+        ("x0/f(x1)", "1e9*x0/x1"),
+        ("x0*exp(f(x1))", "1e-30*x0*exp(x1**2/3)"),
+        ("log(f(x0))", "log(x0) + 100"),
+    ],
+)
+def test_holes_that_divide_or_are_in_odd_units(method, template, law):
+    model = cfr.Engine(method, template=template).fit(X, values(law)).model
+    np.testing.assert_allclose(model.predict(X), values(law), rtol=1e-8)
+
+
+def test_a_templates_parameters_keep_their_names():
+    engine = cfr.Engine("gp", template="c1*x0 + f(x2)*x3 + c0*sin(x1)", effort=0.1)
+    model = engine.fit(X, values("2*x0 + 3*sin(x1) + 5*x2*x3") + 0.01 * NOISE).model
+    assert model.parameters == pytest.approx({"c1": 2, "c0": 3, "c2": 5}, rel=0.01)
+    assert model.standard_errors.keys() == model.parameters.keys()
+
+
+@pytest.mark.parametrize("method", ["gp", "auto", "mcts"])
+def test_a_start_where_no_constant_has_a_finite_loss(method):
+    def within_a_half(y, prediction):
+        return np.where(abs(y - prediction) > 0.5, np.inf, (y - prediction) ** 2)
+
+    engine = cfr.Engine(method, loss=within_a_half, start="x0*sin(x1) + 3", effort=0.02)
+    assert engine.fit(X, values("x0*sin(x1) + 3") + 0.01 * NOISE).chosen.loss < 2e-4
+
+
+def test_a_power_of_two_is_a_square():
+    with pytest.raises(cfr.InputError, match="breaks"):
+        cfr.Engine("auto", start="exp(-x0^2)", forbid="exp:square").fit(X, X[:, 0])
+    engine = cfr.Engine("gp", start="x0^2", operators="add,mul,square", effort=0.01)
+    assert engine.fit(X, X[:, 0] ** 2).model.formula() == "x0**2"

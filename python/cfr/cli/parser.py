@@ -46,13 +46,9 @@ class Parser(argparse.ArgumentParser):
         """The values, and as `typed_flags` the flags in the user's spelling."""
         flags = self._option_string_actions
         words = [
-            f" {word}"
-            if before in self.formula_flags and word[:1] == "-" and word not in flags
-            else word
+            f" {word}" if word not in flags and self._is_negative_formula(before, word) else word
             for before, word in pairwise(["", *words])
         ]
-        if self.starts_with_formula and words and re.match(r"-(?!-)[^=]*[-+*/^(]", words[0]):
-            words[0] = f" {words[0]}"
         words = [
             f"{word}=" if word in self.choosy_flags and not self.choosy_flags[word](after) else word
             for word, after in pairwise([*words, ""])
@@ -65,6 +61,11 @@ class Parser(argparse.ArgumentParser):
                 self.error(f"unknown flag {flag}" + (f" (is it {close[0]}?)" if close else ""))
         typed_flags = [flag for flag in heads if flag in flags]
         return self.parse_intermixed_args(words, argparse.Namespace(typed_flags=typed_flags))
+
+    def _is_negative_formula(self, before: str, word: str) -> bool:
+        if before in self.formula_flags:
+            return word.startswith("-")
+        return self.starts_with_formula and bool(re.match(r"-(?!-)[^=]*[-+*/^(]", word))
 
     def add_options(
         self, title: str, options: Iterable[Option], tweaks: Tweaks | None = None

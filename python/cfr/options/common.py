@@ -58,6 +58,7 @@ CHECKPOINT = Option(
 CHECKPOINT_EVERY = Option(
     "checkpoint_every", "--checkpoint-every", Real(0), 30.0, "seconds between checkpoints"
 )
+DURATION = (TIME_LIMIT, EFFORT, CHECKPOINT, CHECKPOINT_EVERY)
 MEMORY_LIMIT = Option(
     "memory_limit",
     "--memory-limit",

@@ -80,9 +80,6 @@ def identity_of(method: str, data: Dataset, settings: Settings, **more: Any) -> 
         for name, option in settings.options.items()
         if name not in _FREE_OPTIONS and getattr(settings, name) != option.default
     }
-    if settings.loss:
-        # A function has no content to compare, but what it says of some predictions will do.
-        options["loss"] = _digest(np.asarray(settings.loss(data.y, data.y[::-1]), dtype=np.float32))
     others = {name: _digest(value) for name, value in more.items()}
     return {"method": method, "data": _digest(table)} | options | others
 

@@ -88,9 +88,15 @@ class Job:
             return int(settings.given.get("breadth", 1))
         if settings.effort:
             return min(math.ceil(math.sqrt(settings.effort) / 2), _MOST_BREADTH)
+        if self._has_count:
+            return 1
         # Each line of search needs some time to get anywhere.
         busy = min(self.threads, self.threads * (settings.time_limit or 0) / 4)
         return max(1, math.ceil(busy / _THREADS_PER_BREADTH))
+
+    @property
+    def _has_count(self) -> bool:
+        return not self.settings.given.keys().isdisjoint(("generations", "iterations"))
 
     @cached_property
     def rows(self) -> Dataset:
@@ -206,12 +212,15 @@ class Job:
 
     def run_record(self, run: _core.Run) -> dict[str, Any]:
         """The fields that all results have."""
+        reason = _STOP_REASONS[run.reason]
+        if reason == "steps" and self.settings.time_limit and not self._has_count:
+            reason = "time"  # That is how it ended before its checkpoint.
         return {
             "history": tuple(map(self._progress, run.history)),
             "steps": run.last.step,
             "evaluations": run.last.evaluations,
             "seconds": self.seconds,
-            "stop_reason": _STOP_REASONS[run.reason],
+            "stop_reason": reason,
         }
 
     def _progress(self, at: _core.Progress) -> Progress:

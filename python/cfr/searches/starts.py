@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
-from cfr.data.checks import Floats
 from cfr.data.wording import listed
-from cfr.errors import InputError
-from cfr.export.walk import walk
 from cfr.fitting import Fitter
-from cfr.fraction import Fraction
+from cfr.fraction_reading import read_fraction
 from cfr.model import Model
 from cfr.parsing import parse_model
 from cfr.searches.job import Job
@@ -40,6 +37,8 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     """A search over trees' native options. A default bound makes way for what its starts need."""
     settings = job.settings
     starts = [as_model(start, job).expression for start in settings.start or ()]
+    if "square" in options["operators"]:
+        starts = list(map(_with_squares, starts))
     used = {kind for start in starts for kind, _ in start.nodes if _core.OPERATORS[kind]}
     lacking = sorted({"sub" if kind == "neg" else kind for kind in used} - {*options["operators"]})
     size = max(map(len, starts), default=0)
@@ -57,48 +56,20 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     return options | {"start": starts}
 
 
+def _with_squares(expression: _core.Expression) -> _core.Expression:
+    """The parser reads x^2 as a power."""
+    nodes: list[tuple[tuple[str, float], bool]] = []
+    fixed = set(expression.fixed)
+    for place, node in enumerate(expression.nodes):
+        if node[0] == "pow" and nodes[-1][0] == ("constant", 2.0):
+            nodes[-1] = ("square", 0.0), False
+        else:
+            nodes.append((node, place in fixed))
+    kept = [place for place, (_, is_fixed) in enumerate(nodes) if is_fixed]
+    return _core.Expression([node for node, _ in nodes], kept)
+
+
 def as_fraction(start: Model | str, job: Job) -> Model:
     model = as_model(start, job)
-    rows = walk(model.expression, _FractionReader(len(model.names)))
-    fraction = Fraction(rows, rows != 0)
+    fraction = read_fraction(model.expression, len(model.names))
     return replace(model, expression=fraction.expression(), fraction=fraction)
-
-
-class _FractionReader:
-    """Makes a coefficient matrix of each subtree. One row alone is a linear function."""
-
-    def __init__(self, inputs: int) -> None:
-        self.width = inputs + 1
-
-    def constant(self, value: float) -> Floats:
-        return value * self.variable(self.width - 1)
-
-    def variable(self, column: int) -> Floats:
-        return np.eye(1, self.width, column)
-
-    def apply(self, operator: str, *operands: Floats) -> Floats:
-        numbers = [
-            rows[0, -1] if len(rows) == 1 and not rows[0, :-1].any() else None for rows in operands
-        ]
-        match operator, operands, numbers:
-            case "neg", (rows,), _:
-                return _scaled(rows, -1.0)
-            case "sub", (left, right), _:
-                return self.apply("add", left, _scaled(right, -1.0))
-            case "add", (left, right), _ if min(len(left), len(right)) == 1:
-                linear, rows = sorted((left, right), key=len)
-                return np.vstack([rows[:1] + linear, rows[1:]])
-            case ("mul", (_, rows), [float(factor), _]) | ("mul", (rows, _), [_, float(factor)]):
-                return _scaled(rows, factor)
-            case "div", (rows, _), [_, float(divisor)]:
-                return _scaled(rows, 1 / divisor)
-            case "div", (top, bottom), _ if len(top) == 1:
-                return np.vstack([self.constant(0.0), top, bottom])
-        raise InputError(
-            "start (--start) must be a continued fraction g0 + h0/(g1 + ...) of linear terms; "
-            "for other formulas use auto or gp"
-        )
-
-
-def _scaled(rows: Floats, factor: float) -> Floats:
-    return np.vstack([factor * rows[:2], rows[2:]])

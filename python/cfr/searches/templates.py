@@ -1,12 +1,15 @@
 """A search for the unknown functions in a given outer form."""
 
+import itertools
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cfr import _core
 from cfr.data.wording import listed
+from cfr.model import Model
 from cfr.parsing import Parsed, parse_model
 from cfr.result import Result
 from cfr.searches import trees
@@ -21,9 +24,33 @@ def run(job: Job, by_method: dict[str, Any], work: float, count: str = "") -> Re
     _check(parsed, job)
     form = _core.Template(parsed.expression, [hole.arguments for hole in parsed.holes])
     supervision = job.supervision(work, count=count)
-    return trees.result(
+    result = trees.result(
         job, *_core.search_template(form, trees.native_data(job), by_method, supervision)
     )
+    front = (replace(entry, model=_with_names(entry.model, parsed)) for entry in result.front)
+    return replace(result, front=tuple(front))
+
+
+def _with_names(model: Model, template: Parsed) -> Model:
+    """The template's parameters keep their names, and the holes' get the next that are free."""
+    nodes, outer = model.expression.nodes, template.expression.nodes
+    places, at = {}, len(nodes)
+    for place, (kind, number) in reversed(list(enumerate(outer))):
+        at -= 1
+        places[place] = at
+        is_hole = kind == "variable" and number >= len(model.names)
+        operands = _core.OPERATORS[nodes[at][0]] if is_hole else 0
+        while operands:
+            at -= 1
+            operands += _core.OPERATORS[nodes[at][0]] - 1
+    named = {name: (places[place],) for name, (place,) in template.places.items()}
+    free = (name for i in itertools.count() if (name := f"c{i}") not in named)
+    others = {
+        next(free): own
+        for own in model.places.values()
+        if not any(set(own) & set(each) for each in named.values())
+    }
+    return replace(model, given_places=named | others)
 
 
 def _check(parsed: Parsed, job: Job) -> None:
