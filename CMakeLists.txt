@@ -64,3 +64,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC AND NOT CFR_
 endif()
 add_core(baseline)
 add_cython_module(cfr/data _cells)
+add_cython_module(cfr/report _rows)

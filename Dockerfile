@@ -24,7 +24,5 @@ ENV PATH=/opt/cfr/bin:$PATH HOME=/tmp
 USER 1000:1000
 WORKDIR /data
 RUN ["cfr", "--version"]
-# So that `docker stop` is a Ctrl-C, and the search reports its best so far.
-STOPSIGNAL SIGINT
 ENTRYPOINT ["cfr"]
 CMD ["--help"]

@@ -104,14 +104,13 @@ void bind_driver(py::module_& module) {
                      py::arg("penalised") = kind.penalised);
     }
     module.attr("OBJECTIVES") = objectives;
-    module.def("objective_value",
-               [](const std::string& name, const Array& prediction, const Column& target,
-                  const Column& weights, const Column& dy, double parameters) {
-                   const Objective objective(find_objective(name),
-                                             {view_of(target), view_of(weights), view_of(dy)},
-                                             row_range(0, target.size()));
-                   return objective.value(prediction, parameters);
-               });
+    module.def("objective_value", [](const std::string& name, const Array& prediction,
+                                     const Column& target, const Column& weights, const Column& dy,
+                                     double parameters) {
+        return Objective::value_on_all_rows(find_objective(name),
+                                            {view_of(target), view_of(weights), view_of(dy)},
+                                            prediction, parameters);
+    });
 }
 
 }  // namespace cfr

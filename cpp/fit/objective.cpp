@@ -66,8 +66,14 @@ double akaike_penalty(double parameters, double rows) {
                        : kInfinity;
 }
 
+double Objective::value_on_all_rows(const ObjectiveKind& kind, const Observations& observed,
+                                    const Array& prediction, double parameters) {
+    return Objective(kind, observed, row_range(0, observed.target.size()), 0.0, 1.0, false)
+        .value(prediction, parameters);
+}
+
 Objective::Objective(const ObjectiveKind& kind, const Observations& observed, const RowList& rows,
-                     double target_centre, double target_scale)
+                     double target_centre, double target_scale, bool for_search)
     : kind_(&kind), rows_(length(rows)), centre_(target_centre), scale_(target_scale) {
     Array raw = gather(observed.target, rows);
     const Array weights = gather(observed.weights, rows);
@@ -90,6 +96,9 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     const Array relative = shares / positive_or_one(shares.mean());
     root_weight_ = padded(absolute ? relative : relative.sqrt().eval());
     unit_ = shares.sum() * (absolute ? scale_ : square(scale_)) / divisor(raw, weights.sum());
+    if (!for_search) {
+        return;
+    }
 
     const Array own = target_.head(rows_);
     const double mean = (relative * own).mean();

@@ -12,7 +12,12 @@ namespace cfr {
 class Objective {
 public:
     Objective(const ObjectiveKind& kind, const Observations& observed, const RowList& rows,
-              double target_centre = 0.0, double target_scale = 1.0);
+              double target_centre = 0.0, double target_scale = 1.0)
+        : Objective(kind, observed, rows, target_centre, target_scale, true) {}
+
+    /// `value`, without the several passes that a search's floors and baselines take.
+    static double value_on_all_rows(const ObjectiveKind& kind, const Observations& observed,
+                                    const Array& prediction, double parameters);
 
     [[nodiscard]] const ObjectiveKind& kind() const { return *kind_; }
     [[nodiscard]] Index rows() const { return rows_; }
@@ -70,6 +75,9 @@ public:
     [[nodiscard]] double target_scale() const { return scale_; }
 
 private:
+    Objective(const ObjectiveKind& kind, const Observations& observed, const RowList& rows,
+              double target_centre, double target_scale, bool for_search);
+
     [[nodiscard]] Array errors(const Array& prediction) const;
     [[nodiscard]] double sum_of_squares(const Array& prediction) const;
     [[nodiscard]] double statistic(const Array& prediction, Index most_pairs) const;

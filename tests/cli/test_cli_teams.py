@@ -25,7 +25,7 @@ def save_team(*targets):
 @pytest.mark.parametrize(("targets", "header"), [("uv", "u,v"), ("uu", "f0,f1")])
 def test_predict_has_a_column_for_each_member(cli, targets, header):
     save_team(*targets)
-    assert cli("predict team.json data.csv").out == f"line,{header}\n2,1,9.0\n3,4,16.0\n"
+    assert cli("predict team.json data.csv").out == f"line,{header}\n2,1,9\n3,4,16\n"
 
 
 def test_each_member_is_scored_against_its_own_target(cli):

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cfr.report._rows import format_rows
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _BLOCK_CELLS = 100_000
 
@@ -30,8 +32,6 @@ def csv_blocks(names: Sequence[str], columns: Sequence[NDArray[Any]]) -> Iterato
     """A header and rows of numbers, in pieces, so that memory stays flat."""
     yield csv_line(names)
     step = 1 + _BLOCK_CELLS // len(names)
-    line = ",".join(["%r"] * len(names)) + "\n"
     for start in range(0, len(columns[0]), step):
         block = np.column_stack([column[start : start + step] for column in columns])
-        # One format call for the whole block keeps the loop over rows out of Python.
-        yield (line * len(block) % tuple(block.ravel().tolist())).replace(".0,", ",")
+        yield format_rows(block.astype(np.float64))
