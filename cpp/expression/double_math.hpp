@@ -3,10 +3,10 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 
 #include "core/types.hpp"
+#include "expression/bits.hpp"
 
 // Double-precision functions without branches, for the compiler to vectorise. Each is for the
 // arguments that it `covers`, and leaves the rest to libm. The polynomials are Chebyshev fits.
@@ -16,18 +16,6 @@
 namespace cfr::doubles {
 
 using std::fma;
-
-EIGEN_ALWAYS_INLINE std::uint64_t bits_of(double value) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof(value));
-    return bits;
-}
-
-EIGEN_ALWAYS_INLINE double from_bits(std::uint64_t bits) {
-    double value = 0.0;
-    std::memcpy(&value, &bits, sizeof(value));
-    return value;
-}
 
 template <class... Rest>
 EIGEN_ALWAYS_INLINE double in_pairs(double x, double sum, double a, double b, Rest... rest) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <tuple>
 #include <utility>
 
 #include "core/random.hpp"
+#include "expression/bits.hpp"
 
 namespace cfr::normal {
 namespace {
@@ -18,12 +18,6 @@ std::uint64_t join(std::uint64_t hash, std::uint64_t more) {
 }
 Key join(const Key& a, const Key& b) { return {join(a.shape, b.shape), join(a.exact, b.exact)}; }
 Key key_of(std::int64_t tag) { return {mix(tag + 1), mix(tag + 1)}; }
-
-std::uint64_t bits(double value) {
-    std::uint64_t pattern = 0;
-    std::memcpy(&pattern, &value, sizeof(value));
-    return pattern;
-}
 
 /// Inputs first, in their order, since that reads best.
 auto rank(const Factor& factor) {
@@ -296,10 +290,11 @@ private:
 }  // namespace
 
 Key Sum::key() const {
-    Key whole{fixed && terms.empty() ? bits(constant) : static_cast<std::uint64_t>(constant != 0.0),
-              bits(constant + 0.0)};
+    Key whole{
+        fixed && terms.empty() ? bits_of(constant) : static_cast<std::uint64_t>(constant != 0.0),
+        bits_of(constant + 0.0)};
     for (const Term& term : terms) {
-        whole = join(join(whole, term.key), {0, bits(term.coefficient)});
+        whole = join(join(whole, term.key), {0, bits_of(term.coefficient)});
     }
     return whole;
 }

@@ -3,27 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 
 #include "core/types.hpp"
+#include "expression/bits.hpp"
 
 // Single-precision functions without branches, for the compiler to vectorise. They are as accurate
 // as the rounding of their arguments allows, which is about half the work of Eigen's. The
 // polynomials are minimax fits, each with a relative error below 1e-8.
 namespace cfr::single {
-
-inline std::uint32_t bits_of(float value) {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &value, sizeof(value));
-    return bits;
-}
-
-inline float from_bits(std::uint32_t bits) {
-    float value = 0.0F;
-    std::memcpy(&value, &bits, sizeof(value));
-    return value;
-}
 
 // Adding this rounds to a whole number, and leaves that in the low bits.
 inline constexpr float kRounder = 12582912.0F;
