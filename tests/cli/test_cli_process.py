@@ -9,9 +9,11 @@ import subprocess
 from pathlib import Path
 from subprocess import PIPE
 
+import pytest
 from cli_kit import ARGON, COMMAND, QUICK, noisy_curve, write_csv
 
 import cfr
+from cfr.cli import main, reading
 
 ENDLESS = [*COMMAND, *shlex.split(f"{ARGON} -g 1000000000 --json")]
 
@@ -30,6 +32,24 @@ def test_the_bar_on_a_terminal_and_ctrl_c():
     assert b"\x1b[2K" in seen  # the line is drawn over
     assert (process.returncode, found["stop_reason"]) == (130, "interrupted")
     assert cfr.load("Output/Run0.Sol.json").formula() == found["formula"]
+
+
+@pytest.mark.parametrize("flags", ["", "--checkpoint state", "--runs 2"])
+def test_sigterm_has_a_status_of_its_own(flags):
+    with subprocess.Popen([*ENDLESS, *flags.split()], stdout=PIPE, stderr=PIPE) as process:
+        next(line for line in process.stderr if line.startswith(b"Searching"))
+        process.terminate()
+        found = json.loads(process.communicate()[0])
+    assert (process.returncode, found["stop_reason"]) == (143, "interrupted")
+    assert cfr.load(Path(found["folder"], "model.json")).formula() == found["formula"]
+
+
+def test_signals_before_the_search(monkeypatch):
+    for number, status in ((signal.SIGTERM, 143), (signal.SIGINT, 130)):
+        before = signal.getsignal(number)
+        monkeypatch.setattr(reading, "read", lambda *_, sent=number: signal.raise_signal(sent))
+        assert main(shlex.split(ARGON)) == status
+        assert signal.getsignal(number) == before
 
 
 def test_a_batch_log_gets_plain_lines():

@@ -27,9 +27,14 @@ _HINT = "give a data file, as in: python -m cfr -t data.csv (--help lists flags 
 
 def run(argv: Sequence[str] | None) -> int:
     streams.escape_what_cannot_be_encoded()
+    with streams.warnings_as_notices(), sigterm_as_ctrl_c() as sigterm:
+        status = _status_of(list(sys.argv[1:] if argv is None else argv))
+    return streams.TERMINATED if status == streams.INTERRUPTED and sigterm.received else status
+
+
+def _status_of(words: list[str]) -> int:
     try:
-        with streams.warnings_as_notices(), sigterm_as_ctrl_c():
-            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        return _dispatch(words)
     except InputError as error:
         return _refuse(str(error))
     except OSError as error:

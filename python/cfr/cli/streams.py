@@ -13,6 +13,7 @@ from cfr.errors import SearchWarning
 
 MISTAKE = 2
 INTERRUPTED = 130
+TERMINATED = 143
 
 
 def escape_what_cannot_be_encoded() -> None:
