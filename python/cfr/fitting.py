@@ -14,7 +14,7 @@ from cfr.data.wording import listed, quoted
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Model
 from cfr.options import Settings
-from cfr.options.common import LOSS, OBJECTIVE, SEED, TIME_LIMIT, check_loss
+from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
 from cfr.parameter_options import BOUNDS, FIXED, START, starts_and_bounds
 from cfr.parameters import Places
 from cfr.parsing import parse_model
@@ -30,6 +30,7 @@ OPTIONS = (
     OBJECTIVE,
     LOSS,
     SEED,
+    replace(THREADS, help=f"at most so many, of which the descent uses one; {THREADS.help}"),
     replace(TIME_LIMIT, help="seconds of wall time, after which the best fit so far is returned"),
 )
 
@@ -70,6 +71,7 @@ def fit_formula(
     objective: str | None = None,
     loss: Callable[[Floats, Floats], Any] | None = None,
     seed: int | None = None,
+    threads: int | None = None,
     time_limit: float | None = None,
 ) -> FormulaFit:
     """Fit a formula such as "a*x/(b + x)", in which every name but a column's is a parameter.
@@ -79,7 +81,7 @@ def fit_formula(
     """
     started = time.perf_counter()
     options = {"objective": objective, "loss": loss, "seed": seed, "time_limit": time_limit}
-    fitter = Fitter(formula, start=start, bounds=bounds, fixed=fixed, **options)
+    fitter = Fitter(formula, start=start, bounds=bounds, fixed=fixed, threads=threads, **options)
     if isinstance(formula, Model) and names is None:
         X, names = as_inputs(X, formula.names, formula.used), formula.names
     fit = fitter.run(Job(as_dataset(X, y, weights, dy, names), fitter.settings, None, started))

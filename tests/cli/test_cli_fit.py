@@ -8,6 +8,7 @@ from cli_kit import evaluate, read_columns, write_csv
 from numpy.testing import assert_allclose
 
 import cfr
+from cfr import _core
 
 x = np.linspace(0.5, 10, 30)
 rate = 5 * x / (2 + x) + np.random.default_rng(0).normal(0, 0.05, 30)
@@ -40,6 +41,18 @@ def test_the_report(cli):
     assert "NOT CONVERGED" in cli(f"{FIT} --target rate --time-limit 1e-9 --verbose 4").out
 
 
+@pytest.mark.skipif(not _core.HAS_OPENMP, reason="this build has only one thread")
+def test_predictions_keep_to_the_threads(cli, monkeypatch):
+    seen, predict, before = set(), cfr.Model.predict, _core.default_threads()
+    monkeypatch.setattr(
+        cfr.Model, "predict", lambda *given: seen.add(_core.default_threads()) or predict(*given)
+    )
+    found = cli(f"{FIT} --target rate --threads {before + 1} --json").json
+    assert (seen, _core.default_threads()) == ({before + 1}, before)
+    fit = cfr.fit_formula("a*x/(b+x)", x, rate, names=["x"], threads=1)
+    assert (fit.model.formula(), fit.options["threads"]) == (found["formula"], 1)
+
+
 def test_targets_tests_and_refits(cli):
     assert cli("fit 'sigma = a*x + b' data.csv --json").json["train"]["mse"] < 1e-30
     found = cli("fit -a*x data.csv --target sigma --test-fraction 0.2 --obj abserr --json").json
@@ -57,6 +70,7 @@ def test_targets_tests_and_refits(cli):
         ("fit a*x+sigma data.csv --inputs x", "add that to --inputs"),
         (f"{FIT} --start a", "as in a=1,b=2"),
         (f"{FIT} --bounds a=1", "as in a=0:10"),
+        (f"{FIT} --threads 0", "threads (--threads) must be"),
         (FIT, "can't tell which column to predict"),
         ("fit a*x", "give one training file"),
     ],

@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from cfr.cli import loading, progress, report_flag, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
-from cfr.data import Dataset, RoleOptions
+from cfr.data import RoleOptions
 from cfr.engine import Engine
 from cfr.options import Option
 from cfr.options.kinds import Whole
@@ -17,9 +17,9 @@ from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
-from cfr.result import Result
-from cfr.searches.job import Observer
+from cfr.searches.job import Fits
 from cfr.searches.methods import METHODS
+from cfr.threads import default_threads
 
 PRECISION = Option(
     "precision",
@@ -36,10 +36,6 @@ VERBOSITY = Option(
     "1 adds the rational form and the whole front, 2 the settings, 3 the search's history, "
     "4 the inputs' ranges and the front's formulas in full",
 )
-
-
-class Fits(Protocol):
-    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
 
 
 @dataclass(frozen=True)
@@ -89,6 +85,10 @@ class SearchCommand:
         return Engine(self.method, **given(args, METHODS[self.method].options), **options)
 
     def fit(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies = ()) -> int:
+        with default_threads(engine.settings.threads):  # The report predicts all rows.
+            return self._fit_and_report(args, engine, rows, copies)
+
+    def _fit_and_report(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies) -> int:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")

@@ -13,10 +13,10 @@ from cfr.options import repeats
 from cfr.repeats.merging import merged
 from cfr.repeats.pools import Cores, Pool
 from cfr.repeats.runner import Runner
-from cfr.repeats.tasks import Fits, FoldErrors, Problem, Task
+from cfr.repeats.tasks import FoldErrors, Problem, Task
 from cfr.result import Fold, Result
 from cfr.searches.folds import held_out
-from cfr.searches.job import Job
+from cfr.searches.job import Fits, Job
 
 # A task gets its own, or none.
 _NOT_SHARED = (*repeats.NAMES, "leave_one_out", "serial", "checkpoint", "checkpoint_every")

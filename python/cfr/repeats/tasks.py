@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +10,7 @@ from cfr.data import Dataset
 from cfr.result import Result
 from cfr.scores import objective_value
 from cfr.searches.folds import Rows
-from cfr.searches.job import Observer
-
-
-class Fits(Protocol):
-    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
+from cfr.searches.job import Fits, Observer
 
 
 @dataclass(frozen=True)

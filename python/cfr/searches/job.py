@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -27,6 +27,14 @@ _THREADS_PER_BREADTH = 3
 _MOST_BREADTH = 64
 
 Observer = Callable[[Progress], bool | None]
+
+
+class Fits(Protocol):
+    """An Engine, or a formula's Fitter."""
+
+    settings: Settings
+
+    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
 
 
 @dataclass(frozen=True)
