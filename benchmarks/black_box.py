@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from default_run import default_cost
 from protocol import (
     Outcome,
     blow_ups,
-    default_cost,
     find,
     mean_ratio,
     median,

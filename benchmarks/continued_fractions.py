@@ -1,11 +1,7 @@
 """Continued-fraction regression beside Operon, CFR 2.5.1 and the CFR paper."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from itertools import chain
 from pathlib import Path
 
@@ -13,6 +9,7 @@ import numpy as np
 
 import cfr
 from cfr import _core
+from measuring import run_alone
 from protocol import (
     blow_ups,
     find,
@@ -85,19 +82,11 @@ def whole_process(folder: Path) -> None:
     argon = str(find(folder, "Argon"))
     for name, more in (("Argon", ["-T", argon]), ("Redshift", []), ("201_pol", [])):
         with tempfile.TemporaryDirectory() as scratch:
-            command = [sys.executable, "-m", "cfr", "-t", str(find(folder, name)), *more]
-            command += ["--json", "--threads", "1", "--out-dir", scratch]
-            start = time.perf_counter()
-            with subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-            ) as run:
-                test = json.load(run.stdout)["test"]
-                usage = os.wait4(run.pid, 0)[2]
-            print(
-                f"{name}: {time.perf_counter() - start:.2f} s, {usage.ru_maxrss / 1024:.0f} MB,",
-                end=" ",
-            )
-            print(f"test MSE {test['mse']:.3g}, R2 {test['r2']:.4f}")
+            words = ["-t", str(find(folder, name)), *more, "--json", "--threads", "1"]
+            output, seconds, megabytes = run_alone("-m", "cfr", *words, "--out-dir", scratch)
+        test = json.loads(output)["test"]
+        print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB,", end=" ")
+        print(f"test MSE {test['mse']:.3g}, R2 {test['r2']:.4f}")
 
 
 def flags(folder: Path) -> None:

@@ -7,9 +7,7 @@ FOLDER holds the 27 .dat files of NIST's StRD for nonlinear regression, at any d
 SciPy's curve_fit, and 95% intervals that cover the truth 93 to 97% of the time.
 """
 
-import argparse
 import re
-import time
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
@@ -24,6 +22,8 @@ from scipy.optimize import curve_fit
 import cfr
 from cfr.data.checks import Floats
 from cfr.intervals import quantile
+from measuring import least_seconds
+from protocol import run_parts
 
 GOALS = (6.0, 4.0)
 # Its residuals are the rounding of its data, which double precision can't resolve.
@@ -113,16 +113,6 @@ def problems(folder: Path) -> list[Problem]:
     return [Problem.read(path) for path in sorted(paths)]
 
 
-def least_seconds(*functions: Callable[[], object]) -> Floats:
-    """The functions take turns, so that a busy machine slows them alike."""
-    seconds = np.empty((7, len(functions), 3))
-    for repeat, index, call in np.ndindex(seconds.shape):
-        started = time.perf_counter()
-        functions[index]()
-        seconds[repeat, index, call] = time.perf_counter() - started
-    return seconds.min(axis=(0, 2))
-
-
 def nist(folder: Path) -> None:
     print(f"{'':16}{'cfr: digits':>13}{'ms':>8}{'SciPy: digits':>16}{'ms':>8}{'ratio':>7}")
     times, misses, met = [], [], np.zeros(2, int)
@@ -131,7 +121,7 @@ def nist(folder: Path) -> None:
             fits = problem.by_cfr(start), problem.by_scipy(start)
             estimates = [fit() for fit in fits]
             ours, theirs = ("{:4.1f} {:4.1f}".format(*problem.digits(e)) for e in estimates)
-            times.append(1e3 * least_seconds(*fits))
+            times.append(1e3 * np.array(least_seconds(fits, turns=7, repeat=3)))
             a, b = times[-1]
             line = f"{problem.name:10}{number:<6}{ours:>13}{a:8.3f}{theirs:>16}{b:8.3f}{b / a:7.1f}"
             print(line)
@@ -184,16 +174,6 @@ def coverage(_: Path, trials: int = 4_000) -> None:
             print(f"{formula}, {'without' if dy is None else 'with'} dy: {shares}")
 
 
-def main() -> None:
-    by_name = {part.__name__: part for part in (nist, unaided, coverage)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the data files, at any depth")
-    parser.add_argument("parts", nargs="*", default=list(by_name), help=f"of {', '.join(by_name)}")
-    args = parser.parse_args()
-    warnings.simplefilter("ignore")
-    for part in args.parts:
-        by_name[part](args.folder)
-
-
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore")
+    run_parts(__doc__, nist, unaided, coverage)

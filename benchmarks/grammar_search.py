@@ -9,7 +9,8 @@ import scipy.optimize
 import cfr
 from cfr import _core
 from cfr.data import ReadOptions, RoleOptions, assign_roles, read_table
-from protocol import default_cost, find, in_parallel, load, run_parts
+from default_run import default_cost
+from protocol import find, in_parallel, load, run_parts
 from recovery import Law, is_recovered
 
 

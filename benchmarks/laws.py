@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 import cfr
-from protocol import default_cost, find, in_parallel, load, run_parts
+from default_run import default_cost
+from protocol import find, in_parallel, load, run_parts
 from recovery import Law, is_recovered, is_symbolic_solution, read_laws, rms
 
 Problem = tuple[Law, np.ndarray, np.ndarray]

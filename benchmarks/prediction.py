@@ -7,13 +7,12 @@ Fortran order. The goal is that no ratio of NumPy's time to predict's is below 1
 """
 
 import argparse
-import timeit
-from collections.abc import Callable
 
 import numpy as np
 
 import cfr
 from cfr.parsing import parse_formula
+from measuring import least_seconds
 
 FORMULAS = (
     "2*x + 3",
@@ -37,12 +36,6 @@ FORMULAS = (
 )
 
 
-def least_seconds(functions: list[Callable[[], object]], calls: int) -> list[float]:
-    """The functions take turns, so that a busy machine slows them alike."""
-    turns = [[timeit.timeit(function, number=calls) for function in functions] for _ in range(15)]
-    return [min(seconds) / calls for seconds in zip(*turns, strict=True)]
-
-
 def ratios(text: str, rows: int) -> list[float]:
     model = cfr.Model(*parse_formula(text))
     by_row = np.random.default_rng(0).uniform(0.1, 5, size=(rows, len(model.names)))
@@ -55,7 +48,7 @@ def ratios(text: str, rows: int) -> list[float]:
         lambda: model.predict(by_row),
         lambda: model.predict(by_column),
     ]
-    theirs, *ours = least_seconds(functions, calls=2 + 10_000 // rows)
+    theirs, *ours = least_seconds(functions, turns=15, number=2 + 10_000 // rows)
     return [theirs / seconds for seconds in ours]
 
 

@@ -2,9 +2,7 @@
 
 import argparse
 import csv
-import multiprocessing
 import os
-import resource
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -150,23 +148,6 @@ def blow_ups(outcomes: Iterable[Outcome]) -> str:
         f"of {len(ratios)} runs, {(ratios > 2).sum()} are above 2x the error of predicting the mean"
         f" and {(ratios > 10).sum()} above 10x; the worst is {ratios.max():.3g}x"
     )
-
-
-def _cost(method: str, options: dict[str, Any]) -> str:
-    rng = np.random.default_rng(0)
-    X = rng.uniform(-2, 2, (1_000, 8))
-    y = np.sin(X[:, 0] * X[:, 1]) + np.abs(X[:, 2]) * X[:, 3] + 0.1 * rng.normal(size=len(X))
-    result = cfr.Engine(method, threads=1, **options).fit(X, y)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return (
-        f"{options or 'defaults'}: {result.steps} steps, {result.seconds:.1f} s, {megabytes:.1f} MB"
-    )
-
-
-def default_cost(method: str, **options: Any) -> str:
-    """Time and peak memory on 1,000 noisy rows of 8 inputs, in a fresh process."""
-    with multiprocessing.get_context("forkserver").Pool(1) as fresh:
-        return fresh.apply(_cost, (method, options))
 
 
 def paper_errors() -> dict[str, float]:

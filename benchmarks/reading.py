@@ -7,19 +7,15 @@ reading runs in a process of its own, since a process's peak memory never falls.
 """
 
 import argparse
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from cfr.data import assign_roles, read_table
+from measuring import in_new_process, peak_bytes
 
 
 def read_with_cfr(path: Path) -> object:
@@ -36,21 +32,11 @@ def write_table(path: Path, rows: int, columns: int, digits: int) -> None:
     np.savetxt(path, values, fmt=f"%.{digits}g", delimiter=",", header=header, comments="")
 
 
-def peak_bytes() -> int:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-
-
 def measure(read: Callable[[Path], object], path: Path) -> tuple[float, int]:
     """CPU seconds, and the bytes by which reading raised the peak."""
     before, start = peak_bytes(), time.process_time()
     read(path)
     return time.process_time() - start, peak_bytes() - before
-
-
-def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def main() -> None:
@@ -65,8 +51,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for digits in (6, 17):
-            # A child starts from its parent's peak, so this process must stay small.
-            in_new_process(write_table, path, options.rows, options.columns, digits)
+            write_table(path, options.rows, options.columns, digits)
             (seconds, peak), (base_seconds, base_peak) = (
                 min(in_new_process(measure, read, path) for _ in range(options.repeats))
                 for read in (read_with_cfr, read_with_loadtxt)

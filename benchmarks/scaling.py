@@ -1,7 +1,5 @@
 """Threads, large tables and checkpoints, for every method. It needs no data files."""
 
-import multiprocessing
-import resource
 import tempfile
 import time
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import cfr
+from measuring import in_new_process, peak_bytes
 from protocol import run_parts
 
 METHODS = ("cfr", "gp", "grammar", "mcts", "auto")
@@ -60,9 +59,9 @@ def threads(_: Path) -> None:
 def _large_fit(method: str, rows: int, inputs: int, options: dict[str, Any]) -> str:
     X, y = table(rows, inputs)
     cfr.Engine(method)  # imports
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = peak_bytes()
     seconds, result = _timed(method, (X, y), **options)
-    extra = 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+    extra = peak_bytes() - before
     X_new, y_new = table(20_000, inputs) if rows != 20_000 else table(20_001, inputs)
     r2 = 1 - np.mean((result.model.predict(X_new) - y_new) ** 2) / y_new.var()
     return (
@@ -73,8 +72,7 @@ def _large_fit(method: str, rows: int, inputs: int, options: dict[str, Any]) -> 
 
 
 def _in_a_fresh_process(*arguments: Any) -> None:
-    with multiprocessing.get_context("forkserver").Pool(1) as fresh:
-        print(fresh.apply(_large_fit, arguments), flush=True)
+    print(in_new_process(_large_fit, *arguments), flush=True)
 
 
 def million(_: Path) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import cfr
-from protocol import default_cost, find, in_parallel, run_parts
+from default_run import default_cost
+from protocol import find, in_parallel, run_parts
 from recovery import Law, is_recovered, read_laws
 
 SEEDS = (100, 101, 102)

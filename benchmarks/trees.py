@@ -15,6 +15,7 @@ import numpy as np
 import pyoperon as operon
 
 from cfr import _core
+from measuring import least_seconds
 from protocol import OPERON_SYMBOLS
 
 INPUTS = 5
@@ -113,19 +114,13 @@ class Table:
         return {"cfr": ours, "Evaluate": one_by_one, "EvaluateTrees": together}
 
 
-def least_seconds(calls: Calls, rounds: int) -> dict[str, float]:
-    """The calls take turns, so that a busy spell of the machine hits them all."""
-    least = dict.fromkeys(calls, np.inf)
-    for _ in range(rounds):
-        for name, call in calls.items():
-            start = time.process_time()
-            call()
-            least[name] = min(least[name], time.process_time() - start)
-    return least
+def cpu_seconds(calls: Calls, turns: int) -> dict[str, float]:
+    least = least_seconds(calls.values(), turns, timer=time.process_time)
+    return dict(zip(calls, least, strict=True))
 
 
 def speeds(table: Table, trees: Sequence[Any]) -> str:
-    seconds = least_seconds(table.evaluations(trees), rounds=15)
+    seconds = cpu_seconds(table.evaluations(trees), turns=15)
     ours, form = seconds.pop("cfr"), min(seconds, key=seconds.__getitem__)
     each = 1e6 / len(trees)
     return (
@@ -173,7 +168,7 @@ def fits(table: Table, trees: Sequence[Any]) -> Iterator[str]:
     }
     calls: Calls = {label: partial(ours, counts) for label, counts in limits.items()}
     calls["Operon"] = lambda: [optimise(stream, tree) for tree in trees]
-    seconds = least_seconds(calls, rounds=3)
+    seconds = cpu_seconds(calls, turns=3)
     peer_losses, each = losses(map(table.translated, theirs)), 1e3 / len(trees)
     for label, counts in limits.items():
         ratios = losses(ours(counts)) / peer_losses
