@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from cfr import InputError
-from cfr.parsing import _REWRITES, parse_model
+from cfr.parsing import parse_model
+from cfr.parsing.vocabulary import REWRITES
 
 X = np.array([[0.3, 2.0], [-0.7, 0.1], [1.5, 3.0]])
 OTHERS = {
@@ -24,7 +25,7 @@ OTHERS = {
 }
 
 
-@pytest.mark.parametrize("name", _REWRITES)
+@pytest.mark.parametrize("name", REWRITES)
 def test_rewritten_functions(name):
     function = OTHERS.get(name) or getattr(np, name)
     count = getattr(function, "nin", 1)

@@ -1,0 +1,57 @@
+"""The functions and constants that a formula may name."""
+
+import difflib
+import math
+
+from cfr import _core
+
+CONSTANTS = {"pi": math.pi, "e": math.e}
+FUNCTIONS = {name: name for name, arity in _core.OPERATORS.items() if arity} | {
+    "ln": "log",
+    "subtract": "sub",
+    "multiply": "mul",
+    "divide": "div",
+    "power": "pow",
+    "negative": "neg",
+    "absolute": "abs",
+    "fabs": "abs",
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+}
+REWRITES = {
+    "tan": "sin(x)/cos(x)",
+    "cot": "cos(x)/sin(x)",
+    "sec": "1/cos(x)",
+    "csc": "1/sin(x)",
+    "sinh": "(exp(x) - exp(-x))/2",
+    "cosh": "(exp(x) + exp(-x))/2",
+    "sech": "2/(exp(x) + exp(-x))",
+    "coth": "1/tanh(x)",
+    "asinh": "log(x + sqrt(x^2 + 1))",
+    "acosh": "log(x + sqrt(x^2 - 1))",
+    "atanh": "log((1 + x)/(1 - x))/2",
+    "arcsinh": "asinh(x)",
+    "arccosh": "acosh(x)",
+    "arctanh": "atanh(x)",
+    "log10": "log(x)/log(10)",
+    "log2": "log(x)/log(2)",
+    "log1p": "log(1 + x)",
+    "exp2": "2^x",
+    "expm1": "exp(x) - 1",
+    "sigmoid": "1/(1 + exp(-x))",
+    "cube": "x^3",
+    "cbrt": "sign(x)*abs(x)^(1/3)",
+    "sign": "div0(x, abs(x))",
+    "hypot": "sqrt(x^2 + y^2)",
+    "min": "(x + y - abs(x - y))/2",
+    "max": "(x + y + abs(x - y))/2",
+    "minimum": "min(x, y)",
+    "maximum": "max(x, y)",
+}
+CALLABLE = dict.fromkeys([*FUNCTIONS, *REWRITES])
+
+
+def function_hint(word: str) -> str:
+    close = difflib.get_close_matches(word.lower(), CALLABLE, n=1)
+    return f" (is it {close[0]}?)" if close else ""
