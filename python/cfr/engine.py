@@ -77,8 +77,6 @@ class Engine:
         """
         if self.method != "gp":
             raise InputError(f'teams need Engine(method="gp"), not {self.method!r}')
-        for name in asked_for(self.settings):
-            self.settings.refuse(f"{{{name}}} is for single models, not teams")
         started = time.perf_counter()
         job = Job(teams.inputs_only(X, names), self.settings, progress, started)
         problem = teams.Problem.checked(job, size, mixing, target, error)

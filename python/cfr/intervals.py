@@ -12,7 +12,7 @@ from cfr.data.arrays import as_array
 from cfr.data.checks import Floats
 from cfr.errors import InputError
 from cfr.parameters import Places
-from cfr.uncertainty import BLOCK_CELLS, Uncertainty
+from cfr.uncertainty import Uncertainty, row_blocks
 
 # From here on, the expansion in 1/dof has all the digits that the series would.
 _MANY_DEGREES = 1_000
@@ -31,10 +31,8 @@ def bounds(
     """Beside the curve's own error they hold an estimated `noise`, and any known one, `dy`."""
     level = checked_level(level)
     half, positions = np.empty(len(inputs)), list(places.values())
-    step = 256 + BLOCK_CELLS // (len(places) + 1)
-    for first in range(0, len(inputs), step):
-        gradients = _core.jacobian(expression, positions, inputs[first : first + step])
-        half[first : first + step] = uncertainty.errors_of(gradients)
+    for block in row_blocks(len(inputs), places):
+        half[block] = uncertainty.errors_of(_core.jacobian(expression, positions, inputs[block]))
     if noise:
         half = np.hypot(half, noise)
     half *= quantile(level, uncertainty.degrees_of_freedom if uncertainty.dy is None else None)

@@ -1,6 +1,7 @@
 """How well some rows determine a formula's parameters, to first order."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,8 +18,7 @@ from cfr.scores import weighted_rows
 # A combination of parameters with less effect than this, relative to each one's, is only rounding.
 _NO_EFFECT = 1e-13
 
-BLOCK_CELLS = 2**19
-"""Of the Jacobian, which only ever exists in blocks."""
+_BLOCK_CELLS = 2**19
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -130,6 +130,12 @@ def _row_lengths(values: Floats) -> Floats:
     return np.hypot.reduce(values, axis=1, initial=0.0)  # type: ignore[no-any-return]
 
 
+def row_blocks(rows: int, places: Places) -> Iterator[slice]:
+    """The Jacobian only ever exists in blocks."""
+    step = 256 + _BLOCK_CELLS // (len(places) + 1)
+    return (slice(first, first + step) for first in range(0, rows, step))
+
+
 def estimate(
     expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
 ) -> Uncertainty | None:
@@ -148,9 +154,7 @@ def estimate(
         largest = float(data.dy.max())
         typical = largest * math.sqrt(np.square(data.dy / largest).mean())
     triangle, positions = np.zeros((width, width)), list(places.values())
-    step = 256 + BLOCK_CELLS // width
-    for first in range(0, rows, step):
-        block = slice(first, first + step)
+    for block in row_blocks(rows, places):
         triangle = _core.absorb_rows(
             triangle, expression, positions, data.X[block], data.y[block], scale[block]
         )

@@ -10,7 +10,7 @@ from cfr.cli import loading
 from cfr.cli.parser import Parser, given
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions, Table
-from cfr.data.wording import listed, quoted
+from cfr.data.wording import listed
 from cfr.errors import InputError
 from cfr.fitting import OPTIONS, Fitter
 from cfr.model import Model
@@ -42,10 +42,7 @@ def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
     used = [model.names[column] for column in model.used]
     if named is not None and named not in table.names:
         if named != "y" and args.target is None:
-            raise InputError(
-                f"{table.source} has no column {quoted(named)}; "
-                f"write one of {listed(table.names)} before ="
-            )
+            raise table.no_column(named, f"write one of {listed(table.names)} before =")
         named = None
     spare = sum(not column.left_out and column.name not in used for column in table.columns)
     spare -= (args.weights is not None) + (args.dy is not None)

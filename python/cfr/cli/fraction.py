@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from cfr.cli import reading
 from cfr.cli.parser import Parser, checked
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
@@ -26,7 +27,7 @@ _COMMAND = SearchCommand(
 def add_arguments(parser: Parser) -> None:
     parser.usage = "%(prog)s -t TRAIN [-T TEST] [flags]\n       %(prog)s SUBCOMMAND ..."
     add = parser.add_argument_group("files").add_argument
-    add("-t", "--train", required=True, help="text, .gz or .xlsx; - is standard input")
+    add("-t", "--train", required=True, help=reading.FILE_HELP)
     add("-T", "--Test", dest="test", help="rows to test on, matched by column name")
     parser.add_options("weights", [_LAST_IS_WEIGHT])
     _COMMAND.add_arguments(parser)

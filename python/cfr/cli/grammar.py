@@ -7,7 +7,7 @@ from cfr.cli import loading, reading, row_ranges
 from cfr.cli.parser import Parser
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
-from cfr.data.wording import listed, quoted
+from cfr.data.wording import listed
 from cfr.errors import InputError
 from cfr.report import listing
 from cfr.report.outcome import Rows
@@ -54,9 +54,9 @@ def _load(args: Namespace, sigma_column: str | None, seed: int) -> Rows:
     table = reading.read(file, args)
     if sigma_column is not None:
         if sigma_column not in table.names:
-            raise InputError(
-                f"{table.source} has no column {quoted(sigma_column)}; "
-                f"give --noise-sigma a number such as 0.1, or one of {listed(table.names)}"
+            raise table.no_column(
+                sigma_column,
+                f"give --noise-sigma a number such as 0.1, or one of {listed(table.names)}",
             )
         args.dy = sigma_column
     chosen = loading.select(table, args, RoleOptions())

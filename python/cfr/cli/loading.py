@@ -20,7 +20,7 @@ def add_data(parser: Parser, flag: str) -> argparse._ArgumentGroup:
     """The data file, as the first argument or after this flag. Other files may join the group."""
     files = parser.add_argument_group("files")
     add = files.add_argument
-    add("data", nargs="?", metavar="DATA", help="text, .gz or .xlsx; - is standard input")
+    add("data", nargs="?", metavar="DATA", help=reading.FILE_HELP)
     add(flag, dest="train", metavar="FILE", help="the same as DATA")
     return files
 

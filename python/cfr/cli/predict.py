@@ -50,7 +50,7 @@ class _Prediction:
 def add_arguments(parser: Parser) -> None:
     saved.add_arguments(parser)
     add = parser.add_argument
-    add("data", metavar="DATA", help="text, .gz or .xlsx; - is standard input")
+    add("data", metavar="DATA", help=reading.FILE_HELP)
     add("--target", metavar="NAME", help="the column to score against (default: the model's)")
     add("--flag-outside", action="store_true", help="add a column: 1 outside the training ranges")
     add(
@@ -151,10 +151,7 @@ def _check_extras(args: Namespace, models: Sequence[Model], table: Table) -> Non
     elif args.dy is not None:
         raise InputError("--dy only serves the prediction interval; add --interval 0.95")
     if args.dy is not None and args.dy not in table.names:
-        raise InputError(
-            f"{table.source} has no column {quoted(args.dy)}; "
-            f"give --dy one of {listed(table.names)}"
-        )
+        raise table.no_column(args.dy, f"give --dy one of {listed(table.names)}")
 
 
 def _dy(name: str | None, table: Table, model: Model, used: list[int]) -> Floats | None:

@@ -5,6 +5,7 @@ import argparse
 from cfr.cli.parser import Parser
 from cfr.data import ReadOptions, Table, read_table
 
+FILE_HELP = "text, .gz or .xlsx; - is standard input"
 FLAGS = (
     "--encoding",
     "--sheet",

@@ -150,7 +150,6 @@ class _Unclaimed:
         names = self.table.names
         if text.removeprefix("-").isdecimal() and 1 <= abs(number := int(text)) <= len(names):
             return names[number - 1 if number > 0 else number]
-        raise InputError(
-            f"{self.table.source} has no column {quoted(text)}; "
-            f"give {flag} a number from 1 to {len(names)} or one of {listed(names)}"
+        raise self.table.no_column(
+            text, f"give {flag} a number from 1 to {len(names)} or one of {listed(names)}"
         )

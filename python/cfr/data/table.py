@@ -39,6 +39,9 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    def no_column(self, name: str, remedy: str) -> InputError:
+        return InputError(f"{self.source} has no column {quoted(name)}; {remedy}")
+
     def locate(self, row: int, column: Column) -> str:
         return f"{self.source}, line {self.lines[row]}, column {quoted(column.name)}"
 

@@ -21,8 +21,7 @@ class Excel(Notation):
         return self.call("LET", *chain(*self.named), formula) if self.named else formula
 
     def number(self, magnitude: float) -> Phrase:
-        text = "".join(super().number(magnitude).pieces())
-        return Phrase((text.removesuffix(".0").upper(),))
+        return Phrase((self.decimal(magnitude).removesuffix(".0").upper(),))
 
     def variable(self, column: int) -> Phrase:
         return Phrase((input_cell(column),))

@@ -43,7 +43,7 @@ class Latex(Notation):
         return Phrase((formula, definition)) if self.count("div0") else formula
 
     def number(self, magnitude: float) -> Phrase:
-        mantissa, _, exponent = "".join(super().number(magnitude).pieces()).partition("e")
+        mantissa, _, exponent = self.decimal(magnitude).partition("e")
         if not exponent:
             return Phrase((mantissa.removesuffix(".0"),))
         return Phrase((rf"{mantissa} \times 10^{{{int(exponent)}}}",), Level.PRODUCT)

@@ -80,7 +80,7 @@ class MathML(Notation):
         return lines
 
     def number(self, magnitude: float) -> Phrase:
-        mantissa, _, exponent = "".join(super().number(magnitude).pieces()).partition("e")
+        mantissa, _, exponent = self.decimal(magnitude).partition("e")
         if not exponent:
             return Phrase((f"<mn>{mantissa.removesuffix('.0')}</mn>",))
         scale = f"<msup><mn>10</mn><mn>{str(int(exponent)).replace('-', '−')}</mn></msup>"

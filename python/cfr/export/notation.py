@@ -56,8 +56,11 @@ class Notation:
         return Phrase(number.parts, number.level, negative, rounded(value, self.digits))
 
     def number(self, magnitude: float) -> Phrase:
-        # Always with a point or an exponent: integers divide and overflow in their own way.
-        return Phrase((repr(rounded(magnitude, self.digits)),))
+        return Phrase((self.decimal(magnitude),))
+
+    def decimal(self, magnitude: float) -> str:
+        """Always with a point or an exponent: integers divide and overflow in their own way."""
+        return repr(rounded(magnitude, self.digits))
 
     def variable(self, column: int) -> Phrase:
         return Phrase((self.model.symbols[column],))

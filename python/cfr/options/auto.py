@@ -29,7 +29,5 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check(settings)
-    starts.check(settings)
-    trees.check_nestings(settings)
+    trees.check(settings)
     return settings

@@ -109,10 +109,15 @@ def complete(given: dict[str, Any]) -> Settings:
     return settings
 
 
+def base_of(settings: Settings) -> float | None:
+    """As a Fraction has it: None but for a continued logarithm."""
+    return settings.base if settings.type == "logarithm" else None
+
+
 def _check(settings: Settings) -> None:
     s, given = settings, settings.given
     start = getattr(s.start, "fraction", None)  # A formula is checked once it is one.
-    base = s.base if s.type == "logarithm" else None
+    base = base_of(s)
     conflicts = {
         "{serial} true means one thread, but {threads} asks for more": s.serial
         and given.get("threads", 1) > 1,

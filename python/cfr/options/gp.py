@@ -41,9 +41,7 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check(settings)
-    starts.check(settings)
-    trees.check_nestings(settings)
+    trees.check(settings)
     if settings.given.get("tournament", 1) > settings.population:
         settings.refuse("{tournament} is larger than {population}")
     return settings

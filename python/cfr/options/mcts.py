@@ -38,9 +38,7 @@ OPTIONS = (
 
 def complete(given: dict[str, Any]) -> Settings:
     settings = Settings(OPTIONS, given)
-    common.check(settings)
-    starts.check(settings)
-    trees.check_nestings(settings)
+    trees.check(settings)
     if settings.nesting and settings.classic:
         settings.refuse("{nesting} needs the default {preset}")
     if settings.nesting and "exploration" in settings.given:

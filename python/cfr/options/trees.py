@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cfr import _core
+from cfr.options import common, starts
 from cfr.options.kinds import Choice, Several, Whole
 from cfr.options.option import Option, Settings
 
@@ -46,6 +47,9 @@ FORBID = Option(
 )
 
 
-def check_nestings(settings: Settings) -> None:
+def check(settings: Settings) -> None:
+    """All that the searches with these options share."""
+    common.check(settings)
+    starts.check(settings)
     for name in {name for pair in settings.forbid or () for name in pair} - set(settings.operators):
         settings.refuse(f"{{forbid}} names {name}, which is not among the {{operators}}")

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
-from cfr import _core
 from cfr.errors import InputError
 from cfr.model import Model
 from cfr.options import repeats
@@ -107,10 +106,7 @@ def _starting_from(result: Result, job: Job) -> dict[str, Any]:
 
 def _as_start(model: Model) -> Model:
     """The same whether the model is fresh from a search, a worker or a checkpoint."""
-    nodes = model.expression.nodes
-    free = {place for places in model.places.values() for place in places}
-    fixed = [i for i, (kind, _) in enumerate(nodes) if kind == "constant" and i not in free]
-    return Model(_core.Expression(nodes, fixed), model.names, model.target)
+    return Model(model.expression_over(model.names), model.names, model.target)
 
 
 def _why_nothing(runner: Runner) -> BaseException:

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from cfr.model import Model
-from cfr.report.csv_text import csv_line, formula_cell
+from cfr.report.csv_text import formula_cell, write_csv
 from cfr.report.text import TextReport
-from cfr.storage import write_text_atomically
 
 _HEADER = ("step", "seconds", "evaluations", "size", "loss", "formula")
 
@@ -19,6 +18,6 @@ def write_files(report: TextReport, folder: Path, truth: Model | None) -> None:
         for at in report.result.history
         if at.model
     ]
-    write_text_atomically(folder / "history.csv", csv_line(_HEADER) + "".join(map(csv_line, rows)))
+    write_csv(folder / "history.csv", [_HEADER, *rows])
     error_plot.plot(report.result).savefig(folder / "error.png")
     fit_plot.plot(report.outcome.model, report.outcome.rows, truth).savefig(folder / "fit.png")

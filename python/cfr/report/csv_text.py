@@ -3,12 +3,14 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cfr.report._rows import format_rows
+from cfr.storage import write_text_atomically
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _BLOCK_CELLS = 100_000
@@ -21,6 +23,10 @@ def csv_line(cells: Iterable[str | float | None]) -> str:
         for cell in cells
     )
     return line.getvalue()
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[str | float | None]]) -> None:
+    write_text_atomically(path, "".join(map(csv_line, rows)))
 
 
 def formula_cell(formula: str) -> str:

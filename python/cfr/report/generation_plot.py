@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from cfr.report.canvas import Picture
 from cfr.result import Generation
 
 # For each panel, the fields of a generation and their labels. The worst fitness has a panel of
@@ -18,8 +18,8 @@ _PANELS = {
 _MOST_MARKERS = 50
 
 
-def plot(records: Sequence[Generation]) -> Figure:
-    figure = Figure(figsize=(8, 8), dpi=120, layout="constrained")
+def plot(records: Sequence[Generation]) -> Picture:
+    figure = Picture(8, 8)
     panels = figure.subplots(len(_PANELS), sharex=True, height_ratios=[2, 1, 1, 1])
     numbers = range(1, len(records) + 1)
     marker = "." if len(records) <= _MOST_MARKERS else ""

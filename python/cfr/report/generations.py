@@ -3,7 +3,7 @@
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from cfr.report.csv_text import csv_line
+from cfr.report.csv_text import write_csv
 from cfr.report.destination import Copies, Copy
 from cfr.report.layout import number, table
 from cfr.report.scoring import score
@@ -31,7 +31,7 @@ def write_files(report: TextReport, folder: Path) -> None:
         for part, data in outcome.rows.parts.items()
     }
     last_line = [[errors["test"]]] if "test" in errors else []
-    write_text_atomically(folder / _CSV, "".join(map(csv_line, [*rows, *last_line])))
+    write_csv(folder / _CSV, [*rows, *last_line])
 
     def shown(value: float) -> str:
         return str(value) if isinstance(value, int) else number(value, report.digits)

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from cfr.report.csv_text import csv_line, formula_cell
+from cfr.report.csv_text import formula_cell, write_csv
 from cfr.report.destination import Copies, Copy
 from cfr.report.text import TextReport
-from cfr.storage import write_text_atomically
 
 _FILE = "models.csv"
 _HEADER = ("length", "loss", "description_length", "formula")
@@ -21,4 +20,4 @@ def write_file(report: TextReport, folder: Path) -> None:
         (visit.length, visit.loss, visit.description_length, formula_cell(visit.model.formula()))
         for visit in visits
     ]
-    write_text_atomically(folder / _FILE, csv_line(_HEADER) + "".join(map(csv_line, rows)))
+    write_csv(folder / _FILE, [_HEADER, *rows])

@@ -9,9 +9,10 @@ from cfr.names import safe_names
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
 from cfr.report.formulas import name_legend
+from cfr.report.headline import effort, method_of, subject
 from cfr.report.layout import number
-from cfr.report.parameters import parameter_table
-from cfr.report.text import FRONT_TITLE, effort, method_of, subject
+from cfr.report.parameters import fixed_values, parameter_table
+from cfr.report.text import FRONT_TITLE
 from cfr.result import Result, TeamResult
 from cfr.team import Team
 
@@ -43,7 +44,7 @@ def result_html(result: Result) -> str:
     figures = f"{result.objective} {number(result.chosen.loss, DEFAULT_DIGITS)}"
     if model.uncertainty and model.chi2_per_dof is not None:
         figures += f", chi-squared/dof {number(model.chi2_per_dof, DEFAULT_DIGITS)}"
-    fixed = result.fixed if isinstance(result, FormulaFit) else {}
+    fixed = fixed_values(result)
     return markup.styled(
         markup.paragraph(f"{subject(result, method)}, with {figures}; {effort(result, method)}"),
         markup.notices(result.notices),

@@ -18,8 +18,10 @@ from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import Scene
 from cfr.report.formulas import name_legend
+from cfr.report.headline import effort, method_of, subject
 from cfr.report.outcome import Arrays, Outcome, Rows
-from cfr.report.text import Style, TextReport, effort, method_of, subject
+from cfr.report.parameters import fixed_values
+from cfr.report.text import Style, TextReport
 from cfr.result import Result
 from cfr.storage import write_text_atomically
 
@@ -68,7 +70,7 @@ class Page:
         outcome, report = self.outcome, self.report
         result, model, rows = outcome.result, outcome.model, outcome.rows
         is_fit = isinstance(result, FormulaFit)
-        has_parameters = model.places or (isinstance(result, FormulaFit) and result.fixed)
+        has_parameters = model.places or fixed_values(result)
         # A page is made to be passed on, so it doesn't tell the folders.
         files = ", ".join(Path(file).name for file in rows.files if file != "-")
         legend = name_legend(*(entry.model for entry in result.front))

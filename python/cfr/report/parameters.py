@@ -3,10 +3,16 @@
 import math
 from typing import Any
 
+from cfr.fitting import FormulaFit
 from cfr.model import Model
 from cfr.report.layout import Layout, number, table
+from cfr.result import Result
 
 _ERROR_DIGITS = 3
+
+
+def fixed_values(result: Result) -> dict[str, float]:
+    return result.fixed if isinstance(result, FormulaFit) else {}
 
 
 def parameter_table(

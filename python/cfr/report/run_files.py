@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cfr import _core
-from cfr.report.csv_text import csv_blocks, csv_line, formula_cell
+from cfr.report.csv_text import csv_blocks, formula_cell, write_csv
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
@@ -15,7 +15,7 @@ _LOG_HEADER = ("Seed", "Train MSE", "Test MSE", "Dur", "Model", "Train X2", "Tra
 def write_run_files(report: TextReport, folder: Path) -> None:
     for k, run in (report.outcome.stages or {0: report.outcome}).items():
         _write_solution(run, folder / f"Run{k}.Sol.json")
-        write_text_atomically(folder / f"Run{k}.log", csv_line(_LOG_HEADER) + _log_line(run))
+        write_csv(folder / f"Run{k}.log", [_LOG_HEADER, _log_row(run)])
         for part in run.rows.parts:
             _write_rows(run, part, f"m{k}", folder / f"Run{k}.{part.title()}.csv")
 
@@ -43,19 +43,17 @@ def _write_solution(run: Outcome, path: Path) -> None:
     write_text_atomically(path, text)
 
 
-def _log_line(run: Outcome) -> str:
+def _log_row(run: Outcome) -> list[str | float | None]:
     has_dy = run.rows.train.dy is not None
-    return csv_line(
-        [
-            run.result.options["seed"],
-            _score(run, "mse"),
-            _score(run, "mse", "test") if run.rows.test else None,
-            run.result.seconds,
-            formula_cell(run.model.formula()),
-            _score(run, "chi2") if has_dy else None,
-            100 * _score(run, "within_dy") if has_dy else None,
-        ]
-    )
+    return [
+        run.result.options["seed"],
+        _score(run, "mse"),
+        _score(run, "mse", "test") if run.rows.test else None,
+        run.result.seconds,
+        formula_cell(run.model.formula()),
+        _score(run, "chi2") if has_dy else None,
+        100 * _score(run, "within_dy") if has_dy else None,
+    ]
 
 
 def _write_rows(run: Outcome, part: str, name: str, path: Path) -> None:

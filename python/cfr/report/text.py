@@ -10,28 +10,18 @@ from cfr.fitting import FormulaFit
 from cfr.model import Model
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
+from cfr.report.headline import effort, subject
 from cfr.report.layout import Layout, number, shortened, table
 from cfr.report.outcome import Outcome
-from cfr.report.parameters import parameter_table
+from cfr.report.parameters import fixed_values, parameter_table
 from cfr.report.scoring import score_table
-from cfr.result import FrontEntry, Result, Run
-from cfr.searches.methods import METHODS
+from cfr.result import FrontEntry
 
 FRONT_TITLE = "Front (* is the chosen model)"
 
 _COMPACT_FRONT = 6
 _COMPACT_PARAMETERS = 8
 _COMPACT_RUNS = 24
-_STOPS = {
-    "steps": "all steps done",
-    "work": "budget used",
-    "time": "time limit reached",
-    "converged": "no more progress",
-    "exact": "exact fit",
-    "complete": "search complete",
-    "interrupted": "interrupted, so this is the best so far",
-}
-_VISITED = {"grammar": "model", "mcts": "playout"}
 
 
 @dataclass(frozen=True)
@@ -40,32 +30,6 @@ class Style:
     verbosity: int = 0
     compact_front: bool = False
     shows_history: bool = False
-
-
-def subject(result: Result, method: str) -> str:
-    target = result.model.target
-    if isinstance(result, FormulaFit):
-        return f"Fit of {result.formula} to {target!r}"
-    return f"{METHODS[method].title if method in METHODS else 'Search'} of {target!r}"
-
-
-def effort(run: Run, method: str) -> str:
-    steps = counted(run.steps, "step")
-    if isinstance(run, FormulaFit):
-        state = "converged" if run.converged else "NOT CONVERGED"
-        return f"{steps} in {run.seconds:.2f} s: {state}"
-    noun = _VISITED.get(method)
-    visited = f"{counted(run.visited, noun)}, " if noun and isinstance(run, Result) else ""
-    return (
-        f"{visited}{steps} and {counted(run.evaluations, 'evaluation')} "
-        f"in {run.seconds:.2f} s: {_STOPS.get(run.stop_reason, run.stop_reason)}"
-    )
-
-
-def method_of(result: Result) -> str:
-    """A result is known by its options, since no two methods have the same."""
-    own = {name: {option.name for option in each.options} for name, each in METHODS.items()}
-    return next((name for name in own if own[name] == result.options.keys()), "")
 
 
 class TextReport:
@@ -143,10 +107,8 @@ class TextReport:
         return bool(model.uncertainty and count and (self.style.verbosity or not is_long))
 
     def parameters(self) -> str:
-        fixed = self.result.fixed if isinstance(self.result, FormulaFit) else {}
-        return parameter_table(
-            self.outcome.model, self.digits_of(self.outcome.model), fixed, self.layout
-        )
+        model = self.outcome.model
+        return parameter_table(model, self.digits_of(model), fixed_values(self.result), self.layout)
 
     def scores(self) -> str:
         return score_table(self.outcome.scores, self.digits, self.layout)

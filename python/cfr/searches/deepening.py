@@ -9,9 +9,11 @@ from cfr import _core
 from cfr.data.checks import Floats
 from cfr.fraction import Fraction
 from cfr.model import Model, Poles
+from cfr.options.fraction import base_of
 from cfr.result import FrontEntry, Result, front_of
 from cfr.searches import fraction
-from cfr.searches.job import Job, in_sequence
+from cfr.searches.job import Job
+from cfr.searches.sequence import in_sequence
 
 # Each use of the meta-feature repeats the whole previous formula, so sizes multiply.
 _LARGEST_FORMULA = 100_000
@@ -84,7 +86,7 @@ class _MetaFeature:
         names = (*data.names, "_" * (1 + max(map(len, data.names))))
         X = np.column_stack([data.X, self.values])
         ranges = np.vstack([job.ranges, self.bounds or self.seen])
-        base = settings.base if settings.type == "logarithm" else None
+        base = base_of(settings)
         identity = np.zeros((1 if base is None else 2, len(names) + 1))
         identity[0, -2] = 1.0
         start = Fraction(identity, identity != 0, base)

@@ -9,9 +9,10 @@ from cfr import _core
 from cfr.data.checks import Floats
 from cfr.errors import InputError
 from cfr.fraction import Fraction
-from cfr.options.fraction import ROUNDINGS, STARTS
+from cfr.options.fraction import ROUNDINGS, STARTS, base_of
 from cfr.result import FrontEntry, Result, front_of
-from cfr.searches.job import Job, in_sequence
+from cfr.searches.job import Job
+from cfr.searches.sequence import in_sequence
 
 _PATIENCE = 300
 _POLISH_GENERATIONS = 3
@@ -39,7 +40,7 @@ def native_options(job: Job) -> dict[str, Any]:
     settings = job.settings
     return job.native_options() | {
         "standardised": settings.normalisation == "z-score",
-        "base": settings.base if settings.type == "logarithm" else 0.0,
+        "base": base_of(settings) or 0.0,
         "integer_terms": ROUNDINGS.index(settings.integer_terms),
         "row_share": settings.local_search_rows / 100,
         "window_share": settings.window / 100,

@@ -19,12 +19,10 @@ from cfr.model import Model, Poles
 from cfr.options import Settings
 from cfr.result import FrontEntry, Progress, Result
 from cfr.scores import native_columns, weighted_rows
+from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
 
-_STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted", "complete")
 _POLES = ("none", "inside", "unknown")
-_THREADS_PER_BREADTH = 3
-_MOST_BREADTH = 64
 
 Observer = Callable[[Progress], bool | None]
 
@@ -88,23 +86,9 @@ class Job:
 
     @property
     def breadth(self) -> int:
-        """A run that is bounded by counts must not depend on the threads."""
-        settings = self.settings
         if self.checkpoint:
             return self.checkpoint.saved.breadth
-        if settings.classic or "breadth" in settings.given:
-            return int(settings.given.get("breadth", 1))
-        if settings.effort:
-            return min(math.ceil(math.sqrt(settings.effort) / 2), _MOST_BREADTH)
-        if self._has_count:
-            return 1
-        # Each line of search needs some time to get anywhere.
-        busy = min(self.threads, self.threads * (settings.time_limit or 0) / 4)
-        return max(1, math.ceil(busy / _THREADS_PER_BREADTH))
-
-    @property
-    def _has_count(self) -> bool:
-        return not self.settings.given.keys().isdisjoint(("generations", "iterations"))
+        return limits.breadth(self.settings, self.threads)
 
     @cached_property
     def rows(self) -> Dataset:
@@ -177,22 +161,9 @@ class Job:
 
         `count` names the option that counts steps.
         """
-        steps = self.count(count) if count else None
-        is_bounded = ends or steps or self.settings.time_limit
-        effort = self.settings.effort or (math.inf if is_bounded else 1.0)
-        seconds = max(self.seconds_left, 1e-6)
         snapshots, ended = self.checkpoint.next_search() if self.checkpoint else (None, False)
-        if ended and self.settings.time_limit:
-            seconds, steps = max(seconds, 1.0), 1  # Only its polish is left.
-        limits = _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
-        return _core.Supervision(limits, self._observe, snapshots)
-
-    def count(self, name: str) -> int | None:
-        """A time limit or an effort takes the place of a count that is only a default."""
-        settings = self.settings
-        replaced = settings.time_limit or settings.effort
-        value = settings.given.get(name) if replaced else getattr(settings, name)
-        return None if value is None else int(value)
+        bounds = limits.native(self.settings, self.seconds_left, work, patience, count, ends, ended)
+        return _core.Supervision(bounds, self._observe, snapshots)
 
     def _observe(self, progress: _core.Progress) -> bool:
         if self.checkpoint:
@@ -220,15 +191,12 @@ class Job:
 
     def run_record(self, run: _core.Run) -> dict[str, Any]:
         """The fields that all results have."""
-        reason = _STOP_REASONS[run.reason]
-        if reason == "steps" and self.settings.time_limit and not self._has_count:
-            reason = "time"  # That is how it ended before its checkpoint.
         return {
             "history": tuple(map(self._progress, run.history)),
             "steps": run.last.step,
             "evaluations": run.last.evaluations,
             "seconds": self.seconds,
-            "stop_reason": reason,
+            "stop_reason": limits.stop_reason(self.settings, run),
         }
 
     def _progress(self, at: _core.Progress) -> Progress:
@@ -254,25 +222,3 @@ def per_row(name: str, function: Callable[[Floats], Any], rows: int) -> Callable
         return values
 
     return checked
-
-
-def in_sequence(results: list[Result], front: tuple[FrontEntry, ...]) -> Result:
-    """Runs that followed each other, as one."""
-    history: list[Progress] = []
-    steps, evaluations, seconds = 0, 0, 0.0
-    for result in results:
-        history += [
-            replace(
-                entry,
-                step=steps + entry.step,
-                evaluations=evaluations + entry.evaluations,
-                seconds=seconds + entry.seconds,
-            )
-            for entry in result.history
-            if entry.loss >= front[-1].loss * (1 - 1e-9)
-        ]
-        steps += result.steps
-        evaluations += result.evaluations
-        seconds += result.seconds
-    totals: dict[str, Any] = {"steps": steps, "evaluations": evaluations, "seconds": seconds}
-    return replace(results[-1], front=front, history=tuple(history), **totals)

@@ -8,6 +8,7 @@ from cfr import _core
 from cfr.result import Result
 from cfr.searches import trees
 from cfr.searches.job import Job
+from cfr.searches.limits import count_of
 
 
 def default_work(rows: int) -> float:
@@ -15,7 +16,7 @@ def default_work(rows: int) -> float:
 
 
 def run(job: Job) -> Result:
-    options = trees.native_options(job) | {"iterations": job.count("iterations")}
+    options = trees.native_options(job) | {"iterations": count_of(job.settings, "iterations")}
     supervision = job.supervision(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
     search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
     outcome, front, playouts = search(trees.native_data(job), options, supervision)

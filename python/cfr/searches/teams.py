@@ -13,6 +13,7 @@ from cfr.data.checks import Floats
 from cfr.errors import InputError
 from cfr.options import Option
 from cfr.options.kinds import Function, Whole
+from cfr.options.repeats import asked_for
 from cfr.result import TeamResult
 from cfr.searches import gp, trees
 from cfr.searches.job import Job, per_row
@@ -78,9 +79,9 @@ def _check(job: Job, mixing: Any, target: Any, error: Any) -> None:
         job.settings.refuse(
             "a team's {objective} can't be relative: a member has no target of its own"
         )
-    for name in _NOT_FOR_TEAMS:
-        if getattr(job.settings, name):
-            job.settings.refuse(f"{{{name}}} is for single models, not teams")
+    single = [name for name in _NOT_FOR_TEAMS if getattr(job.settings, name)]
+    for name in (*asked_for(job.settings), *single):
+        job.settings.refuse(f"{{{name}}} is for single models, not teams")
 
 
 def _linear_problem(target: Any, mixing: Any, rows: int, size: int) -> tuple[Floats, Floats]:
