@@ -2,13 +2,17 @@
 
 import numpy as np
 import pytest
+from engine_kit import CLASSICS, METHODS, brief, engine
 
 import cfr
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(1, 4, (100, 3))
 
-pytestmark = pytest.mark.parametrize("method", ["auto", "cfr", "gp", "grammar", "mcts"])
+
+@pytest.fixture(params=METHODS)
+def method(request):
+    return request.param
 
 
 @pytest.mark.parametrize("k", [1e-30, 1.0, 1e30])
@@ -36,8 +40,12 @@ def test_constant_and_duplicate_columns(method):
     assert formula.replace("x2", "x1") == "x1 - 0.5*x3"
 
 
-def test_a_constant_target(method):
-    assert cfr.Engine(method).fit(X, np.full(100, 0.1)).model.formula() == "0.1"
+@pytest.mark.parametrize("method", [*METHODS, "classic cfr"])
+@pytest.mark.parametrize("value", [0.1, 0.0])
+def test_a_constant_target(method, value):
+    model = engine(method).fit(X, np.full(100, value)).model
+    # The classic preset doesn't round its constants.
+    assert model.formula(precision=None if method in METHODS else 14) == str(value)
 
 
 @pytest.mark.parametrize("shape", [(3, 1), (3, 3), (6, 40)])
@@ -49,3 +57,43 @@ def test_few_rows_give_a_small_finite_model(method, shape):
     model = cfr.Engine(method, effort=0.1).fit(x, y).model
     assert model.size <= 5
     assert np.isfinite(model.predict(x)).all()
+
+
+AWKWARD = {
+    "a constant target": (X, np.full(100, 0.1)),
+    "idle columns": (np.column_stack([np.zeros(100), X[:, 0], X[:, 0]]), np.sqrt(X[:, 0])),
+    "three rows": (X[:3, 0], X[:3, 1]),
+    "more columns than rows": (X[:40].T, X[-1]),
+    "a tiny target": (X, 1e-30 * X[:, 0] * X[:, 1]),
+    "a huge target": (X, 1e30 * X[:, 0] * X[:, 1]),
+    "tiny inputs": (1e-30 * X, 2 * X[:, 1] + 3),
+    "huge inputs": (1e30 * X, 2 * X[:, 1] + 3),
+    "a Unix time": (1.7e9 + 1e6 * X, X[:, 1]),
+}
+
+
+@pytest.mark.parametrize("method", CLASSICS)
+@pytest.mark.parametrize("case", AWKWARD)
+def test_a_classic_front_is_finite_and_true_to_its_errors(method, case):
+    # The published algorithms work in raw units, so a close fit is not to be expected.
+    x, y = AWKWARD[case]
+    for entry in brief(method).fit(x, y).front:
+        error = np.mean((entry.model.predict(x) - y) ** 2)
+        assert np.isfinite(error)
+        assert entry.loss == pytest.approx(error, rel=1e-6, abs=1e-24 * np.mean(y**2))
+
+
+@pytest.mark.parametrize("normalisation", ["none", "min-max", "z-score", "decimal"])
+@pytest.mark.parametrize(("low", "width", "within"), [(1e3, 10, 1e-5), (1.7e9, 1e6, 0.1)])
+def test_large_offsets_in_a_classic_fraction(normalisation, low, width, within):
+    x = low + width * X[:, 0]
+    line = brief("classic cfr", normalisation=normalisation, depth=0, generations=20)
+    coefficients = line.fit(x, 2 * x + 3).model.fraction.coefficients[0]
+    assert coefficients == pytest.approx([2, 3], abs=within)
+
+
+@pytest.mark.parametrize("k", [1e-30, 1e30])
+def test_extreme_units_in_a_normalised_classic_fraction(k):
+    line = brief("classic cfr", normalisation="z-score", depth=0, generations=20)
+    coefficients = line.fit(X[:, 0], k * (2 * X[:, 0] + 3)).model.fraction.coefficients[0]
+    assert coefficients / k == pytest.approx([2, 3])

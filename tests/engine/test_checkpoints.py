@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from engine_kit import METHODS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -127,18 +128,19 @@ def test_a_place_that_cannot_be_written_is_refused_at_once(tmp_path):
         cfr.Engine(generations=10**9, checkpoint=tmp_path / "absent" / "state").fit(X, Y)
 
 
-def test_a_full_disk_loses_nothing(tmp_path, monkeypatch):
+@pytest.mark.parametrize("method", METHODS)
+def test_a_full_disk_loses_nothing(method, tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     path = tmp_path / "state"
-    engine = cfr.Engine("gp", generations=120, checkpoint=path, checkpoint_every=0)
-    engine.fit(X, Y, progress=stop_after(10))
+    engine = cfr.Engine(method, effort=0.2, checkpoint=path, checkpoint_every=0)
+    engine.fit(X, Y, progress=stop_after(1))
     before = path.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.warns(SearchWarning, match="No space left"):
         result = engine.fit(X, Y)
-    assert result.model == cfr.Engine("gp", generations=120).fit(X, Y).model
+    assert result.model == cfr.Engine(method, effort=0.2).fit(X, Y).model
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 

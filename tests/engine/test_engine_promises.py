@@ -1,14 +1,17 @@
-"""What holds for every method."""
+"""What holds for every method, and for its classic preset."""
 
 import _thread
+import gc
 import itertools
 import multiprocessing
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
+from engine_kit import METHODS, brief, engine
 
 import cfr
 
@@ -21,6 +24,9 @@ SHORT = {
     "gp": {"generations": 10},
     "grammar": {"beam_width": 2},
     "mcts": {"iterations": 5_000},
+    "classic cfr": {"generations": 5, "depth": 1, "nelder_mead": "1:100:10"},
+    "classic gp": {"generations": 30},
+    "classic mcts": {"iterations": 20_000},
 }
 LONG = {
     "auto": {"effort": 1e6, "breadth": 1},
@@ -28,6 +34,9 @@ LONG = {
     "gp": {"generations": 10**9},
     "grammar": {"time_limit": 1e6, "max_length": 100},
     "mcts": {"iterations": 10**9},
+    "classic cfr": {"generations": 10**9},
+    "classic gp": {"generations": 10**9, "max_size": 60},
+    "classic mcts": {"iterations": 10**9},
 }
 
 
@@ -37,7 +46,7 @@ def method(request):
 
 
 def short(method, **options):
-    return cfr.Engine(method, **(SHORT[method] | options))
+    return engine(method, **(SHORT[method] | options))
 
 
 def formulas(result):
@@ -51,12 +60,23 @@ def test_front_agrees_with_predict_and_keeps_the_best(method):
     sizes = [entry.size for entry in result.front]
     recomputed = [np.mean((entry.model.predict(X) - y) ** 2) for entry in result.front]
     assert losses == pytest.approx(recomputed, rel=1e-12)
-    assert len(losses) > 3
+    assert len(losses) > (1 if method == "classic cfr" else 3)  # Its depth is fixed.
     assert (np.diff(losses) < 0).all()
     assert (np.diff(sizes) > 0).all()
     assert losses[-1] <= min(entry.loss for entry in result.history) * (1 + 1e-5)
     assert (np.diff([entry.score for entry in result.history]) < 0).all()
     assert result.evaluations >= result.history[-1].evaluations > 0
+
+
+@pytest.mark.parametrize("preset", ["default", "classic"])
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [("cfr", {"mutation_rate": 1}), ("gp", {"mutation_chance": 1, "elitism": False})],
+)
+def test_constant_mutation_does_not_lose_the_best(method, options, preset):
+    y = Y + 20 * np.random.default_rng(1).normal(size=len(Y))
+    result = short(method, preset=preset, **options).fit(X, y)
+    assert result.front[-1].loss <= min(entry.loss for entry in result.history) * (1 + 1e-5)
 
 
 def test_threads_do_not_change_the_front(method):
@@ -90,8 +110,10 @@ def test_weights_and_uncertainties_discount_rows(method):
         {"weights": np.where(bad, 1e-12, 1)},
         {"dy": 1 + 1e6 * bad},
     ):
-        result = short(method).fit(X, y, **given)
-        assert np.abs(result.model.predict(X) - clean).max() < 0.01
+        # The classic fraction's default is mse even if there are uncertainties.
+        aim = {"objective": "cw"} if method == "classic cfr" and "dy" in given else {}
+        result = short(method, **aim).fit(X, y, **given)
+        assert np.abs(result.model.predict(X) - clean).max() < (0.01 if method in METHODS else 5)
     assert result.objective == "cw"
 
 
@@ -99,17 +121,17 @@ def test_weights_and_uncertainties_discount_rows(method):
     "stop", [lambda: False, _thread.interrupt_main], ids=["observer", "ctrl-c"]
 )
 def test_interrupted_fit_returns_its_best_and_the_next_works(method, stop):
-    stopped = []
+    stopped, good = [], (0.4 if method in METHODS else 0.95) * Y.var()
 
     def watch(progress):
-        if progress.loss < 0.4 * Y.var() and not stopped:
+        if progress.loss < good and not stopped:
             stopped.append(progress)
             return stop()
         return True
 
-    result = cfr.Engine(method, **LONG[method]).fit(X, Y, progress=watch)
+    result = engine(method, **LONG[method]).fit(X, Y, progress=watch)
     assert result.stop_reason == "interrupted"
-    assert result.chosen.loss < 0.5 * Y.var()
+    assert result.chosen.loss < good + 0.04 * Y.var()
     assert short(method).fit(X, Y).stop_reason in ("steps", "work", "complete")
 
 
@@ -127,7 +149,8 @@ def test_a_loss_sees_all_rows_and_sets_the_aim(method):
         return np.maximum(0.9 * (y - prediction), 0.1 * (prediction - y))
 
     model = short(method, loss=pinball, threads=2).fit(X, Y).model
-    assert np.mean(model.predict(X) > Y) == pytest.approx(0.9, abs=0.05)
+    within = 0.05 if method in METHODS else 0.1
+    assert np.mean(model.predict(X) > Y) == pytest.approx(0.9, abs=within)
 
 
 @pytest.mark.parametrize("fatal_call", [1, 50, 300])
@@ -166,14 +189,31 @@ def test_constant_inputs_end_the_search_without_claiming_an_exact_fit(method):
 
 def test_an_observer_s_exception_reaches_the_caller(method):
     with pytest.raises(ZeroDivisionError):
-        cfr.Engine(method, **LONG[method]).fit(X, Y, progress=lambda _: 1 / 0)
+        engine(method, **LONG[method]).fit(X, Y, progress=lambda _: 1 / 0)
 
 
 @pytest.mark.parametrize("seconds", [1e-6, 0.2])
 def test_time_limit_ends_the_run_with_a_model(method, seconds):
-    result = cfr.Engine(method, time_limit=seconds).fit(X, Y)
+    result = engine(method, time_limit=seconds).fit(X, Y)
     assert result.stop_reason == "time"
     assert result.chosen.loss <= Y.var() * (1 + 1e-9)
+
+
+def test_time_limit_ends_the_run_on_a_million_rows(method):
+    x = np.linspace(1, 4, 10**6)
+    y = np.sin(3 * x) + np.random.default_rng(1).normal(size=len(x))
+    result = engine(method, time_limit=0.05).fit(x, y)
+    assert result.stop_reason == "time"
+    assert result.chosen.loss == pytest.approx(np.mean((result.model.predict(x) - y) ** 2))
+
+
+def test_nothing_holds_on_to_a_finished_fit(method):
+    x, loss, watch = X.copy(), lambda y, f: (y - f) ** 2, lambda _: True
+    result = brief(method, loss=loss).fit(x, Y, progress=watch)
+    held = [weakref.ref(each) for each in (x, loss, watch, result)]
+    del x, loss, watch, result
+    gc.collect()
+    assert [each() for each in held] == [None] * 4
 
 
 def fit_formulas(method):

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import cfr
-from cfr import _core
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(0.5, 3, (200, 3))
@@ -18,16 +17,6 @@ PRESETS = pytest.mark.parametrize("preset", ["default", "classic"])
 
 def fit(x=X, y=Y, **options):
     return cfr.Engine("gp", **({"generations": 10} | options)).fit(x, y)
-
-
-def subtrees(model):
-    """Each node's operator, the operators below it, and its height."""
-    stack = []
-    for name, _ in model.expression.nodes:
-        below = [stack.pop() for _ in range(_core.OPERATORS[name])]
-        inside = set().union(*({n} | rest for n, rest, _ in below))
-        stack.append((name, inside, max((height + 1 for *_, height in below), default=0)))
-        yield stack[-1]
 
 
 @pytest.mark.parametrize("law", ["2.0*x0 + 3.0", "0.5*x0*x1**2", "x2 + sin(x0*x1)", "x0/(x1 + x2)"])
@@ -93,37 +82,6 @@ def test_degenerate_data_gives_a_finite_model(preset, x, y):
     model = fit(x, y, preset=preset).model
     assert np.isfinite(model.predict(x)).all()
     assert preset == "classic" or model.size <= 7
-
-
-@PRESETS
-@pytest.mark.parametrize(
-    "operators", ["add,mul", "+,-,*,/", "add,mul,sen", "sub,div,exp", "add,mul,pow,abs,atan,asin"]
-)
-def test_only_the_chosen_operators_are_printed(preset, operators):
-    engine = cfr.Engine("gp", preset=preset, operators=operators, generations=8)
-    allowed = {"constant", "variable", *engine.settings.operators}
-    allowed |= {"neg"} if "sub" in allowed else set()
-    front = engine.fit(X, Y).front
-    assert preset == "classic" or front[-1].size > 1
-    assert {name for entry in front for name, _ in entry.model.expression.nodes} <= allowed
-
-
-@PRESETS
-def test_limits_hold_for_the_printed_formula(preset):
-    assert max(entry.size for entry in fit(preset=preset, max_size=9).front) <= 9
-    for entry in fit(preset=preset, max_depth=3).front:
-        assert max(height for *_, height in subtrees(entry.model)) <= 3
-
-
-def test_forbidden_nestings_are_kept_out():
-    def nests(front):
-        return any(
-            n == "sin" and "sin" in inside for e in front for n, inside, _ in subtrees(e.model)
-        )
-
-    options = {"operators": "add,sub,mul,sin", "generations": 40}
-    assert nests(fit(**options).front)
-    assert not nests(fit(**options, forbid="sin:sin").front)
 
 
 @PRESETS

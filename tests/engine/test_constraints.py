@@ -1,0 +1,96 @@
+"""Limits hold for every formula of the front, after its constants are fitted and tidied."""
+
+import numpy as np
+import pytest
+from engine_kit import brief
+
+from cfr import _core
+
+RNG = np.random.default_rng(0)
+X = RNG.uniform(0.5, 3, (100, 3))
+A, B, C = X.T
+Y = np.sin(np.sin(2 * A) * B) + np.exp(-C) + 0.05 * RNG.normal(size=100)
+# Exact laws tempt the tidying to write a square, a root, a power or a quotient.
+TARGETS = [Y, A * A * B, np.sqrt(A * B), A**3, A / B / C, -A * B]
+TREES = pytest.mark.parametrize("method", ["auto", "gp", "mcts", "classic gp", "classic mcts"])
+
+
+def subtrees(model):
+    """Each node's operator, the operators below it, and its height."""
+    stack = []
+    for name, _ in model.expression.nodes:
+        below = [stack.pop() for _ in range(_core.OPERATORS[name])]
+        inside = set().union(*({n} | rest for n, rest, _ in below))
+        stack.append((name, inside, max((height + 1 for *_, height in below), default=0)))
+        yield stack[-1]
+
+
+def nodes_of(engine, targets=TARGETS):
+    """The subtrees of all models of all fronts."""
+    return [node for y in targets for e in engine.fit(X, y).front for node in subtrees(e.model)]
+
+
+def operators_of(engine):
+    return {name for name, *_ in nodes_of(engine)} - {"constant", "variable"}
+
+
+@TREES
+@pytest.mark.parametrize(
+    "operators", ["add,mul", "+,-,*,/", "add,mul,sen", "sub,div,exp", "add,mul,pow,abs,atan,asin"]
+)
+def test_only_the_chosen_operators_are_printed(method, operators):
+    engine = brief(method, operators=operators)
+    allowed = set(engine.settings.operators)
+    allowed |= {"neg"} if "sub" in allowed else set()
+    assert set() < operators_of(engine) <= allowed
+
+
+@pytest.mark.parametrize(
+    ("options", "functions"),
+    [
+        ({"grammar": "polynomial"}, set()),
+        ({"factors": "input,exp"}, {"exp"}),
+        ({"factors": "cos,inverse"}, {"cos", "div"}),
+    ],
+    ids=str,
+)
+def test_only_the_chosen_factors_are_printed(options, functions):
+    arithmetic = {"add", "sub", "neg", "mul", "square"}
+    assert operators_of(brief("grammar", **options)) - arithmetic == functions
+
+
+@pytest.mark.parametrize("method", ["auto", "gp", "grammar", "mcts", "classic gp", "classic mcts"])
+@pytest.mark.parametrize("size", [1, 4, 6])
+def test_the_size_limit_holds(method, size):
+    engine = brief(method, **{"max_length" if method == "grammar" else "max_size": size})
+    assert max(entry.size for y in TARGETS[:3] for entry in engine.fit(X, y).front) <= size
+
+
+@TREES
+@pytest.mark.parametrize("depth", [2, 3])
+def test_the_depth_limit_holds(method, depth):
+    assert max(height for *_, height in nodes_of(brief(method, max_depth=depth))) == depth
+
+
+@TREES
+@pytest.mark.parametrize(
+    ("outer", "inner", "y"),
+    [("sin", "sin", np.sin(np.sin(A))), ("mul", "add", A * (B + C)), ("sin", "mul", np.sin(A * B))],
+    ids=["sin:sin", "mul:add", "sin:mul"],
+)
+def test_a_forbidden_nesting_is_kept_out(method, outer, inner, y):
+    def nests(**options):
+        nodes = nodes_of(brief(method, operators="add,mul,sin", **options), [y, Y])
+        return any(name == outer and inner in inside for name, inside, _ in nodes)
+
+    assert nests()
+    assert not nests(forbid=f"{outer}:{inner}")
+
+
+@pytest.mark.parametrize("method", ["auto", "gp"])
+def test_the_depth_limit_holds_for_a_filled_template(method):
+    def depth(**options):
+        engine = brief(method, template="x1*f(x0) + g(x0, x2)", **options)
+        return max(height for *_, height in nodes_of(engine, [Y]))
+
+    assert depth(max_depth=4) <= 4 < depth()
