@@ -55,9 +55,17 @@ class Engine:
             Job(as_dataset(X, y, weights, dy, names), self.settings, progress, started)
         )
 
-    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result:
-        """`fit`, for data that `cfr.data` has read and checked."""
-        return self._run(Job(data, self.settings, progress))
+    def fit_dataset(
+        self,
+        data: Dataset,
+        progress: Observer | None = None,
+        notify: Callable[[Sequence[str]], None] | None = None,
+    ) -> Result:
+        """`fit`, for data that `cfr.data` has read and checked.
+
+        `notify` gets those of the result's notices that are known before the search starts.
+        """
+        return self._run(Job(data, self.settings, progress), notify)
 
     def fit_team(
         self,
@@ -82,11 +90,13 @@ class Engine:
         problem = teams.Problem.checked(job, size, mixing, target, error)
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
-    def _run(self, job: Job) -> Result:
-        return self._with_checkpoint(job, self._search)
+    def _run(self, job: Job, notify: Callable[[Sequence[str]], None] | None = None) -> Result:
+        return self._with_checkpoint(job, partial(self._search, notify=notify))
 
-    def _search(self, job: Job) -> Result:
+    def _search(self, job: Job, notify: Callable[[Sequence[str]], None] | None) -> Result:
         notices = job.notices()
+        if notify:
+            notify(notices)
         if asked_for(self.settings):
             result = repeats.run(job, partial(Engine, self.method))
         else:

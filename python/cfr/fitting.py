@@ -13,9 +13,10 @@ from cfr.data.checks import Floats
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Model
+from cfr.names import normalised
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
-from cfr.parameter_options import BOUNDS, FIXED, START, starts_and_bounds
+from cfr.parameter_options import BOUNDS, FIXED, START, respelled, starts_and_bounds
 from cfr.parameters import Places
 from cfr.parsing import parse_model
 from cfr.result import FrontEntry, Result
@@ -110,8 +111,8 @@ class Fitter:
         return self.run(Job(data, self.settings, progress))
 
     def run(self, job: Job) -> FormulaFit:
-        options = _DEFAULTS | self.settings.given
         expression, places, own = self._read(job.data)
+        options = respelled(list(places), _DEFAULTS | self.settings.given)
         start, low, high = starts_and_bounds(list(places), own, options)
         fixed = options["fixed"] or {}
         if fixed:
@@ -137,7 +138,7 @@ class Fitter:
                 "give other starting values, or leave out the rows where it is undefined"
             )
         model = _finished(job, expression, places, is_urgent=reason in ("time", "interrupted"))
-        notices = [*job.notices(), *_notices(model, reason, job)]
+        notices = [*job.notices(), *_notices(model, reason, job, options["bounds"] or {})]
         return FormulaFit(
             (FrontEntry(model, loss, loss),),
             objective,
@@ -161,7 +162,7 @@ class Fitter:
         parsed = parse_model(formula, data.names, declared, [data.target])
         if parsed.target in data.names:
             raise InputError(f"{quoted(parsed.target)} is an input, so it can't stand before =")
-        if len(parsed.places) > 1 and not declared.issuperset(parsed.places):
+        if len(parsed.places) > 1 and not _are_declared(parsed.places, declared):
             kinds = {kind for kind, _ in parsed.expression.nodes}
             if "variable" not in kinds:
                 raise InputError(
@@ -169,6 +170,10 @@ class Fitter:
                     "write it in those names, or name the columns"
                 )
         return parsed.expression, parsed.places, {}
+
+
+def _are_declared(places: Places, declared: set[str]) -> bool:
+    return set(map(normalised, places)) <= set(map(normalised, declared))
 
 
 def _with_fixed(
@@ -195,8 +200,8 @@ def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent:
     return job.model(expression, certificate, given_places=places, uncertainty=uncertainty)
 
 
-def _notices(model: Model, reason: str, job: Job) -> list[str]:
-    objective, bounds = job.objective, job.settings.bounds or {}
+def _notices(model: Model, reason: str, job: Job, bounds: Mapping[str, Any]) -> list[str]:
+    objective = job.objective
     notices = [_UNFINISHED[reason]] if reason in _UNFINISHED else []
     if held := [name for name, ends in bounds.items() if model.parameters[name] in ends]:
         notices.append(f"the fit ends at a bound of {listed(held)}, which its errors ignore")

@@ -18,7 +18,7 @@ from cfr.derivative import derivative
 from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded_nodes
 from cfr.fraction import Fraction
-from cfr.names import safe_names
+from cfr.names import Spellings, match_labels, safe_names
 from cfr.parameters import Places, checked_places, fitted_constants
 from cfr.uncertainty import Uncertainty, estimate, estimate_quickly
 
@@ -145,10 +145,11 @@ class Model:
 
     def expression_over(self, names: Sequence[str]) -> _core.Expression:
         """The expression for a table with these columns. Only its parameters are free."""
-        if absent := [self.names[i] for i in self.used if self.names[i] not in names]:
+        found = match_labels(self.names, names)
+        if absent := [self.names[i] for i in self.used if self.names[i] not in found]:
             raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
         nodes = [
-            (kind, names.index(self.names[int(number)]) if kind == "variable" else number)
+            (kind, names.index(found[self.names[int(number)]]) if kind == "variable" else number)
             for kind, number in self.expression.nodes
         ]
         free = {place for places in self.places.values() for place in places}
@@ -187,10 +188,10 @@ class Model:
 
     def derivative(self, name: str) -> "Model":
         """The partial derivative by an input, which goes by its column name or its symbol."""
-        known = self.names if name in self.names else self.symbols
-        if name not in known:
+        known = Spellings(self.names).find(str(name))
+        if known is None:
             raise InputError(f"the model has no input {name!r}; give one of {listed(self.names)}")
-        column = known.index(name)
+        column = self.names.index(known)
         target = f"d({self.target})/d({self.names[column]})"
         return Model(derivative(self.expression, column), self.names, target, self.ranges)
 

@@ -1,11 +1,11 @@
-"""Names for the inputs that are safe to use in Python, NumPy, SymPy and C."""
+"""Names that are safe to use in Python, NumPy, SymPy and C, and finding a name as it is typed."""
 
 import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Container, Sequence
-from functools import cache
+from collections.abc import Container, Iterable, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -54,10 +54,66 @@ def safe_names(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(symbols)
 
 
+def normalised(name: str) -> str:
+    """One form for spellings that look alike, such as the micro sign and mu."""
+    return unicodedata.normalize("NFKC", name)
+
+
+class Spellings:
+    """Finds which of some names a word stands for.
+
+    That is the name itself, else the one with that safe name (if `safe`), else the same up to
+    Unicode normalisation.
+    """
+
+    def __init__(self, names: Iterable[str], safe: bool = True) -> None:
+        self.names, self.safe = dict.fromkeys(names), safe
+
+    def matches(self, word: str) -> list[str]:
+        """Several if the word is ambiguous."""
+        if word in self.names:
+            return [word]
+        normal = normalised(word)
+        if word in self.symbols:
+            return [self.symbols[word]]
+        if normal in self._by_normal_form:
+            return self._by_normal_form[normal]
+        return [self.symbols[normal]] if normal in self.symbols else []
+
+    def find(self, word: str) -> str | None:
+        matches = self.matches(word)
+        return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        """The name behind each safe name. These take longer to find than a formula to read."""
+        names = list(self.names) if self.safe else []
+        return dict(zip(safe_names(names), names, strict=True))
+
+    @cached_property
+    def _by_normal_form(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.names:
+            found.setdefault(normalised(name), []).append(name)
+        return found
+
+
+def match_labels(names: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
+    """The label that stands for each name, for those that have themselves or just one."""
+    present = set(labels)
+    exact = {name: name for name in names if name in present}
+    if len(exact) == len(names):
+        return exact
+    spellings = Spellings(names)
+    found: dict[str | None, list[str]] = {}
+    for label in labels:
+        found.setdefault(spellings.find(label), []).append(label)
+    return {name: found[name][0] for name in names if len(found.get(name, ())) == 1} | exact
+
+
 def _stem(name: str, column: int) -> str:
     """An identifier that resembles the name."""
-    normal = unicodedata.normalize("NFKC", name)
-    spaced = "".join(char if f"a{char}".isidentifier() else "_" for char in normal)
+    spaced = "".join(char if f"a{char}".isidentifier() else "_" for char in normalised(name))
     words = "_".join(filter(None, spaced.split("_")))
     if not words:
         return f"x{column}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
+from cfr.names import Spellings
 from cfr.options import Option
 from cfr.options.kinds import Real
 
@@ -46,6 +47,17 @@ _RANGES = _ByName(
 START = Option("start", "--start", _VALUES, None, "starting values, as in a=1,b=2")
 BOUNDS = Option("bounds", "--bounds", _RANGES, None, "ranges to stay in, as in a=0:10,b=0:")
 FIXED = Option("fixed", "--fixed", _VALUES, None, "values that are not fitted, as in c=3")
+
+
+def respelled(names: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with their parameters spelled as in the formula."""
+    spellings, changed = Spellings(names, safe=False), dict(options)
+    for option in (START, BOUNDS, FIXED):
+        if given := options[option.name]:
+            changed[option.name] = {spellings.find(key) or key: given[key] for key in given}
+            if len(changed[option.name]) < len(given):
+                raise InputError(f"{option.label} names a parameter in two spellings; keep one")
+    return changed
 
 
 def starts_and_bounds(

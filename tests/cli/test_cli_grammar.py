@@ -107,7 +107,7 @@ def test_an_endless_search_is_announced_at_its_start(cli):
         ("--noise-sigma 1 --dy err", "--noise-sigma and --dy"),
         ("--dataset data.csv", "or with --dataset"),
         ("--list ./data.csv", "--list would overwrite the input"),
-        ("--inputs y", "give --target one of 'x', 'y', 'err'"),
+        ("--inputs y", "give --target one of 'x', 'err'"),
     ],
 )
 def test_mistakes_are_refused_before_the_search(refused, flags, cause):

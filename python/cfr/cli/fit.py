@@ -14,6 +14,7 @@ from cfr.data.wording import listed
 from cfr.errors import InputError
 from cfr.fitting import OPTIONS, Fitter
 from cfr.model import Model
+from cfr.names import match_labels
 from cfr.parsing import parse_model
 from cfr.storage.files import load
 
@@ -42,7 +43,7 @@ def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
     used = [model.names[column] for column in model.used]
     if named is not None and named not in table.names:
         if named != "y" and args.target is None:
-            raise table.no_column(named, f"write one of {listed(table.names)} before =")
+            raise table.no_column(named, f"write one of {listed(table.numeric_names)} before =")
         named = None
     spare = sum(not column.left_out and column.name not in used for column in table.columns)
     spare -= (args.weights is not None) + (args.dy is not None)
@@ -59,7 +60,9 @@ def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
 def _draft(fitter: Fitter, table: Table) -> tuple[Model, str | None]:
     """The formula before any column has a role, and the target that it names."""
     if isinstance(fitter.formula, Model):
-        target = fitter.formula.target
-        return fitter.formula, target if target in table.names else None
+        model = fitter.formula
+        found = match_labels([*model.names, model.target], table.names)
+        names = [found.get(name, name) for name in model.names]
+        return Model(model.expression, names), found.get(model.target)
     parsed = parse_model(fitter.formula, table.names, fitter.declared)
     return Model(parsed.expression, table.names), parsed.target

@@ -53,10 +53,10 @@ def _load(args: Namespace, sigma_column: str | None, seed: int) -> Rows:
     file = loading.training_file(args, "--dataset")
     table = reading.read(file, args)
     if sigma_column is not None:
-        if sigma_column not in table.names:
+        if table.find(sigma_column) is None:
             raise table.no_column(
                 sigma_column,
-                f"give --noise-sigma a number such as 0.1, or one of {listed(table.names)}",
+                f"give --noise-sigma a number such as 0.1, or one of {listed(table.numeric_names)}",
             )
         args.dy = sigma_column
     chosen = loading.select(table, args, RoleOptions())

@@ -12,6 +12,7 @@ from cfr.cli import reading, saved, streams
 from cfr.cli.parser import Parser
 from cfr.data import Dataset, Table, match_inputs
 from cfr.data.checks import Floats
+from cfr.data.matching import respell
 from cfr.data.wording import counted, listed, quoted
 from cfr.errors import InputError
 from cfr.intervals import checked_level
@@ -70,8 +71,12 @@ def run(args: Namespace) -> int:
         raise InputError(f"--out {args.out} would overwrite an input; name another file")
     found, table = saved.load(args), reading.read(args.data, args)
     models, is_team = saved.members(found), isinstance(found, Team)
+    table = respell(table, [*models[0].names, *(model.target for model in models)])
     if args.target is not None:
+        args.target = table.find(args.target) or args.target
         _check_target(args.target, found, table)
+    if args.dy is not None:
+        args.dy = table.find(args.dy) or args.dy
     _check_extras(args, models, table)
     predictions, used = [], used_columns(models)
     notices: list[str] = []
@@ -124,8 +129,8 @@ def run(args: Namespace) -> int:
 def _check_target(target: str, found: Model | Team, table: Table) -> None:
     if isinstance(found, Team):
         raise InputError("each member of a team is scored against its own; leave out --target")
-    others = [name for name in table.names if name not in found.names]
-    if target not in others:
+    if target not in table.names or target in found.names:
+        others = [name for name in table.numeric_names if name not in found.names]
         raise InputError(
             f"{table.source} has no column {quoted(target)} beside the model's inputs; "
             + (f"give --target one of {listed(others)}" if others else "leave out --target")
@@ -151,7 +156,7 @@ def _check_extras(args: Namespace, models: Sequence[Model], table: Table) -> Non
     elif args.dy is not None:
         raise InputError("--dy only serves the prediction interval; add --interval 0.95")
     if args.dy is not None and args.dy not in table.names:
-        raise table.no_column(args.dy, f"give --dy one of {listed(table.names)}")
+        raise table.no_column(args.dy, f"give --dy one of {listed(table.numeric_names)}")
 
 
 def _dy(name: str | None, table: Table, model: Model, used: list[int]) -> Floats | None:

@@ -1,7 +1,7 @@
 """What every search subcommand does: read, fit, save and report."""
 
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
+from cfr.result import Result
 from cfr.searches.job import Fits
 from cfr.searches.methods import METHODS
 from cfr.threads import default_threads
@@ -92,18 +93,18 @@ class SearchCommand:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")
-        with progress.watching() as observer:
-            result = engine.fit_dataset(rows.train, observer)
+        result, told = _watched(engine, rows)
         outcome = Outcome(self.method, result, rows)
         report = TextReport(outcome, self.style(args))
         notices = [*outcome.notices, *report.notices]
-        streams.notify(notices)
+        streams.notify(notice for notice in notices if notice not in told)
         text, folder = str(report), None
         try:
             folder = destination.claim_folder()
             if self.write_files:
                 self.write_files(report, folder)
-            about_files = destination.finish(folder, result, text)
+            log = streams.notice_lines([*rows.notices, *notices]) + text
+            about_files = destination.finish(folder, result, log)
             about_files += report_flag.write(args, report, folder)
             streams.notify(about_files)
             notices += about_files
@@ -124,3 +125,17 @@ class SearchCommand:
     def style(self, args: Namespace) -> Style:
         style = checked(args, self._style_options())
         return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)
+
+
+def _watched(engine: Fits, rows: Rows) -> tuple[Result, list[str]]:
+    """The result, and those of its notices that were given as the search started."""
+    told: list[str] = []
+
+    def notify(notices: Sequence[str]) -> None:
+        streams.notify(notices)
+        told.extend(notices)
+
+    with progress.watching() as observer:
+        if isinstance(engine, Engine):
+            return engine.fit_dataset(rows.train, observer, notify), told
+        return engine.fit_dataset(rows.train, observer), told

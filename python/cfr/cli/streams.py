@@ -30,8 +30,11 @@ def tell(line: str) -> None:
 
 
 def notify(notices: Iterable[str]) -> None:
-    for notice in notices:
-        tell(f"Notice: {notice}")
+    _write(sys.stderr, notice_lines(notices))
+
+
+def notice_lines(notices: Iterable[str]) -> str:
+    return "".join(f"Notice: {notice}\n" for notice in notices)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from cfr.data.checks import Floats
 from cfr.data.dataset import Dataset
 from cfr.data.wording import counted, listed, quoted
 from cfr.errors import InputError
+from cfr.names import match_labels
 
 _FLOAT64 = np.dtype(np.float64)
 
@@ -24,7 +25,7 @@ def as_dataset(
     labels = labels_of(X)
     if names is not None:
         names = (names,) if isinstance(names, str) else tuple(map(str, names))
-        if labels and set(names) <= set(labels):
+        if labels and set(names) <= set(match_labels(names, labels)):
             X = as_inputs(X, names)
     inputs = _as_floats(X, "X")
     if inputs.ndim == 1:
@@ -90,14 +91,16 @@ def as_inputs(X: Any, names: Sequence[str], used: Iterable[int] | None = None) -
 def _match_frame(
     frame: Any, labels: Sequence[str], names: Sequence[str], used: Sequence[int]
 ) -> Floats:
-    wanted = {names[index] for index in used}
+    found = match_labels(names, labels)
+    wanted = {found.get(names[index]) for index in used}
     checks.check_distinct([label for label in labels if label in wanted], "X")
     keys = dict(zip(labels, frame.columns, strict=True))
-    if absent := [names[index] for index in used if names[index] not in keys]:
+    if absent := [names[index] for index in used if names[index] not in found]:
         raise InputError(f"X needs the columns {listed(absent)} but has only {listed(labels)}")
     inputs = np.zeros((len(frame), len(names)), order="F")
     for index in used:
-        inputs[:, index] = _as_floats(frame[keys[names[index]]], f"X[{quoted(names[index])}]")
+        label = found[names[index]]
+        inputs[:, index] = _as_floats(frame[keys[label]], f"X[{quoted(label)}]")
     return inputs
 
 

@@ -11,6 +11,7 @@ from cfr.data.roles import Roles, Selection, select
 from cfr.data.table import Table
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
+from cfr.names import match_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,20 @@ class PredictionRows:
     notices: tuple[str, ...]
 
 
+def respell(table: Table, names: Iterable[str | None]) -> Table:
+    """The table under these names, where it has their safe names or other Unicode forms."""
+    found = match_labels([name for name in names if name is not None], table.names)
+    renamed = {label: name for name, label in found.items() if label != name}
+    if not (renamed and table.has_header):
+        return table
+    columns = tuple(replace(c, name=renamed.get(c.name, c.name)) for c in table.columns)
+    notice = f"{table.source}: took {listed([*renamed])} for {listed([*renamed.values()])}"
+    return replace(table, columns=columns, notices=(*table.notices, notice))
+
+
 def match_roles(table: Table, roles: Roles) -> Selection:
     """The test data in a table. It needn't have the weights or the uncertainties."""
+    table = respell(table, [*roles.inputs, roles.target, roles.weights, roles.dy])
     _require(table, [roles.target, *roles.inputs])
     notices = [*table.notices]
     for name in (roles.weights, roles.dy):
@@ -43,6 +56,7 @@ def match_inputs(
     table: Table, names: Sequence[str], used: Iterable[int] | None = None, target: str | None = None
 ) -> PredictionRows:
     """The rows to predict. Only the inputs whose indices are in `used` need be in the table."""
+    table = respell(table, [*names, target])
     indices = list(range(len(names)) if used is None else used)
     notices = [*table.notices]
     if not table.has_header and len(table.columns) == len(names):

@@ -1,5 +1,6 @@
 """Which column is the target, the weight, the uncertainty or an input."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +11,10 @@ from cfr.data.dataset import Dataset
 from cfr.data.table import Column, Table
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
+
+# What people call the uncertainty of a column, which goes in place of the braces.
+_UNCERTAINTY = r"(?:d|Δ|δ|u_){0}|(?:{0}[ _]?)?{1}|{1}[ _]?{0}"
+_ERROR = r"(?:err|error|sigma|σ|sd|std|stderr|unc|uncertainty)"
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,7 @@ def assign_roles(table: Table, options: RoleOptions | None = None) -> Selection:
     if options.reserved_names:
         weights = weights or columns.claim_if_free("w")
         dy = dy or columns.claim_if_free("dy")
+    is_target_given = target is not None
     target = target or columns.claim_target(options.default_target)
 
     notices = list(table.notices)
@@ -78,7 +84,36 @@ def assign_roles(table: Table, options: RoleOptions | None = None) -> Selection:
             f"{listed(table.names)}; add one, or check --inputs and --delimiter"
         )
     roles = Roles(target, tuple(filter(None, inputs)), weights, dy)
-    return select(table, roles, notices, checks.MIN_ROWS)
+    unasked = {name: "is an input" for name in roles.inputs if options.inputs is None}
+    if not is_target_given:
+        unasked[target] = "is the target"
+    if "dy" in columns.free:
+        unasked.setdefault("dy", "isn't used")
+    return select(table, roles, notices + _doubts(table, roles, unasked), checks.MIN_ROWS)
+
+
+def _doubts(table: Table, roles: Roles, unasked: dict[str, str]) -> list[str]:
+    """Notices of columns that look like uncertainties or weights, but got another role by default.
+
+    A name doesn't settle it: dy may be a displacement, and w a width.
+    """
+    uncertainty = re.compile(_UNCERTAINTY.format(f"(?:y|{re.escape(roles.target)})", _ERROR), re.I)
+    notices = []
+    for column in table.columns:
+        if column.left_out or column.name not in unasked:
+            continue
+        if roles.dy is None and uncertainty.fullmatch(column.name):
+            meaning, flag = "uncertainties", "--dy"
+        elif roles.weights is None and column.name == "w":
+            meaning, flag = "weights", "--weights"
+        else:
+            continue
+        if not (table.values[:, column.index] < 0).any():
+            notices.append(
+                f"{table.source}: column {quoted(column.name)} {unasked[column.name]}; "
+                f"if it holds {meaning}, give {flag} {quoted(column.name)}"
+            )
+    return notices
 
 
 def select(table: Table, roles: Roles, notices: Sequence[str], least_rows: int) -> Selection:
@@ -137,9 +172,11 @@ class _Unclaimed:
             names = [name for name, column in self.free.items() if not column.left_out]
             names = {"first": names[:1], "last": names[-1:]}.get(default or "", [])
         if len(names) != 1:
+            numeric = self.table.numeric_names
+            offered = [name for name in numeric if name in self.free] or numeric
             raise InputError(
                 f"{self.table.source}: can't tell which column to predict; "
-                f"give --target one of {listed(self.table.names)}"
+                f"give --target one of {listed(offered)}"
             )
         return self.free.pop(names[0]).name
 
@@ -150,6 +187,9 @@ class _Unclaimed:
         names = self.table.names
         if text.removeprefix("-").isdecimal() and 1 <= abs(number := int(text)) <= len(names):
             return names[number - 1 if number > 0 else number]
+        if name := self.table.find(text):
+            return name
+        offered = listed(self.table.numeric_names)
         raise self.table.no_column(
-            text, f"give {flag} a number from 1 to {len(names)} or one of {listed(names)}"
+            text, f"give {flag} a number from 1 to {len(names)} or one of {offered}"
         )

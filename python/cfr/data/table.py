@@ -10,6 +10,7 @@ from cfr.data.checks import Floats
 from cfr.data.rows import is_number
 from cfr.data.wording import counted, listed, quoted
 from cfr.errors import InputError
+from cfr.names import Spellings
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,15 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def numeric_names(self) -> tuple[str, ...]:
+        """Those worth offering for a role."""
+        return tuple(column.name for column in self.columns if not column.left_out)
+
+    def find(self, word: str) -> str | None:
+        """The name of the column that the user means."""
+        return Spellings(self.names).find(word)
 
     def no_column(self, name: str, remedy: str) -> InputError:
         return InputError(f"{self.source} has no column {quoted(name)}; {remedy}")

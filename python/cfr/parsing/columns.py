@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cfr import _core
 from cfr.data.wording import listed, quoted
-from cfr.names import safe_names
+from cfr.names import Spellings, normalised
 from cfr.parameters import Places
 from cfr.parsing.reader import QUOTES, Reader
 from cfr.parsing.vocabulary import CALLABLE, CONSTANTS, function_hint
@@ -69,11 +69,10 @@ class _ModelReader(Reader):
         allows_holes: bool,
     ) -> None:
         super().__init__(text)
-        self.names, self.declared, self.others = names, declared, others
+        self.names, self.inputs, self.others = names, Spellings(names), Spellings(others)
+        self.declared, self.declarations = declared, Spellings(declared, safe=False)
         self.allows_holes = allows_holes
         self.columns = {name: column for column, name in enumerate(names)}
-        # Finding the symbols takes longer than the rest, and a declared name is none.
-        self.symbols: dict[str, int] | None = None
         self.parameters: dict[str, int] = {}
         self.holes: list[Hole] = []
 
@@ -95,15 +94,19 @@ class _ModelReader(Reader):
     def _column(self, word: str) -> int | None:
         if word in self.columns or word in self.declared:
             return self.columns.get(word)
-        if self.symbols is None:
-            self.symbols = {symbol: column for column, symbol in enumerate(safe_names(self.names))}
-        return self.symbols.get(word)
+        return self._input(word)
+
+    def _input(self, word: str) -> int | None:
+        matches = self.inputs.matches(word)
+        if len(matches) > 1:
+            self._refuse(f"it could be any of {listed(matches)}; copy one's name from the header")
+        return self.columns[matches[0]] if matches else None
 
     def _name(self, word: str, nesting: int) -> None:
         if word[0] in QUOTES:
-            if word[1:-1] not in self.columns:
+            if (column := self._input(word[1:-1])) is None:
                 self._refuse(f"no input has that name; they are {listed(self.names)}")
-            self._leaf("variable", self.columns[word[1:-1]])
+            self._leaf("variable", column)
         elif self._is_call():
             self._hole(word, nesting)
         elif (column := self._column(word)) is not None:
@@ -117,17 +120,27 @@ class _ModelReader(Reader):
                 self._refuse("e is Euler's number; write exp(1) for that, or rename the parameter")
             self._leaf("constant", CONSTANTS[word])
         else:
-            if word not in self.parameters and word not in self.declared:
+            word = self._first_spelling(word)
+            if word not in self.parameters and not self.declarations.find(word):
                 self._check_parameter(word)
             self._leaf("parameter", self.parameters.setdefault(word, len(self.parameters)))
+
+    def _first_spelling(self, word: str) -> str:
+        """Two spellings are one parameter, unless both are declared."""
+        if word in self.parameters or (word.isascii() and self.text.isascii()):
+            return word
+        known = Spellings(self.parameters, safe=False).find(word)
+        return word if known is None or {word, known} <= set(self.declared) else known
 
     def _check_parameter(self, word: str) -> None:
         remedy = "if it is a parameter, rename it or give it a start"
         if word in CALLABLE:
             self._refuse(f"the function {word} needs brackets; {remedy}")
-        if word in self.others:
-            self._refuse(f"the column {quoted(word)} is not one of the inputs; {remedy}")
-        if close := resembled(word, self.names):
+        if other := self.others.find(word):
+            self._refuse(f"the column {quoted(other)} is not one of the inputs; {remedy}")
+        # Without its last _, since E0 is no slip for the E_ that stands for a column E.
+        stems = (symbol.rstrip("_") for symbol in self.inputs.symbols)
+        if close := resembled(word, self.names) or resembled(normalised(word), stems):
             self._refuse(f"no input has that name (is it {quoted(close)}?); {remedy}")
 
     def _hole(self, word: str, nesting: int) -> None:

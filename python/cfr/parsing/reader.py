@@ -26,7 +26,9 @@ _SIGNS = {
 }
 _TYPOGRAPHY = {"−": "-", "·": "*", "×": "*"}
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_TOKEN = re.compile(rf"""(?:np\.)?({_NUMBER.pattern}|\w+|\*\*|"[^"]+"|'[^']+'|`[^`]+`|\S)""")
+# With the accents that follow their letters in decomposed text, which \w leaves out.
+_WORD = r"[\w\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a]+"
+_TOKEN = re.compile(rf"""(?:np\.)?({_NUMBER.pattern}|{_WORD}|\*\*|"[^"]+"|'[^']+'|`[^`]+`|\S)""")
 QUOTES = "\"'`"
 
 
