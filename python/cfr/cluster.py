@@ -24,8 +24,8 @@ try:
     from distributed.comm.addressing import resolve_address
 except ImportError:
     raise InputError(
-        "cluster (--cluster) needs Dask: install the cluster extra, with pip install '.[cluster]' "
-        "in cfr's checkout"
+        "cluster (--cluster) needs Dask: install the cluster extra, with "
+        'pip install "cfr-regression[cluster]"'
     ) from None
 
 # In seconds

@@ -23,7 +23,7 @@ try:
 except ImportError as error:
     raise ImportError(
         "cfr.sklearn needs scikit-learn 1.6 or newer: install the sklearn extra, "
-        "with pip install '.[sklearn]' in cfr's checkout"
+        'with pip install "cfr-regression[sklearn]"'
     ) from error
 
 __all__ = ["SymbolicRegressor"]
