@@ -9,7 +9,7 @@ import numpy as np
 
 import cfr
 from measuring import in_new_process, peak_bytes
-from protocol import run_parts
+from protocol import in_parallel, run_parts
 
 METHODS = ("cfr", "gp", "grammar", "mcts", "auto")
 
@@ -109,5 +109,31 @@ def checkpoints(_: Path) -> None:
         )
 
 
+def _cpu_seconds(run: tuple[str, float, Path | None]) -> tuple[float, float]:
+    """And the size of the largest checkpoint."""
+    method, effort, path = run
+    sizes = [0]
+
+    def watch(_: cfr.Progress) -> None:
+        sizes.append(path.stat().st_size if path else 0)
+
+    started = time.process_time()
+    cfr.Engine(method, effort=effort, threads=1, checkpoint=path).fit(
+        *rough_table(), progress=watch
+    )
+    return time.process_time() - started, max(sizes)
+
+
+def long_checkpoints(_: Path) -> None:
+    """Runs that outlast the default interval, with and without, side by side."""
+    for method, effort in zip(METHODS, (30, 18, 22, 25, 14), strict=True):
+        with tempfile.TemporaryDirectory() as folder:
+            runs = [(method, effort, path) for path in (None, Path(folder, "state"))]
+            (plain, _size), (kept, size) = in_parallel(_cpu_seconds, runs)
+        print(
+            f"{method}: {kept / plain - 1:+.1%} on {plain:.0f} s, {size / 1e3:.0f} kB", flush=True
+        )
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, threads, million, growth, wide, checkpoints)
+    run_parts(__doc__, threads, million, growth, wide, checkpoints, long_checkpoints)

@@ -36,6 +36,7 @@ void bind_expression(py::module_& module);
 void bind_driver(py::module_& module);
 void bind_fraction(py::module_& module);
 void bind_trees(py::module_& module);
+void bind_workbench(py::module_& module);
 void bind_gp(py::module_& module);
 void bind_grammar(py::module_& module);
 void bind_mcts(py::module_& module);

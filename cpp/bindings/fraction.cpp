@@ -40,6 +40,7 @@ Matrix jacobian(const Fraction& fraction, const HeldData& held) {
 }  // namespace
 
 void bind_fraction(py::module_& module) {
+    module.attr("FRACTION_SAMPLE_ROWS") = kSearchRows;
     local_class<Fraction>(module, "Fraction")
         .def(py::init(&make_fraction))
         .def_readonly("coefficients", &Fraction::coefficients)

@@ -3,6 +3,7 @@
 #include "bindings/options.hpp"
 #include "bindings/trees.hpp"
 #include "grammar/beam.hpp"
+#include "grammar/counting.hpp"
 #include "grammar/exhaustive.hpp"
 #include "trees/description_length.hpp"
 

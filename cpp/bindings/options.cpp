@@ -9,15 +9,20 @@ void read(const py::dict& given, const char* name, Field& field) {
     field = given[name].cast<Field>();
 }
 
-}  // namespace
-
-TreeOptions read_tree_options(const py::dict& given) {
-    TreeOptions options;
+template <class Options>
+void read_common(const py::dict& given, Options& options) {
     read(given, "seed", options.seed);
     read(given, "threads", options.threads);
     read(given, "breadth", options.breadth);
     read(given, "classic", options.classic);
     options.objective = &find_objective(given["objective"].cast<std::string>());
+}
+
+}  // namespace
+
+TreeOptions read_tree_options(const py::dict& given) {
+    TreeOptions options;
+    read_common(given, options);
     read(given, "start", options.start);
     Language& language = options.language;
     read(given, "max_size", language.most_nodes);
@@ -38,10 +43,7 @@ TreeOptions read_tree_options(const py::dict& given) {
 
 FractionOptions read_fraction_options(const py::dict& given) {
     FractionOptions options;
-    read(given, "seed", options.seed);
-    read(given, "threads", options.threads);
-    read(given, "breadth", options.breadth);
-    read(given, "classic", options.classic);
+    read_common(given, options);
     read(given, "standardised", options.standardised);
     read(given, "depth", options.depth);
     read(given, "base", options.form.base);
@@ -57,7 +59,6 @@ FractionOptions read_fraction_options(const py::dict& given) {
     read(given, "regression_chance", options.regression_chance);
     read(given, "solution", options.solution);
     read(given, "parameter_counts", options.parameter_counts);
-    options.objective = &find_objective(given["objective"].cast<std::string>());
     options.form.rounding = static_cast<Rounding>(given["integer_terms"].cast<int>());
     options.start = static_cast<Start>(given["init"].cast<int>());
     if (const auto simplex = given["nelder_mead"].cast<std::optional<std::array<Index, 3>>>()) {

@@ -25,6 +25,9 @@ public:
     /// To load from.
     explicit Archive(std::string bytes) : bytes_(std::move(bytes)), loading_(true) {}
 
+    /// The search will take no more steps, so it can leave out what only they would need.
+    bool ended = false;
+
     [[nodiscard]] bool loading() const { return loading_; }
     [[nodiscard]] std::string bytes() && { return std::move(bytes_); }
 

@@ -33,7 +33,7 @@ public:
             // An interruption cuts a step short, and no unbroken run passes through that state.
             if (snapshots_ != nullptr && (reason || budget_.elapsed() >= next_snapshot_) &&
                 !interrupted()) {
-                take_snapshot(run);
+                take_snapshot(run, reason);
             }
         }
         set_deadline(limits_.seconds);
@@ -60,8 +60,9 @@ private:
         return interrupted_;
     }
 
-    void persist(Run& run, Archive& archive) {
-        archive(run.last, run.history);
+    void persist(Run& run, std::optional<StopReason>& reason, Archive& archive) {
+        archive(reason, run.last, run.history);
+        archive.ended = reason.has_value();
         search_.persist(archive);
     }
 
@@ -71,17 +72,18 @@ private:
             return std::nullopt;
         }
         Archive archive(*snapshots_->latest());
-        persist(run, archive);
+        std::optional<StopReason> reason;
+        persist(run, reason, archive);
         budget_.backdate(run.last.seconds);
         limits_.seconds += run.last.seconds;
         set_deadline(limits_.seconds - reserve());
-        return reason_to_stop(run);
+        return reason ? reason : reason_to_stop(run);
     }
 
-    void take_snapshot(Run& run) {
+    void take_snapshot(Run& run, std::optional<StopReason> reason) {
         const double began = budget_.elapsed();
         Archive archive;
-        persist(run, archive);
+        persist(run, reason, archive);
         snapshots_->leave(std::move(archive).bytes());
         next_snapshot_ =
             began + std::max((budget_.elapsed() - began) / kSnapshotShare, kShortestSnapshotGap);

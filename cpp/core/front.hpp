@@ -82,6 +82,23 @@ public:
         return entries_.empty() || score < chosen().merit.score;
     }
 
+    [[nodiscard]] Index total_size() const {
+        Index size = 0;
+        for (const Entry& entry : entries_) {
+            size += entry.merit.size;
+        }
+        return size;
+    }
+
+    /// Calls `improve` with the choice, and again for as long as its offers lead to a better one.
+    template <class Improve>
+    void until_choice_stays(const Improve& improve) {
+        for (double score = kInfinity; chosen().merit.score < score - 1.0;) {
+            score = chosen().merit.score;
+            improve(Model(chosen().model));
+        }
+    }
+
     void persist(Archive& archive) { archive(entries_); }
 
     /// For changes that leave a model's merit as it is.

@@ -17,6 +17,8 @@ namespace cfr {
 inline constexpr bool kHasOpenMP = true;
 /// The cores that this process may use, or OMP_NUM_THREADS.
 inline int default_threads() { return omp_get_max_threads(); }
+/// For calls from this thread.
+inline void set_default_threads(int count) { omp_set_num_threads(count); }
 
 template <class Task>
 void run_tasks(Index count, int team, const Task& task) {
@@ -37,6 +39,7 @@ void run_tasks(Index count, int team, const Task& task) {
 #else
 inline constexpr bool kHasOpenMP = false;
 inline int default_threads() { return 1; }
+inline void set_default_threads(int /*count*/) {}
 
 template <class Task>
 void run_tasks(Index count, int /*team*/, const Task& task) {

@@ -14,6 +14,11 @@ constexpr std::uint64_t mix(std::uint64_t bits) {
     return bits ^ (bits >> 31U);
 }
 
+/// Adds to a hash, such that the order counts.
+constexpr std::uint64_t combine(std::uint64_t hash, std::uint64_t more) {
+    return mix(hash + 0x9e3779b97f4a7c15U) ^ more;
+}
+
 /// A SplitMix64 stream. The standard distributions differ between libraries, so we have our own.
 class Random {
 public:

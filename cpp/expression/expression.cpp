@@ -92,6 +92,14 @@ Index Expression::input_count() const {
     return count;
 }
 
+Index Expression::require_columns(Index columns) const {
+    const Index needed = input_count();
+    if (columns < needed) {
+        throw std::invalid_argument("the table has fewer columns than the formula uses");
+    }
+    return needed;
+}
+
 std::vector<Index> Expression::used_inputs() const {
     std::set<Index> used;
     for (const Node& node : nodes) {

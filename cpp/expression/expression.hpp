@@ -48,6 +48,9 @@ struct Expression {
     /// The number of columns that a table needs for this formula.
     [[nodiscard]] Index input_count() const;
 
+    /// The same, but throws std::invalid_argument if that is more than a table has.
+    Index require_columns(Index columns) const;  // NOLINT(modernize-use-nodiscard)
+
     /// The columns that it reads, in order.
     [[nodiscard]] std::vector<Index> used_inputs() const;
 

@@ -46,10 +46,7 @@ class Interpreter {
 public:
     Interpreter(const Expression& expression, const InputView& inputs)
         : expression_(expression), inputs_(inputs), step_(inputs.innerStride()) {
-        const Index width = expression.input_count();
-        if (inputs.cols() < width) {
-            throw std::invalid_argument("the table has fewer columns than the formula uses");
-        }
+        const Index width = expression.require_columns(inputs.cols());
         slot_of_ = indices_.take(2 * width);
         used_ = slot_of_ + width;
         std::fill_n(slot_of_, width, -1);

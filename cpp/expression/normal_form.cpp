@@ -13,10 +13,9 @@ namespace {
 
 constexpr double kLargestWholePower = 12.0;
 
-std::uint64_t join(std::uint64_t hash, std::uint64_t more) {
-    return mix(hash + 0x9e3779b97f4a7c15U) ^ more;
+Key join(const Key& a, const Key& b) {
+    return {combine(a.shape, b.shape), combine(a.exact, b.exact)};
 }
-Key join(const Key& a, const Key& b) { return {join(a.shape, b.shape), join(a.exact, b.exact)}; }
 Key key_of(std::int64_t tag) { return {mix(tag + 1), mix(tag + 1)}; }
 
 /// Inputs first, in their order, since that reads best.
@@ -321,6 +320,21 @@ Term under_one_root(Term term) {
     term.factors.push_back(function_of(Op::Sqrt, std::move(inside)));
     term.factors.back().power = all_below ? -1 : 1;
     return term;
+}
+
+std::optional<Term> with_coefficient_in_shift(const Term& term) {
+    const auto shifted = std::find_if(
+        term.factors.begin(), term.factors.end(),
+        [](const Factor& factor) { return factor.op == Op::Exp && factor.first->constant != 0.0; });
+    if (shifted == term.factors.end() || std::abs(term.coefficient) == 1.0 ||
+        !std::isfinite(term.coefficient)) {
+        return std::nullopt;
+    }
+    Term unit = term;
+    unit.coefficient = std::copysign(1.0, term.coefficient);
+    unit.factors[shifted - term.factors.begin()] = function_of(
+        Op::Exp, added(*shifted->first, constant(std::log(std::abs(term.coefficient)))));
+    return unit;
 }
 
 Sum from_expression(const Expression& expression, const Rules& rules) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "expression/expression.hpp"
@@ -47,6 +48,10 @@ bool has_unit_operand(const Factor& factor);
 
 /// With all its square roots as one. That is no longer a normal form, but it reads better.
 Term under_one_root(Term term);
+
+/// c·exp(u + d) as ±exp(u + d + log|c|), if it has such a d. That saves a constant where exp(d)
+/// can't be taken out, as in a decay over Unix times.
+std::optional<Term> with_coefficient_in_shift(const Term& term);
 
 struct Rules {
     double largest_shift;  ///< exp(u + c) becomes a multiple of exp(u) if |c| is below this

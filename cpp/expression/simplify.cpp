@@ -61,6 +61,12 @@ private:
             this->term(normal::under_one_root(term), sign, bare);
             return;
         }
+        if (const auto shifted = purpose_ == Purpose::Printing
+                                     ? normal::with_coefficient_in_shift(term)
+                                     : std::nullopt) {
+            this->term(*shifted, sign, bare);
+            return;
+        }
         const double coefficient = sign * term.coefficient;
         const bool unit = std::abs(coefficient) == 1.0 && (bare || purpose_ == Purpose::Printing);
         const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(),

@@ -111,9 +111,7 @@ void TreeCurve::project(Vector& parameters, Array& prediction) {
     weighted_ = terms_.array().colwise() * root_weight;
     weighted_.col(count) = (options_.projection->target() - prediction) * root_weight;
     Matrix equations = Matrix::Zero(count + 1, count + 1);
-    const ColumnSpan<double> columns{weighted_.data(), weighted_.rows(), count + 1,
-                                     weighted_.rows()};
-    add_products(columns, columns, equations);
+    add_gram(weighted_, equations);
     if (!cholesky_.factor(equations, 1e-13 * equations.diagonal().head(count).array() + 1e-300)) {
         prediction.setConstant(kInfinity);
         return;

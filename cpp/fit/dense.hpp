@@ -25,6 +25,12 @@ ColumnSpan(const Scalar*, Index, Index, Index) -> ColumnSpan<Scalar>;
 template <class Scalar>
 void add_products(const ColumnSpan<Scalar>& left, const ColumnSpan<Scalar>& right, Matrix& sum);
 
+/// Adds to the lower triangle of sum that of columnsᵀ·columns.
+inline void add_gram(const Matrix& columns, Matrix& sum) {
+    const ColumnSpan<double> span{columns.data(), columns.rows(), columns.cols(), columns.rows()};
+    add_products(span, span, sum);
+}
+
 /// The factor L of a symmetric matrix L·Lᵀ.
 class Cholesky {
 public:

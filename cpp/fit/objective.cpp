@@ -35,9 +35,11 @@ Array row_factors(Factor factor, const Array& target, const Array& dy) {
     return Array::Ones(target.size());
 }
 
-Array padded(const Array& values) {
-    Array result = Array::Zero(round_up(values.size(), kStripRows));
+template <class Values>
+Array padded(const Values& values) {
+    Array result(round_up(values.size(), kStripRows));
     result.head(values.size()) = values;
+    result.tail(result.size() - values.size()).setZero();
     return result;
 }
 
@@ -76,7 +78,7 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
                      double target_centre, double target_scale, bool for_search)
     : kind_(&kind), rows_(length(rows)), centre_(target_centre), scale_(target_scale) {
     Array raw = gather(observed.target, rows);
-    const Array weights = gather(observed.weights, rows);
+    Array weights = gather(observed.weights, rows);
     if (kind.family == Family::Custom) {
         // What each row would like best takes the place of its target, and its loss is counted from
         // there. So the loss may be negative, or least somewhere else than at the target.
@@ -91,11 +93,16 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     weight_ = weights / weights.mean();
 
     const bool absolute = kind.family == Family::Absolute;
-    const Array factors = row_factors(kind.factor, raw, gather(observed.dy, rows));
-    const Array shares = weights * (absolute ? factors : factors.square().eval());
-    const Array relative = shares / positive_or_one(shares.mean());
-    root_weight_ = padded(absolute ? relative : relative.sqrt().eval());
-    unit_ = shares.sum() * (absolute ? scale_ : square(scale_)) / divisor(raw, weights.sum());
+    const double denominator = divisor(raw, weights.sum());
+    // In place, since on a long table each new array costs more than its arithmetic.
+    Array& shares = weights;
+    if (kind.factor != Factor::One) {
+        const Array factors = row_factors(kind.factor, raw, gather(observed.dy, rows));
+        shares *= absolute ? factors : factors.square().eval();
+    }
+    unit_ = shares.sum() * (absolute ? scale_ : square(scale_)) / denominator;
+    const Array& relative = shares /= positive_or_one(shares.mean());
+    root_weight_ = absolute ? padded(relative) : padded(relative.sqrt());
     if (!for_search) {
         return;
     }
@@ -103,9 +110,11 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     const Array own = target_.head(rows_);
     const double mean = (relative * own).mean();
     const double variance = (relative * (own - mean).square()).mean();
-    rounding_variance_ =
-        positive_or_one(kArithmeticVariance * variance + square(observed.precision / scale_) +
-                        square(kStoredPrecision) * (relative * (raw / scale_).square()).mean());
+    rounding_variance_ = kArithmeticVariance * variance + square(observed.precision / scale_) +
+                         square(kStoredPrecision) * (relative * (raw / scale_).square()).mean();
+    if (!(rounding_variance_ > 0.0)) {  // The target is 0 throughout.
+        rounding_variance_ = kArithmeticVariance;
+    }
     const Array nearly = target_ + std::sqrt(kExactWithin * rounding_variance_);
     const double rounding = std::max(raw_spread(nearly), 1e-14 * std::abs(offset_));
     exact_excess_ =
@@ -121,15 +130,16 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
 
 double Objective::divisor(const Array& raw, double weight_sum) const {
     // Rows whose target is 0 have no relative error, so they don't count towards its mean.
-    const Array counted = kind_->factor == Factor::OverY ? (raw != 0.0).cast<double>().eval()
-                                                         : Array::Ones(rows_).eval();
+    const auto counted =
+        (raw != 0.0 || Eigen::ArrayX<bool>::Constant(rows_, kind_->factor != Factor::OverY))
+            .cast<double>();
     switch (kind_->divisor) {
         case Divisor::Rows:
             return positive_or_one(counted.sum());
         case Divisor::Weights:
             return positive_or_one(weight_sum * (weight_ * counted).mean());
         case Divisor::Variance: {
-            const Array deviations = raw - (weight_ * raw).mean();
+            const auto deviations = raw - (weight_ * raw).mean();
             return weight_sum *
                    positive_or_one((weight_ * deviations.square()).sum() / real(rows_ - 1));
         }

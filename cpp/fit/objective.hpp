@@ -105,4 +105,9 @@ private:
 /// The price of `parameters` in Akaike's criterion, with the correction for small samples.
 double akaike_penalty(double parameters, double rows);
 
+/// For a search, to which too many parameters for the correction are bad, but better than no model.
+inline double capped_akaike_penalty(double parameters, double rows) {
+    return std::min(akaike_penalty(parameters, rows), 1e6 * parameters);
+}
+
 }  // namespace cfr

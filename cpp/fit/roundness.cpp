@@ -20,12 +20,12 @@ std::optional<double> small_ratio(double value, int largest_denominator) {
     return std::nullopt;
 }
 
-std::optional<double> short_decimal(double value) {
+std::optional<double> short_decimal(double value, int digits, double within) {
     // By way of text, since no power of ten beyond 1e22 is exact.
     std::array<char, 32> text{};
-    static_cast<void>(std::snprintf(text.data(), text.size(), "%.5e", value));
+    static_cast<void>(std::snprintf(text.data(), text.size(), "%.*e", digits - 1, value));
     const double decimal = std::strtod(text.data(), nullptr);
-    return std::abs(decimal / value - 1.0) < 1e-8 ? std::optional(decimal) : std::nullopt;
+    return std::abs(decimal / value - 1.0) < within ? std::optional(decimal) : std::nullopt;
 }
 
 }  // namespace
@@ -46,17 +46,18 @@ std::optional<MultipleOfPi> multiple_of_pi(double value) {
 }
 
 std::optional<double> round_value(double value) {
-    if (std::abs(std::abs(value) - 1.0) < 1e-6) {
-        return std::copysign(1.0, value);
-    }
     if (std::abs(value) < 1e-9) {
         return 0.0;
     }
     if (const std::optional<double> ratio = small_ratio(value, 12)) {
         return ratio;
     }
-    const std::optional<MultipleOfPi> multiple = multiple_of_pi(value);
-    return multiple ? multiple->value() : short_decimal(value);
+    if (const std::optional<MultipleOfPi> multiple = multiple_of_pi(value)) {
+        return multiple->value();
+    }
+    // A small term beside a large one is known to fewer digits.
+    const std::optional<double> decimal = short_decimal(value, 6, 1e-8);
+    return decimal ? decimal : short_decimal(value, 3, 3e-6);
 }
 
 }  // namespace cfr

@@ -10,7 +10,7 @@ constexpr double kIndependence = 1e-13;
 
 }  // namespace
 
-Stepwise::Stepwise(const Matrix& equations, const Vector& parameters)
+Stepwise::Stepwise(const Matrix& equations, const Vector& parameters, Index included)
     : count_(parameters.size()),
       table_(equations.selfadjointView<Eigen::Lower>()),
       diagonal_(table_.diagonal()),
@@ -18,6 +18,9 @@ Stepwise::Stepwise(const Matrix& equations, const Vector& parameters)
     // From the step to the parameters themselves, so that excluding one sets it to 0.
     for (Index i = 0; i < count_; ++i) {
         table_(count_, i) += table_.col(i).head(count_).dot(parameters);
+    }
+    for (Index i = 0; i < included; ++i) {
+        toggle(i);
     }
 }
 

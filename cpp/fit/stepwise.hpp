@@ -11,9 +11,9 @@ namespace cfr {
 /// cost of dropping any parameter can be read off.
 class Stepwise {
 public:
-    /// `equations` are as `LeastSquares::linearise` gives them at `parameters`. Nothing is included
-    /// yet, and an excluded parameter is 0.
-    Stepwise(const Matrix& equations, const Vector& parameters);
+    /// `equations` are as `LeastSquares::linearise` gives them at `parameters`. The first
+    /// `included` of those are included, and an excluded parameter is 0.
+    Stepwise(const Matrix& equations, const Vector& parameters, Index included = 0);
 
     [[nodiscard]] bool included(Index i) const { return included_[i]; }
 

@@ -32,9 +32,7 @@ struct Stage {
                    : Random(task.seed, 0).sample(most_rows, task.inputs.rows())),
           copy(length(rows) < task.inputs.rows() ? Matrix(task.inputs(rows, Eigen::indexing::all))
                                                  : Matrix()),
-          inputs(copy.size() == 0
-                     ? task.inputs
-                     : InputView(copy.data(), copy.rows(), copy.cols(), {copy.rows(), 1})),
+          inputs(copy.size() == 0 ? task.inputs : view_of(copy)),
           objective(kind, task.observed, rows, 0.0, unit_of(task.observed.target)),
           curve(task.formula, inputs, objective, task.bounds),
           problem(curve, objective, effort) {}

@@ -21,9 +21,7 @@ Jacobian::Jacobian(const Formula& formula, const InputView& inputs)
       values_(formula.expression.size()),
       has_parameters_(values_.size()),
       scratch_(std::min(kBlockRows, round_up(inputs.rows(), kStripRows)), 2 * length(values_)) {
-    if (inputs.cols() < formula.expression.input_count()) {
-        throw std::invalid_argument("the table has fewer columns than the formula uses");
-    }
+    formula.expression.require_columns(inputs.cols());
     for (Index i = 0; i < length(values_); ++i) {
         has_parameters_[i] =
             arity(formula.expression.nodes[i].op) == 0

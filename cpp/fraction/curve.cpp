@@ -136,8 +136,7 @@ void FractionCurve::add_penalty(const Vector& parameters, double strength, Matri
     equations.row(count).head(count) -= strength * ridge_.cwiseProduct(parameters);
     if (guarded()) {
         const Matrix rows = std::sqrt(strength) * guard_->linearise(kernel(parameters), slots_);
-        const ColumnSpan<double> columns{rows.data(), rows.rows(), rows.cols(), rows.rows()};
-        add_products(columns, columns, equations);
+        add_gram(rows, equations);
     }
 }
 

@@ -49,8 +49,7 @@ double named_score(const Fraction& fraction, double loss, const Workshop& shop) 
     const auto used = (raw.leftCols(fraction.inputs()).array() != 0.0).colwise().any().transpose();
     const double count = real((raw.array() != 0.0).count()) +
                          used.select(shop.task.options.parameter_counts, 0.0).sum();
-    // Too many parameters for the correction: bad, but better than no model at all.
-    return fit + std::min(akaike_penalty(count, rows), 1e6 * count);
+    return fit + capped_akaike_penalty(count, rows);
 }
 
 double default_score(const Solution& solution, Fitting& fitting, const Point& point, double spread,

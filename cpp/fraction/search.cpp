@@ -72,12 +72,11 @@ void FractionSearch::step(const Budget& budget) {
 }
 
 void FractionSearch::fill_front(const Workshop& shop) {
-    for (double score = kInfinity; front_.chosen().merit.score < score - 1.0;) {
-        score = front_.chosen().merit.score;
-        for (const Solution& simpler : simplifications(front_.chosen().model, shop)) {
+    front_.until_choice_stays([&](const Solution& chosen) {
+        for (const Solution& simpler : simplifications(chosen, shop)) {
             offer(simpler);
         }
-    }
+    });
 }
 
 void FractionSearch::finish(const Budget& budget) {
@@ -115,12 +114,8 @@ void FractionSearch::finish(const Budget& budget) {
 }
 
 double FractionSearch::finishing_work() const {
-    Index nodes = 0;
-    for (const auto& entry : front_.entries()) {
-        nodes += entry.merit.size;
-    }
     const Index size = front_.entries().empty() ? 0 : front_.chosen().merit.size;
-    return settling_work(2 * nodes, task_.data) +
+    return settling_work(2 * front_.total_size(), task_.data) +
            (task_.options.classic ? 0.0 : polishing_work(size, task_));
 }
 

@@ -60,12 +60,8 @@ Stepwise selection_table(const Solution& solution, Fitting& fitting, const Point
     fitting.curve.add_penalty(point.parameters, variance, equations);
     equations.diagonal().head(point.parameters.size()) += std::max(damping, 1e-13) * metric;
 
-    Stepwise table(equations, point.parameters);
-    for (Index i = 0; i < fitted; ++i) {
-        table.toggle(i);
-    }
     shop.effort.work += 0.15 * square(real(point.parameters.size())) * real(fitted + 5);
-    return table;
+    return {equations, point.parameters, fitted};
 }
 
 /// Toggles slots in both the table and the fraction's mask. Returns how many.

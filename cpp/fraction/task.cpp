@@ -6,7 +6,6 @@ namespace cfr {
 namespace {
 
 // More rows would tell structures apart a little better, but leave time to try fewer of them.
-constexpr Index kSearchRows = 6'000;
 constexpr std::uint64_t kRowStream = 1'000;
 
 }  // namespace

@@ -12,6 +12,8 @@
 
 namespace cfr {
 
+inline constexpr Index kSearchRows = 6'000;  ///< The most on which fractions are compared
+
 /// What all agents of a search share, and none changes.
 struct Task {
     Task(const Data& data, FractionOptions options);

@@ -51,8 +51,7 @@ void GpSearch::explore(const Budget& budget) {
         [&](Index i) { islands_[i].advance(task(), donors, budget); });
     for (const Island& island : islands_) {
         spend(island.effort());
-        std::for_each(island.children().begin(), island.children().end(),
-                      [&](const Tree& child) { offer(child); });
+        offer_all(island.children());
     }
     if (options_.statistics) {
         record(budget);

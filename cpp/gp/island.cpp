@@ -20,8 +20,6 @@ constexpr std::uint64_t kMostTries =
     3;  // Another start can find another optimum of the same shape.
 constexpr Index kDeepestRamp = 7;
 
-bool scores_better(const Tree& a, const Tree& b) { return a.score < b.score; }
-
 }  // namespace
 
 Island::Island(const GpOptions& options, Index capacity, std::uint64_t stream)

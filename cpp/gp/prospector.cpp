@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "trees/prices.hpp"
+
 namespace cfr {
 namespace {
 
@@ -27,8 +29,7 @@ Prospector::Prospector(const Tree& tree, const Bench& bench)
                                  jacobian_);
     jacobian_.col(count) = point_.residuals;
     Matrix equations = Matrix::Zero(count + 1, count + 1);
-    const ColumnSpan<double> columns{jacobian_.data(), rows, count + 1, rows};
-    add_products(columns, columns, equations);
+    add_gram(jacobian_, equations);
     bench.effort +=
         {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
     if (!gram_.factor(equations, std::clamp(1e-3 * tree.variance, 1e-10, 1e-2) *
@@ -72,7 +73,7 @@ void Prospector::consider(Index site, const Expression& part,
     const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
     const double slope = products(count) - own_step_.dot(overlap);
     const double price =
-        complexity_price(part, bench_.task) + 2.0 * real(part.count(Op::Constant)) + 3.0;
+        complexity_price(part, bench_) + 2.0 * real(part.count(Op::Constant)) + 3.0;
     const double gain = square(slope) / (fresh * variance_);
     const double worth = gain * std::sqrt(bench_.random.uniform() / price);
     if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {

@@ -142,7 +142,10 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
 
 void BeamSearch::persist(Archive& archive) {
     SentenceSearch::persist(archive);
-    archive(layers_, built_, length_, longest_, width_, waiting_, dropped_any_);
+    archive(length_, longest_, width_, waiting_, dropped_any_);
+    if (!archive.ended) {
+        archive(layers_, built_);
+    }
 }
 
 }  // namespace cfr::grammar

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "grammar/counting.hpp"
+
 namespace cfr::grammar {
 namespace {
 

@@ -110,7 +110,4 @@ std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vec
 /// Each term that has one piece less than this one, or a factor of another kind in a piece's place.
 std::vector<Term> varied(const Term& term, const Grammar& grammar);
 
-/// The number of models of each length up to the grammar's longest, from generating functions.
-std::vector<double> count_sentences(const Grammar& grammar);
-
 }  // namespace cfr::grammar

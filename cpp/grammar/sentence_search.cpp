@@ -38,7 +38,7 @@ void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, con
         fit(candidates[i], {1, 1, 15}, bench);
         trees[i] = finished(candidates[i], bench);
     });
-    std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+    offer_all(trees);
 }
 
 void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget& budget) {

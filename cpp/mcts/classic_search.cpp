@@ -11,14 +11,12 @@ namespace cfr::mcts {
 namespace {
 
 constexpr Index kPlayoutsInStep = 500;
+constexpr double kPlayoutWork = 300.0;
 constexpr std::size_t kRememberedRewards = 65'536;
 
 std::vector<Spelling::Token> classic_tokens(const TreeTask& task) {
-    std::vector<Spelling::Token> tokens;
-    for (const auto* operators : {&task.connectives, &task.functions}) {
-        std::transform(operators->begin(), operators->end(), std::back_inserter(tokens),
-                       [](Op op) { return Spelling::Token{op, {}}; });
-    }
+    std::vector<Spelling::Token> tokens =
+        operator_tokens(task.options.language, OperatorSet().set());
     for (const double value : {0.0, 1.0, 2.0}) {
         tokens.push_back({Op::Constant, Expression::fixed(value)});
     }
@@ -46,6 +44,7 @@ public:
 
     double reward(const State& state) {
         ++search_.playouts_;
+        bench->effort.work += kPlayoutWork;
         // Short expressions come up again and again.
         std::uint64_t hash = 0;
         for (const std::int16_t token : state.tokens) {
@@ -82,7 +81,8 @@ private:
         }
         curve_.assign(candidate_.expression);
         curve_.predict({}, prediction_);
-        ++bench->effort.evaluations;
+        bench->effort += {1, real(objective.rows()) *
+                                 (real(candidate_.expression.size()) * 0.2 + objective.row_work())};
         return objective.excess(objective.loss(prediction_));
     }
 

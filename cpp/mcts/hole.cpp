@@ -15,18 +15,26 @@ constexpr Index kWinners = 2;
 constexpr Index kMostInputs = 8;
 constexpr std::int32_t kToBeDrawn = -1;  // As the `input` of a constant
 
-std::vector<Spelling::Token> hole_tokens(const Hole& hole, const Bench& bench) {
-    const TreeTask& task = bench.task;
-    std::vector<Spelling::Token> tokens;
-    for (const auto* operators : {&task.connectives, &task.functions}) {
-        for (const Op op : *operators) {
-            // A fitted coefficient makes a difference of a sum.
-            if (hole.operators[static_cast<int>(op)] &&
-                (op != Op::Sub || !bench.language().is_affine())) {
-                tokens.push_back({op, {}});
-            }
+/// A subtree with most of the variables, so that the functions around it can be grown anew.
+Expression core_of(const Expression& expression, Random& random) {
+    const double enough = 0.8 * real(expression.count(Op::Variable));
+    std::vector<Index> roots;
+    for (Index i = 0; i < expression.size(); ++i) {
+        if (real(expression.subtree(i).count(Op::Variable)) >= enough) {
+            roots.push_back(i);
         }
     }
+    return expression.subtree(random.pick(roots));
+}
+
+std::vector<Spelling::Token> hole_tokens(const Hole& hole, const Bench& bench) {
+    const TreeTask& task = bench.task;
+    OperatorSet wanted = hole.operators;
+    if (bench.language().is_affine()) {
+        wanted.reset(
+            static_cast<int>(Op::Sub));  // A fitted coefficient makes a difference of a sum.
+    }
+    std::vector<Spelling::Token> tokens = operator_tokens(bench.language(), wanted);
     const Node drawn{Op::Constant, kToBeDrawn, 1.0};
     tokens.push_back({Op::Constant, {{drawn}}});
     for (const Index i :
@@ -37,7 +45,9 @@ std::vector<Spelling::Token> hole_tokens(const Hole& hole, const Bench& bench) {
     }
     if (hole.use == Hole::Use::Replace &&
         hole.host.expression.nodes[hole.root].op != Op::Constant) {
-        tokens.push_back({Op::Variable, hole.host.expression.subtree(hole.root)});
+        const Expression old = hole.host.expression.subtree(hole.root);
+        tokens.push_back(
+            {Op::Variable, bench.random.chance(0.6) ? core_of(old, bench.random) : old});
     }
     return tokens;
 }

@@ -11,7 +11,7 @@ namespace cfr::mcts {
 /// A place in a fitted tree where something new is to grow.
 struct Hole {
     enum class Use : std::uint8_t {
-        Replace,  ///< The old subtree is one of the leaves to choose from.
+        Replace,  ///< The old subtree, or its core, is one of the leaves to choose from.
         Add,
         Multiply,
     };

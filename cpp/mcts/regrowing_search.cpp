@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "mcts/monte_carlo.hpp"
+#include "mcts/sketch.hpp"
 #include "trees/restart.hpp"
 
 namespace cfr::mcts {
@@ -12,12 +13,16 @@ namespace {
 constexpr Index kPlayers = 8;
 constexpr Index kIdleTurns = 25;  // After which a player starts again
 constexpr Index kPlayoutsPerToken = 12;
-constexpr double kWorkInStep = 3e6;  // For each player
+constexpr Index kSketchPlayouts = 3'000;
+constexpr double kSketchChance = 0.2;
+constexpr double kWorkInStep = 6e6;  // For each player
 
 Hole cut_hole(const Tree& tree, Index idle, Index most_nodes, Random& random) {
     const Expression& expression = tree.expression;
     Hole hole{tree, expression.size() - 1, Hole::Use::Add};
-    if (expression.size() > 1 && !random.chance(0.25)) {
+    if (expression.size() > 1 && random.chance(0.1)) {
+        hole.use = Hole::Use::Replace;
+    } else if (expression.size() > 1 && !random.chance(0.25)) {
         hole.root = random.below(expression.size());
         const double draw = random.uniform();
         hole.use =
@@ -27,6 +32,35 @@ Hole cut_hole(const Tree& tree, Index idle, Index most_nodes, Random& random) {
     hole.most_tokens = 3 + random.below(3 + idle / 8);
     hole.most_nodes = most_nodes;
     return hole;
+}
+
+/// Any smooth function can mimic any other, so a law shows sooner among only a few.
+OperatorSet few_operators(double least_share, Random& random) {
+    const double share = random.uniform(least_share, least_share + 0.4);
+    OperatorSet operators;
+    for (const Operator& row : kOperators) {
+        const bool basic =
+            row.op == Op::Add || row.op == Op::Sub || row.op == Op::Mul || row.op == Op::Square;
+        operators[static_cast<int>(row.op)] = basic || random.chance(share);
+    }
+    return operators;
+}
+
+/// Plays so many playouts at most, by the kind of search that the options name.
+template <class Game>
+void play(Game& game, Index playouts, const Options& options, const Bench& bench) {
+    const auto stop = [&] { return game.playouts() >= playouts || bench.budget.expired(); };
+    if (options.nesting > 0) {
+        for (std::vector<int> line; !stop(); line.clear()) {
+            nested_search(game, {}, static_cast<int>(options.nesting), bench.random, stop, line);
+        }
+        return;
+    }
+    const double memory = options.memory / real(kPlayers * options.trees.breadth);
+    GameTree<Game> tree(game, {}, {false, options.exploration, memory});
+    while (!stop() && !tree.exhausted()) {
+        tree.iterate(bench.random);
+    }
 }
 
 }  // namespace
@@ -45,45 +79,39 @@ double RegrowingSearch::share_done() const {
 void RegrowingSearch::restart(Player& player) const {
     Random& random = player.random;
     player.most_nodes = draw_size_limit(options_.trees.language, random, 0.7);
-    player.operators.set();
-    if (!random.chance(0.6)) {
-        player.tree = start_from(front(), player.most_nodes, random);
-    } else {
-        // Any smooth function can mimic any other, so a law shows sooner among only a few.
-        const double share = random.uniform(0.0, 0.4);
-        for (const Operator& row : kOperators) {
-            const bool basic =
-                row.op == Op::Add || row.op == Op::Sub || row.op == Op::Mul || row.op == Op::Square;
-            player.operators[static_cast<int>(row.op)] = basic || random.chance(share);
-        }
-        player.tree = front().entries().front().model;
-    }
+    const bool afresh = random.chance(0.6);
+    player.operators = afresh ? few_operators(0.0, random) : OperatorSet().set();
+    player.tree =
+        afresh ? front().entries().front().model : start_from(front(), player.most_nodes, random);
     player.idle = 0;
+}
+
+std::vector<Tree> RegrowingSearch::regrow(Player& player, Index allowance,
+                                          const Bench& bench) const {
+    Hole hole = cut_hole(player.tree, player.idle, player.most_nodes, player.random);
+    hole.operators = player.operators;
+    HoleGame game(hole, bench);
+    const Index most = kPlayoutsPerToken * hole.most_tokens *
+                       std::max<Index>(1, options_.nesting * options_.nesting);
+    play(game, std::min(allowance, most), options_, bench);
+    player.playouts += game.playouts();
+    ++player.idle;
+    return game.winners();
+}
+
+std::vector<Tree> RegrowingSearch::sketch(const Bench& bench) const {
+    const OperatorSet operators = few_operators(0.35, bench.random);
+    SketchGame game(operators, 5 + bench.random.below(3), bench);
+    play(game, kSketchPlayouts, options_, bench);
+    return game.winners();
 }
 
 void RegrowingSearch::take_turn(Player& player, Index allowance, const Budget& budget) const {
     const Bench bench{task(), task().sample, player.random, player.effort, budget};
-    Hole hole = cut_hole(player.tree, player.idle, player.most_nodes, player.random);
-    hole.operators = player.operators;
-    HoleGame game(hole, bench);
-    const Index most =
-        std::min<Index>(allowance, kPlayoutsPerToken * hole.most_tokens *
-                                       std::max<Index>(1, options_.nesting * options_.nesting));
-    const auto stop = [&] { return game.playouts() >= most || budget.expired(); };
-    if (options_.nesting > 0) {
-        for (std::vector<int> line; !stop(); line.clear()) {
-            nested_search(game, {}, static_cast<int>(options_.nesting), player.random, stop, line);
-        }
-    } else {
-        GameTree<HoleGame> tree(
-            game, {}, {false, options_.exploration, options_.memory / real(length(players_))});
-        while (!stop() && !tree.exhausted()) {
-            tree.iterate(player.random);
-        }
-    }
-    player.playouts += game.playouts();
-    ++player.idle;
-    for (const Tree& tree : game.winners()) {
+    // Nothing so plain fits rough data better than a tree with fitted constants does.
+    const bool sketches = front().chosen().model.variance < kLawlikeVariance &&
+                          bench.language().is_affine() && player.random.chance(kSketchChance);
+    for (const Tree& tree : sketches ? sketch(bench) : regrow(player, allowance, bench)) {
         if (is_wanted(tree)) {
             player.found.push_back(tree);
         }
@@ -108,7 +136,9 @@ void RegrowingSearch::explore(const Budget& budget) {
     // Short steps at first, since a portfolio may have only a little work to give.
     const double work = std::min(kWorkInStep, 1e5 + 0.3 * effort().work / real(length(players_)));
     // Equal work, so that the players with small trees get many more turns.
-    parallel_for(length(players_), options_.trees.threads, [&](Index i) {
+    // The last turn overruns that work, and by more the larger the tree.
+    const auto size = [&](Index i) { return players_[i].tree.expression.size(); };
+    parallel_for_by_cost(length(players_), options_.trees.threads, size, [&](Index i) {
         Player& player = players_[i];
         const Index allowance = (left + i) / length(players_);
         while (player.playouts < allowance && player.effort.work < work &&
@@ -119,8 +149,7 @@ void RegrowingSearch::explore(const Budget& budget) {
     for (const Player& player : players_) {
         playouts_ += player.playouts;
         spend(player.effort);
-        std::for_each(player.found.begin(), player.found.end(),
-                      [&](const Tree& tree) { offer(tree); });
+        offer_all(player.found);
     }
 }
 

@@ -36,6 +36,8 @@ private:
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return 2e8; }
     void restart(Player& player) const;
+    std::vector<Tree> regrow(Player& player, Index allowance, const Bench& bench) const;
+    [[nodiscard]] std::vector<Tree> sketch(const Bench& bench) const;
     void take_turn(Player& player, Index allowance, const Budget& budget) const;
 
     Options options_;

@@ -58,4 +58,16 @@ std::size_t Spelling::spell_from(const State& state, std::size_t position,
     return position;
 }
 
+std::vector<Spelling::Token> operator_tokens(const Language& language, const OperatorSet& wanted) {
+    std::vector<Spelling::Token> tokens;
+    for (const int operands : {2, 1}) {
+        for (const Op op : language.with_arity(operands)) {
+            if (wanted[static_cast<int>(op)]) {
+                tokens.push_back({op, {}});
+            }
+        }
+    }
+    return tokens;
+}
+
 }  // namespace cfr::mcts

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "expression/expression.hpp"
+#include "expression/language.hpp"
 
 namespace cfr::mcts {
 
@@ -51,5 +51,8 @@ private:
     Index most_tokens_;
     std::array<std::vector<int>, 4> moves_;  ///< None, then those of at most 0, 1 and 2 operands
 };
+
+/// A token for each of the language's operators that is `wanted`.
+std::vector<Spelling::Token> operator_tokens(const Language& language, const OperatorSet& wanted);
 
 }  // namespace cfr::mcts

@@ -109,7 +109,7 @@ void Portfolio::explore(const Budget& budget) {
         true);
     for (Index i = 0; i < length(members_); ++i) {
         spend(efforts[i]);
-        std::for_each(found[i].begin(), found[i].end(), [&](const Tree& tree) { offer(tree); });
+        offer_all(found[i]);
     }
 }
 

@@ -174,7 +174,7 @@ void PowerLawSearch::explore(const Budget& budget) {
         }
     });
     for (const std::vector<Tree>& trees : rounded) {
-        std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+        offer_all(trees);
     }
 }
 

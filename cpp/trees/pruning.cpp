@@ -6,6 +6,7 @@
 
 #include "expression/interval.hpp"
 #include "fit/stepwise.hpp"
+#include "trees/prices.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
@@ -61,10 +62,7 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     Matrix equations = fitting.problem.linearise(point);
     equations.diagonal().head(count) +=
         std::clamp(1e-5 * tree.variance, 1e-13, 1e-4) * damping_metric(equations, 0.0);
-    Stepwise table(equations, point.parameters);
-    for (Index i = 0; i < count; ++i) {
-        table.toggle(i);
-    }
+    Stepwise table(equations, point.parameters, count);
     // An exact fit has only rounding error to weigh a constant against, so it tries its weakest.
     const double variance = fitting.problem.variance(point, count);
     const bool exact = tree.variance < 1e-18;
@@ -74,8 +72,7 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     for (Index i = 0; i < count; ++i) {
         const Expression lost =
             tree.expression.subtree(product_around(tree.expression, program.parameter_nodes[i]));
-        const double saving =
-            complexity_price(lost, bench.task) + 2.0 * real(lost.count(Op::Constant));
+        const double saving = complexity_price(lost, bench) + 2.0 * real(lost.count(Op::Constant));
         if (const double worth = table.stake(i) / (variance * saving); worth < lowest) {
             lowest = worth;
             weakest = i;

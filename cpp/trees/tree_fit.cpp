@@ -6,19 +6,12 @@
 #include "expression/interval.hpp"
 #include "fit/evidence.hpp"
 #include "trees/description_length.hpp"
+#include "trees/prices.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
-constexpr double kWildnessPrice = 12.0;
-constexpr double kLooseBounds = 100.0;
-constexpr double kNodePrice = 1.6;
-constexpr double kLeastGain = 0.0025;
-constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends; half if algebraic
-constexpr double kNonlinearityPrice = 12.0;  // For the search having had its pick of so many
-constexpr double kSingleDownTo = 1e-8;       // The variance below which its rounding would show
-constexpr Index kBoxesInSearch = 32;
+constexpr double kSingleDownTo = 1e-8;  // The variance below which its rounding would show
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
     const Scaling& scaling = bench.task.data.scaling;
@@ -30,75 +23,40 @@ TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision p
             projected ? &bench.rows.objective : nullptr};
 }
 
-bool is_linear(const Expression& expression) {
-    // The degree, with anything that is no polynomial as 2.
-    return 1 >= fold<Index>(expression, [](const Node& node, Index a, Index b) -> Index {
-               switch (node.op) {
-                   case Op::Constant:
-                       return 0;
-                   case Op::Variable:
-                       return 1;
-                   case Op::Add:
-                   case Op::Sub:
-                   case Op::Neg:
-                       return std::max(a, b);
-                   default:
-                       return node.op == Op::Mul ? a + b : 2;
-               }
-           });
-}
-
-double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
-    if (const double rows = real(bench.rows.count()); bench.rows.objective.is_akaike()) {
-        // Too many parameters for the correction: bad, but better than no model at all.
-        return rows * std::log(spread) +
-               std::min(akaike_penalty(real(parameters), rows), 1e6 * real(parameters));
-    }
-    // The closer the fit, the more digits each parameter has had to be tuned to.
-    const double digits_price = std::clamp(-std::log(spread) - 2.0, 0.0, 12.0) * real(parameters);
-    return misfit_score(spread, real(parameters), real(bench.rows.count())) + digits_price +
-           complexity_price(tree.expression, bench.task) +
-           (is_linear(tree.expression) ? 0.0 : kNonlinearityPrice);
-}
-
-/// How far a tree may soar between the rows, as exp(50·cos(x)) does, on a logarithmic scale. Its
-/// bounds are often loose by a good deal, so that much is free.
-double spike_height(const Tree& tree, double target_range, const Bench& bench) {
-    const Interval bounds = enclose(tree.expression, bench.task.data.box);
-    const double height =
-        (bounds.high - bounds.low) / (target_range * bench.rows.objective.target_scale());
-    return height > kLooseBounds && height < kInfinity ? std::log(height / kLooseBounds) : 0.0;
-}
-
-/// For having a pole, or straying far from the target's range, just beyond the rows.
-double wildness_price(const Tree& tree, const Vector& parameters, const Bench& bench) {
+double price_of_wildness(const Tree& tree, const Vector& parameters, const Bench& bench) {
     TreeCurve curve(tree.expression, bench.task.options.tables->outskirts,
                     curve_options(tree, bench, Precision::Fast));
     Array prediction;
     curve.predict(parameters, prediction);
-    const auto target = bench.rows.objective.target().head(bench.rows.count());
-    const double low = target.minCoeff();
-    const double high = target.maxCoeff();
-    const Array beyond =
-        ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
-    const bool defined =
-        tree.vouched_for ||
-        certify(tree.expression, bench.task.options.tables->margin, kBoxesInSearch / 4).poles ==
-            Poles::None;
-    const double worst =
-        defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), 10.0) : 100.0;
-    // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
-    const double doubt =
-        tree.variance < kLawlikeVariance
-            ? std::min(1.0, 20.0 * square(real(parameters.size())) / real(bench.rows.count()))
-            : 1.0;
-    return kWildnessPrice * doubt *
-           (std::log1p(worst) + 0.25 * spike_height(tree, high - low, bench));
+    return wildness_price(tree, prediction, parameters.size(), bench);
 }
 
 double price_of_pole(const Tree& tree, const Bench& bench) {
     TreeFitting fitting(tree, bench, Precision::Full);
     return fitting.problem.price_of_pole(fitting.problem.at(fitting.start));
+}
+
+/// Drops the offsets and coefficients on the longest path, from the root, while it is too long.
+Expression within_depth(Expression expression, Index most_depth) {
+    for (Index node = expression.size() - 1;
+         expression.size() > most_depth && expression.depth() > most_depth;) {
+        const Op op = expression.nodes[node].op;
+        if (arity(op) == 0) {
+            break;
+        }
+        const Expression right = expression.subtree(node - 1);
+        const Index left_root = node - 1 - right.size();
+        const Expression left = arity(op) == 2 ? expression.subtree(left_root) : right;
+        const bool drops_left = left.nodes.back().op == Op::Constant;
+        if ((op == Op::Add || op == Op::Mul) &&
+            (drops_left || right.nodes.back().op == Op::Constant)) {
+            expression = expression.replaced(node, drops_left ? right : left);
+            node = expression.size() - 1;
+        } else {
+            node = left.depth() > right.depth() ? left_root : node - 1;
+        }
+    }
+    return expression;
 }
 
 }  // namespace
@@ -108,20 +66,6 @@ TreeFitting::TreeFitting(const Tree& tree, const Bench& bench, Precision precisi
       problem(curve, bench.rows.objective, bench.effort, softness),
       start(curve.program().read(tree.expression)) {
     bench.effort.work += 1'500.0;
-}
-
-double complexity_price(const Expression& expression, const TreeTask& task) {
-    const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
-                         expression.count(Op::Mul) - expression.count(Op::Variable) -
-                         expression.count(Op::Constant);
-    const Index algebraic =
-        expression.count(Op::Div) + expression.count(Op::Square) + expression.count(Op::Sqrt);
-    // However many rows there are, a node must lower the error by a share that a reader would
-    // notice.
-    const double node_price = kNodePrice + kLeastGain * real(task.sample.count());
-    return node_price * real(expression.size()) +
-           kFunctionPrice * (real(curved) - 0.5 * real(algebraic)) +
-           std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable));
 }
 
 std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, Purpose purpose) {
@@ -135,6 +79,10 @@ std::optional<Tree> make_tree(const Expression& expression, const Bench& bench, 
                         ? without_idle_constants(expression, bench.language())
                         : expression,
                     canonical.shape};
+    }
+    Expression shallow = within_depth(std::move(canonical.expression), bench.language().most_depth);
+    if (bench.language().allows_but_for_size(shallow)) {
+        return Tree{std::move(shallow), canonical.shape};
     }
     return std::nullopt;
 }
@@ -194,12 +142,24 @@ void assess(Tree& tree, const Bench& bench) {
     tree.safe = tree.vouched_for ||
                 certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
-    const double spread = objective.spread(left_out);
+    // Constants that all but cancel, as in c/x - d far from 0, hide their leverage in the rounding.
+    const double least_growth =
+        by_length || objective.is_akaike()
+            ? 1.0
+            : average_left_out_growth(real(point.parameters.size()), real(objective.rows()));
+    const double spread =
+        std::max(objective.spread(left_out), objective.spread(point.prediction, least_growth));
     const double risk =
-        objective.is_exact(spread) ? 0.0 : wildness_price(tree, point.parameters, bench);
+        objective.is_exact(spread) ? 0.0 : price_of_wildness(tree, point.parameters, bench);
     const double merit = by_length ? 2.0 * description_length(tree, bench).total()
                                    : score_of(tree, spread, point.parameters.size(), bench);
     tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(tree, bench)));
+}
+
+Expression weighed(const Expression& sum, const Bench& bench) {
+    Tree tree{sum + 0.0};
+    fit(tree, 0, 0.0, bench, Precision::Projected);
+    return std::move(tree.expression);
 }
 
 double loss_of(const Tree& tree, const Bench& bench) {

@@ -42,13 +42,13 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench,
 /// or isn't finite on a row, gets no score.
 void assess(Tree& tree, const Bench& bench);
 
+/// A weighted sum with an offset added, and only that and the weights fitted.
+Expression weighed(const Expression& sum, const Bench& bench);
+
 /// The loss alone, in double precision.
 double loss_of(const Tree& tree, const Bench& bench);
 
 /// An expression's raw values on the rows.
 Array values_of(const Expression& expression, const Bench& bench);
-
-/// What the score charges for an expression's nodes.
-double complexity_price(const Expression& expression, const TreeTask& task);
 
 }  // namespace cfr

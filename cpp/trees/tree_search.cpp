@@ -26,8 +26,8 @@ void assess_plainly(Tree& tree, const Bench& bench) {
     tree.loss = bench.language().allows(tree.expression) ? loss_of(tree, bench) : kInfinity;
     tree.score = real(bench.rows.count()) * std::log(bench.rows.objective.excess(tree.loss));
     if (bench.rows.objective.is_akaike()) {
-        tree.score +=
-            akaike_penalty(real(tree.expression.count(Op::Constant)), real(bench.rows.count()));
+        tree.score += capped_akaike_penalty(real(tree.expression.count(Op::Constant)),
+                                            real(bench.rows.count()));
     }
 }
 
@@ -57,10 +57,13 @@ void TreeSearch::offer(const Tree& tree) {
     }
 }
 
+void TreeSearch::offer_all(const std::vector<Tree>& trees) {
+    std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+}
+
 void TreeSearch::round_contenders(const Budget& budget) {
     std::vector<Tree> trees = std::exchange(contenders_, {});
-    std::stable_sort(trees.begin(), trees.end(),
-                     [](const Tree& a, const Tree& b) { return a.score < b.score; });
+    std::stable_sort(trees.begin(), trees.end(), scores_better);
     if (rounded_shapes_.size() > kMostRoundedShapes) {
         rounded_shapes_.clear();
     }
@@ -77,7 +80,7 @@ void TreeSearch::round_contenders(const Budget& budget) {
         chosen[i] = shortened(std::move(chosen[i]), bench);
     });
     rounding_work_ += effort_.work - before;
-    std::for_each(chosen.begin(), chosen.end(), [&](const Tree& tree) { offer(tree); });
+    offer_all(chosen);
 }
 
 Tree TreeSearch::first_tree(const Bench& bench) { return constant_tree(bench); }
@@ -90,15 +93,13 @@ void TreeSearch::begin(const Bench& bench) {
         fit(given, 0, 0.0, bench, Precision::Plain);
         assess(given, bench);
         // If it is only a part of the whole, a fit without an offset would bend it out of shape.
-        Tree part{1.0 * start + 0.0};
-        fit(part, 0, 0.0, bench, Precision::Projected);
-        for (const Expression& each : {start, part.expression}) {
+        for (const Expression& each : {start, weighed(1.0 * start, bench)}) {
             if (std::optional<Tree> tree = adopted(each, bench)) {
                 trees.push_back(std::move(*tree));
             }
         }
     }
-    std::for_each(trees.begin(), trees.end(), [&](const Tree& tree) { offer(tree); });
+    offer_all(trees);
     trees.erase(std::remove_if(trees.begin(), trees.end(),
                                [](const Tree& tree) { return !(tree.score < kInfinity); }),
                 trees.end());
@@ -140,22 +141,17 @@ std::vector<Tree> TreeSearch::trees() const {
 }
 
 std::vector<Tree> TreeSearch::polished_trees(const Budget& budget) {
-    for (double score = kInfinity; front_.chosen().merit.score < score - 1.0;) {
-        score = front_.chosen().merit.score;
-        for (const Tree& smaller : smaller_trees(front_.chosen().model, bench(budget))) {
-            offer(smaller);
-        }
-    }
+    front_.until_choice_stays(
+        [&](const Tree& chosen) { offer_all(smaller_trees(chosen, bench(budget))); });
     std::vector<Tree> polished = trees();
     parallel_for(length(polished), task_.options.threads, [&](Index i) {
         Random unused(0, 0);
         Effort uncounted;
         polished[i] = tidied(polished[i], {task_, task_.sample, unused, uncounted, budget});
     });
-    const auto by_score = [](const Tree& a, const Tree& b) { return a.score < b.score; };
-    polished.insert(
-        polished.begin(),
-        refitted(*std::min_element(polished.begin(), polished.end(), by_score), bench(budget)));
+    polished.insert(polished.begin(),
+                    refitted(*std::min_element(polished.begin(), polished.end(), scores_better),
+                             bench(budget)));
     // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
     const Tree& closest = front_.entries().back().model;
     if (!task_.sample.objective.is_exact_loss(closest.loss)) {
@@ -190,12 +186,8 @@ void TreeSearch::finish(const Budget& budget) {
 }
 
 double TreeSearch::finishing_work() const {
-    Index nodes = 0;
-    for (const auto& entry : front_.entries()) {
-        nodes += entry.merit.size;
-    }
     const bool polishes = !task_.options.classic && !front_.entries().empty();
-    return settling_work(4 * nodes, task_.data) +
+    return settling_work(4 * front_.total_size(), task_.data) +
            (polishes ? tree_polishing_work(front_.chosen().merit.size, task_) : 0.0);
 }
 

@@ -31,6 +31,7 @@ public:
 
     /// A tree must have been scored under the same options. Restarts draw on what the front takes.
     void offer(const Tree& tree);
+    void offer_all(const std::vector<Tree>& trees);
 
     /// After `finish`.
     [[nodiscard]] const Front<FoundTree>& result() const { return result_; }

@@ -6,7 +6,6 @@
 namespace cfr {
 namespace {
 
-constexpr Index kSampleRows = 3'000;
 constexpr Index kGlanceRows = 160;
 constexpr Index kOutskirtRows = 128;
 constexpr double kStretch = 1.5;
@@ -33,7 +32,9 @@ Box make_margin(const Data& data, const TreeRows& sample) {
     return margin;
 }
 
-/// Rows pushed away from the centre: first those that are extreme in some input, then random ones.
+/// Rows pushed away from the centre: first those that are extreme in some input, then random ones,
+/// most of which get one input from beyond its range. They don't depend on the seed, so that the
+/// scores of repeated runs can be compared.
 TreeTable make_outskirts(const Data& data, const TreeRows& sample, const Box& margin,
                          Random random) {
     const Index inputs = data.inputs.cols();
@@ -49,6 +50,12 @@ TreeTable make_outskirts(const Data& data, const TreeRows& sample, const Box& ma
             const bool pushed = i < extremes ? j == i / 2 : random.chance(0.3);
             points(i, j) =
                 pushed ? std::max(pushed_out(raw(row, j), j, data), margin.low[j]) : raw(row, j);
+        }
+        // A steep factor can hide behind another that happens to vanish on the extreme row.
+        if (i >= extremes && i % 4 != 0) {
+            const Index j = random.below(inputs);
+            points(i, j) =
+                random.chance(0.6) ? 2.0 * margin.high[j] - data.box.high[j] : margin.low[j];
         }
     }
     return {view_of(points), row_range(0, kOutskirtRows), data.scaling.centre};
@@ -84,7 +91,7 @@ TreeTables::TreeTables(const Data& data, const TreeOptions& options)
       glance(data, *options.objective,
              data.at_most(kGlanceRows, Random(options.seed, kSampleStream + 2))),
       margin(make_margin(data, sample)),
-      outskirts(make_outskirts(data, sample, margin, Random(options.seed, kSampleStream + 1))) {}
+      outskirts(make_outskirts(data, sample, margin, Random(0, kSampleStream + 1))) {}
 
 TreeTask::TreeTask(const Data& data, const TreeOptions& options)
     : data(data),

@@ -14,6 +14,8 @@
 
 namespace cfr {
 
+inline constexpr Index kSampleRows = 3'000;  ///< The most on which trees are compared
+
 struct TreeTables;
 
 /// What every search over trees is told. Python's option table has the meanings and defaults.
@@ -104,5 +106,7 @@ struct Tree {
         archive(expression, shape, variance, estimate, score, loss, safe, vouched_for);
     }
 };
+
+inline bool scores_better(const Tree& a, const Tree& b) { return a.score < b.score; }
 
 }  // namespace cfr

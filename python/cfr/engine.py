@@ -22,6 +22,8 @@ from cfr.signals import sigterm_as_ctrl_c
 
 AnyRun = TypeVar("AnyRun", Result, TeamResult)
 
+_SMALLEST_TARGET = 1e-130
+
 
 class Engine:
     """A search method and its options, which are checked at once. It keeps no state between fits.
@@ -91,6 +93,8 @@ class Engine:
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
     def _run(self, job: Job, notify: Callable[[Sequence[str]], None] | None = None) -> Result:
+        if 0 < max(job.rows.y.max(), -job.rows.y.min()) < _SMALLEST_TARGET:
+            raise InputError("the errors' squares would round to 0: rescale the target")
         return self._with_checkpoint(job, partial(self._search, notify=notify))
 
     def _search(self, job: Job, notify: Callable[[Sequence[str]], None] | None) -> Result:

@@ -65,7 +65,7 @@ def test_a_resume_is_told_once_before_the_search(cli, monkeypatch):
     from cfr.searches.job import Job
 
     write_csv("data.csv", {"x": X, "y": np.sin(X)})
-    assert "went on" not in cli(f"{GP} --checkpoint state").err
+    assert "resumed" not in cli(f"{GP} --checkpoint state").err
     supervision = Job.supervision
 
     def marked(*args, **options):

@@ -30,8 +30,8 @@ def test_extreme_units_of_the_inputs(method, k):
 
 @pytest.mark.parametrize(("low", "width"), [(1e3, 10), (1.7e9, 1e6)])
 def test_large_offsets(method, low, width):
-    x = low + width * RNG.random(100)
-    assert cfr.Engine(method).fit(x, 2 * x + 3).model.formula() == "2.0*x0 + 3.0"
+    for x in low + width * np.random.default_rng(1).random((4, 100)):
+        assert cfr.Engine(method).fit(x, 2 * x + 3).model.formula() == "2.0*x0 + 3.0"
 
 
 def test_constant_and_duplicate_columns(method):
@@ -97,3 +97,9 @@ def test_extreme_units_in_a_normalised_classic_fraction(k):
     line = brief("classic cfr", normalisation="z-score", depth=0, generations=20)
     coefficients = line.fit(X[:, 0], k * (2 * X[:, 0] + 3)).model.fraction.coefficients[0]
     assert coefficients / k == pytest.approx([2, 3])
+
+
+@pytest.mark.parametrize("method", CLASSICS)
+def test_a_target_of_zeros_is_not_called_exact_before_it_is(method):
+    result = brief(method).fit(X, np.zeros(100))
+    assert result.stop_reason != "exact" or np.abs(result.model.predict(X)).max() < 1e-10

@@ -60,7 +60,7 @@ def test_a_broken_run_ends_as_an_unbroken_one(name, tmp_path):
     for _ in range(2):  # The second time, it has finished.
         result = engine.fit(X, Y)
         assert outcome(result) == outcome(whole)
-    assert "went on from the checkpoint" in result.notices[0]
+    assert "resumed from the checkpoint" in result.notices[0]
 
 
 def test_it_goes_on_and_does_not_start_again(tmp_path):
@@ -153,7 +153,7 @@ def test_the_samples_of_format_1_go_on(method, effort, tmp_path):
     saved = cfr.load(sample)
     result = cfr.Engine(method, effort=effort, checkpoint=tmp_path / "state").fit(x, y)
     assert result.stop_reason in ("work", "converged")
-    assert "went on" in result.notices[0]
+    assert "resumed" in result.notices[0]
     assert np.isfinite(saved.predict(x)).all()
 
 
@@ -182,10 +182,18 @@ def test_a_signal_and_then_the_same_command(sent, tmp_path):
     assert json.loads(ended.stdout)["formula"] == whole.model.formula()
 
 
-def test_a_time_limit_is_not_spent_twice(tmp_path):
-    engine = cfr.Engine("gp", time_limit=0.2, checkpoint=tmp_path / "state")
+@pytest.mark.parametrize(
+    ("limits", "reason"),
+    [
+        ({"time_limit": 0.2}, "time"),
+        ({"time_limit": 0.2, "generations": 10**9}, "time"),
+        ({"time_limit": 600, "effort": 0.02}, "work"),
+    ],
+)
+def test_an_ended_run_takes_no_more_steps_and_keeps_its_reason(limits, reason, tmp_path):
+    engine = cfr.Engine("gp", checkpoint=tmp_path / "state", **limits)
     first, again = engine.fit(X, Y), engine.fit(X, Y)
-    assert (again.steps, again.stop_reason) == (first.steps, "time")
+    assert (again.steps, again.stop_reason) == (first.steps, reason)
 
 
 def test_the_loss_sees_only_the_rows_that_count(tmp_path):
@@ -194,3 +202,9 @@ def test_the_loss_sees_only_the_rows_that_count(tmp_path):
 
     engine = cfr.Engine(generations=2, loss=loss, checkpoint=tmp_path / "state")
     assert engine.fit(X, Y, weights=np.arange(150.0)).steps == 2
+
+
+def test_an_ended_beam_search_saves_no_candidates(tmp_path):
+    engine = cfr.Engine("grammar", effort=0.4, checkpoint=tmp_path / "state")
+    engine.fit(X, Y)
+    assert (tmp_path / "state").stat().st_size < 100_000

@@ -67,7 +67,7 @@ def test_the_size_limit_holds(method, size):
 
 
 @TREES
-@pytest.mark.parametrize("depth", [2, 3])
+@pytest.mark.parametrize("depth", [1, 2, 3])
 def test_the_depth_limit_holds(method, depth):
     assert max(height for *_, height in nodes_of(brief(method, max_depth=depth))) == depth
 
@@ -80,7 +80,8 @@ def test_the_depth_limit_holds(method, depth):
 )
 def test_a_forbidden_nesting_is_kept_out(method, outer, inner, y):
     def nests(**options):
-        nodes = nodes_of(brief(method, operators="add,mul,sin", **options), [y, Y])
+        engines = (brief(method, operators="add,mul,sin", seed=seed, **options) for seed in (1, 13))
+        nodes = [node for engine in engines for node in nodes_of(engine, [y, Y])]
         return any(name == outer and inner in inside for name, inside, _ in nodes)
 
     assert nests()
@@ -94,3 +95,18 @@ def test_the_depth_limit_holds_for_a_filled_template(method):
         return max(height for *_, height in nodes_of(engine, [Y]))
 
     assert depth(max_depth=4) <= 4 < depth()
+
+
+def test_classic_gp_keeps_its_default_depth():
+    assert max(height for *_, height in nodes_of(brief("classic gp", generations=60), [Y])) <= 7
+
+
+@pytest.mark.parametrize("method", ["auto", "gp", "mcts"])
+@pytest.mark.parametrize(
+    ("law", "depth"),
+    [("x0*x1", 1), ("2.0*x0", 1), ("sin(x0)", 1), ("x0*x1 + x2", 2), ("x0*x1/x2", 2)],
+)
+def test_a_law_that_just_fits_the_depth_limit_is_found(method, law, depth):
+    y = eval(law, {"sin": np.sin, "x0": A, "x1": B, "x2": C})
+    model = brief(method, max_depth=depth, effort=0.25).fit(X, y).model
+    np.testing.assert_allclose(model.predict(X), y, rtol=1e-10)

@@ -172,9 +172,10 @@ def test_a_loss_must_give_a_number_for_each_row(method):
         short(method, loss=lambda y, f: np.mean((y - f) ** 2)).fit(X, Y)
 
 
-def test_a_target_whose_square_overflows_is_refused(method):
+@pytest.mark.parametrize("unit", [1e-170, 1e160])
+def test_a_target_whose_square_is_out_of_range_is_refused(method, unit):
     with pytest.raises(cfr.InputError, match="rescale the target"):
-        short(method).fit(X, 1e160 * Y)
+        short(method).fit(X, unit * Y)
 
 
 def test_a_row_of_weight_zero_has_no_say(method):

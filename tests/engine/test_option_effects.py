@@ -59,10 +59,7 @@ PAIRS = [
     (method, name)
     for method in METHODS + CLASSICS
     for name in brief(method).settings.options
-    if name not in NEUTRAL | OWN
-    and not (method in CLASSICS and name == "preset")
-    # An effort doesn't yet end a run of mcts under the classic preset.
-    and (method, name) not in {("classic mcts", "effort"), ("mcts", "preset")}
+    if name not in NEUTRAL | OWN and not (method in CLASSICS and name == "preset")
 ]
 
 

@@ -51,6 +51,8 @@ def test_a_start_is_built_on_and_brings_its_operators(method):
     ("method", "options", "message"),
     [
         ("gp", {"start": "sin(x0)", "operators": "add,mul"}, "uses 'sin'"),
+        ("grammar", {"start": "sin(x0)", "grammar": "polynomial"}, "uses 'sin'"),
+        ("grammar", {"start": "exp(x0)", "factors": "input,cos"}, "uses 'exp'"),
         ("gp", {"start": "x0*x1 + x2", "max_size": 3}, "5 nodes"),
         ("gp", {"start": "sin(sin(x0))", "forbid": "sin:sin"}, "breaks"),
         ("gp", {"start": "log(x0 - 2)"}, "isn't finite"),

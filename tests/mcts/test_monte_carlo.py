@@ -51,6 +51,28 @@ def test_a_law_is_found_with_its_constants(law, nesting):
     np.testing.assert_allclose(result.model.predict(2 * X), eval(law, vars(np) | wider), atol=1e-8)
 
 
+@pytest.mark.parametrize(
+    "law", ["cos(x0 + x0**2) + exp(x0)", "x0**2/(exp(x0) - 1)", "3*sin(exp(x0))*log(x0 + 1) + 2"]
+)
+def test_a_plain_law_is_told_from_its_many_close_mimics(law):
+    x = np.linspace(0.1, 1, 100)
+    model = fit(x, eval(law, vars(np) | {"x0": x}), effort=1).model
+    np.testing.assert_allclose(model.predict(3 * x), eval(law, vars(np) | {"x0": 3 * x}), rtol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_gets_going_where_no_one_term_explains_much(seed):
+    x = np.random.default_rng(seed).uniform(-3, 3, (1_000, 7))
+    y = 10 / (5 + np.square(x).sum(axis=1))
+    assert fit(x, y, effort=0.2, seed=seed).chosen.loss < 0.5 * y.var()
+
+
+def test_classic_ends_with_its_effort():
+    short, long = (fit(preset="classic", effort=effort) for effort in (1e-3, 1e-2))
+    assert short.stop_reason == long.stop_reason == "work"
+    assert 5 < long.visited / short.visited < 20
+
+
 @pytest.mark.parametrize("unit", [1e-20, 1e20])
 def test_the_reward_has_no_scale(unit):
     assert fit(y=unit * Y, iterations=5_000).chosen.loss / unit**2 < 0.01

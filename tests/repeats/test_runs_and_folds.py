@@ -181,7 +181,7 @@ def test_a_killed_fit_goes_on(tmp_path, performed):
     (own_file,) = Path(f"{path}.jobs").glob("run4_*")
     resumed = fit("gp", checkpoint=path, **options)
     assert [task.options["checkpoint"] for task in performed] == [str(own_file)]
-    assert resumed.notices == (f"went on from the checkpoint {path}",)
+    assert resumed.notices == (f"resumed from the checkpoint {path}",)
     assert essence(resumed) == essence(fit("gp", **options))
     assert list(tmp_path.iterdir()) == [path]
 

@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from cfr import _core
 from cfr.result import FrontEntry, Result, front_of
 from cfr.searches.job import Job
 
-# The rows on which a search scores, and the share of the loss that a node must save in as many:
-# see kSampleRows and complexity_price for trees, and kSearchRows and default_score for fractions.
-_TREES = 3_000, 3e-3
-_FRACTIONS = 6_000, 2.5e-4
+# The rows on which a search scores, and the share of the loss that a node must save in as many.
+# Fractions pay for their parameters, which comes to about that much for each node.
+_TREE_ROWS = _core.TREE_SAMPLE_ROWS
+_TREES = _TREE_ROWS, _core.tree_node_price(_TREE_ROWS) / _TREE_ROWS
+_FRACTIONS = _core.FRACTION_SAMPLE_ROWS, 2.5e-4
 _EXACT = 1e-20  # Of the smallest model's loss. Below it, only rounding tells fits apart.
 
 

@@ -123,7 +123,7 @@ class Job:
         left_out = f"{self.objective} leaves out {counted(zeros, 'row')} where the target is 0"
         notices = [left_out] if zeros else []
         if self.checkpoint and self.checkpoint.resumed:
-            notices.append(f"went on from the checkpoint {self.checkpoint.path}")
+            notices.append(f"resumed from the checkpoint {self.checkpoint.path}")
         return tuple(notices)
 
     def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
@@ -196,7 +196,7 @@ class Job:
             "steps": run.last.step,
             "evaluations": run.last.evaluations,
             "seconds": self.seconds,
-            "stop_reason": limits.stop_reason(self.settings, run),
+            "stop_reason": limits.stop_reason(run),
         }
 
     def _progress(self, at: _core.Progress) -> Progress:

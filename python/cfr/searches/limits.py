@@ -16,7 +16,7 @@ def breadth(settings: Settings, threads: int) -> int:
         return int(settings.given.get("breadth", 1))
     if settings.effort:
         return min(math.ceil(math.sqrt(settings.effort) / 2), _MOST_BREADTH)
-    if _has_count(settings):
+    if not settings.given.keys().isdisjoint(("generations", "iterations")):
         return 1
     # Each line of search needs some time to get anywhere.
     busy = min(threads, threads * (settings.time_limit or 0) / 4)
@@ -42,18 +42,9 @@ def native(
     """See `Job.supervision`. If a checkpoint's search `has_ended`, only its polish is left."""
     steps = count_of(settings, count) if count else None
     effort = settings.effort or (math.inf if ends or steps or settings.time_limit else 1.0)
-    seconds = max(seconds, 1e-6)
-    if has_ended and settings.time_limit:
-        seconds, steps = max(seconds, 1.0), 1
+    seconds = max(seconds, 1.0 if has_ended else 1e-6)
     return _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
 
 
-def stop_reason(settings: Settings, run: _core.Run) -> str:
-    reason = _STOP_REASONS[run.reason]
-    if reason == "steps" and settings.time_limit and not _has_count(settings):
-        return "time"  # The one step above, which stands for the time that ran out before
-    return reason
-
-
-def _has_count(settings: Settings) -> bool:
-    return not settings.given.keys().isdisjoint(("generations", "iterations"))
+def stop_reason(run: _core.Run) -> str:
+    return _STOP_REASONS[run.reason]

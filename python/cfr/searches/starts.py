@@ -42,13 +42,14 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     used = {kind for start in starts for kind, _ in start.nodes if _core.OPERATORS[kind]}
     lacking = sorted({"sub" if kind == "neg" else kind for kind in used} - {*options["operators"]})
     size = max(map(len, starts), default=0)
-    if lacking and "operators" in settings.given:
-        settings.refuse(f"{{start}} uses {listed(lacking)}, beyond the {{operators}}; add that")
+    for bound in ("operators", "factors", "grammar"):
+        if lacking and bound in settings.given:
+            settings.refuse(f"{{start}} uses {listed(lacking)}, beyond the {{{bound}}}; add that")
     for bound in ("max_size", "max_length"):
         if size > settings.given.get(bound, size):
             settings.refuse(f"{{start}} has {size} nodes, beyond {{{bound}}}; raise that")
-    size = max(size, options["max_size"])
-    options = options | {"operators": [*options["operators"], *lacking], "max_size": size}
+    options = options | {"operators": [*options["operators"], *lacking]}
+    options["max_size"] = max(size, options["max_size"])
     if "max_depth" not in settings.given:
         options["max_depth"] = max(size, options["max_depth"])
     if not all(_core.allows(options | {"start": []}, start) for start in starts):

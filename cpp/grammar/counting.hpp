@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "grammar/grammar.hpp"
+
+namespace cfr::grammar {
+
+/// The number of models of each length up to the grammar's longest, from generating functions.
+std::vector<double> count_sentences(const Grammar& grammar);
+
+}  // namespace cfr::grammar
