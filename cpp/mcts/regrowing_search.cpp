@@ -15,6 +15,7 @@ constexpr Index kIdleTurns = 25;  // After which a player starts again
 constexpr Index kPlayoutsPerToken = 12;
 constexpr Index kSketchPlayouts = 3'000;
 constexpr double kSketchChance = 0.2;
+constexpr double kBarrenVariance = 0.9;
 constexpr double kWorkInStep = 6e6;  // For each player
 
 Hole cut_hole(const Tree& tree, Index idle, Index most_nodes, Random& random) {
@@ -108,8 +109,9 @@ std::vector<Tree> RegrowingSearch::sketch(const Bench& bench) const {
 
 void RegrowingSearch::take_turn(Player& player, Index allowance, const Budget& budget) const {
     const Bench bench{task(), task().sample, player.random, player.effort, budget};
-    // Nothing so plain fits rough data better than a tree with fitted constants does.
-    const bool sketches = front().chosen().model.variance < kLawlikeVariance &&
+    // A sketch is for a law among its mimics, or for a first term where all short ones are useless.
+    const double variance = front().chosen().model.variance;
+    const bool sketches = (variance < kLawlikeVariance || variance > kBarrenVariance) &&
                           bench.language().is_affine() && player.random.chance(kSketchChance);
     for (const Tree& tree : sketches ? sketch(bench) : regrow(player, allowance, bench)) {
         if (is_wanted(tree)) {

@@ -67,6 +67,13 @@ def test_it_gets_going_where_no_one_term_explains_much(seed):
     assert fit(x, y, effort=0.2, seed=seed).chosen.loss < 0.5 * y.var()
 
 
+def test_a_product_is_found_whose_factors_explain_nothing_alone():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, (1_000, 10))
+    y = x[:, 2] * x[:, 5] * x[:, 7] + 0.02 * rng.normal(size=1_000)
+    assert all(fit(x, y, effort=0.5, seed=seed).model.used == (2, 5, 7) for seed in range(2))
+
+
 def test_classic_ends_with_its_effort():
     short, long = (fit(preset="classic", effort=effort) for effort in (1e-3, 1e-2))
     assert short.stop_reason == long.stop_reason == "work"
