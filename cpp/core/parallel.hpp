@@ -15,6 +15,7 @@ namespace cfr {
 
 #ifdef _OPENMP
 inline constexpr bool kHasOpenMP = true;
+inline constexpr Index kRunsPerThread = 32;
 /// The cores that this process may use, or OMP_NUM_THREADS.
 inline int default_threads() { return omp_get_max_threads(); }
 /// For calls from this thread.
@@ -31,7 +32,9 @@ void run_tasks(Index count, int team, const Task& task) {
 #pragma omp taskwait
         return;
     }
-#pragma omp parallel for schedule(dynamic) num_threads(team) if (team > 1)
+    // Many small tasks go in runs, so that threads don't write next to each other.
+    const Index run = 1 + count / (kRunsPerThread * team);
+#pragma omp parallel for schedule(dynamic, run) num_threads(team) if (team > 1)
     for (Index i = 0; i < count; ++i) {
         task(i);
     }

@@ -19,7 +19,7 @@ public:
     void persist(Archive& archive) override;
 
 private:
-    struct Player {
+    struct alignas(64) Player {  // Threads work on neighbours, which must not share a cache line.
         Random random{0, 0};
         Tree tree = {};
         Index most_nodes = 0;

@@ -102,9 +102,11 @@ void TreeSearch::share_out(Index count, const Budget& budget, const Work& work) 
     const std::uint64_t seed = mix(task_.options.seed) + ++batches_;
     parallel_for(count, task_.options.threads, [&](Index i) {
         Random random(seed, i);
+        Effort effort;  // Counted in place, neighbours would contend for one cache line.
         if (!budget.expired()) {
-            work(i, Bench{task_, task_.sample, random, efforts[i], budget});
+            work(i, Bench{task_, task_.sample, random, effort, budget});
         }
+        efforts[i] = effort;
     });
     for (const Effort& effort : efforts) {
         spend(effort);
