@@ -38,19 +38,24 @@ def nguyen(folder: Path) -> None:
     print(f"by seed {found.sum(axis=0)} of {len(laws)}; missed at least once: {', '.join(missed)}")
 
 
-def _example(law: Law | None) -> str:
-    rng = np.random.default_rng(0)
+def _example(task: tuple[Law | None, int]) -> str:
+    law, seed = task
+    rng = np.random.default_rng(seed)
     x = np.arange(1.0, 1001)
     train, test = (law.draw(rng), law.draw(rng)) if law else [(x, np.cumsum(1 / x))] * 2
     enough = 1e-4 * np.var(train[1])
-    engine = cfr.Engine("mcts", time_limit=30, threads=1)
+    engine = cfr.Engine("mcts", time_limit=30, threads=1, seed=seed)
     result = engine.fit(*train, progress=lambda at: not at.loss < enough)
     r2 = 1 - np.mean((result.model.predict(test[0]) - test[1]) ** 2) / np.var(test[1])
     return f"{law.name if law else 'Harmonic numbers'}: R2 {r2:.5f} after {result.seconds:.1f} s"
 
 
 def examples(_: Path) -> None:
-    print("\n".join(in_parallel(_example, [*EXAMPLES, None])))
+    print(
+        "\n".join(
+            in_parallel(_example, [(law, seed) for law in (*EXAMPLES, None) for seed in SEEDS])
+        )
+    )
 
 
 OPERATORS = {np.add: 2, np.subtract: 2, np.multiply: 2, np.divide: 2, np.power: 2}

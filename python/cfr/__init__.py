@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cfr.errors import InputError
     from cfr.fitting import FormulaFit, fit_formula
     from cfr.model import Model
-    from cfr.result import Result
+    from cfr.result import Progress, Result
     from cfr.storage import load_any as load
     from cfr.storage import load_models
     from cfr.team import Team
@@ -20,6 +20,7 @@ __all__ = [
     "FormulaFit",
     "InputError",
     "Model",
+    "Progress",
     "Result",
     "Team",
     "description_length",
@@ -33,6 +34,7 @@ _HOMES = {
     "FormulaFit": "fitting.FormulaFit",
     "InputError": "errors.InputError",
     "Model": "model.Model",
+    "Progress": "result.Progress",
     "Result": "result.Result",
     "Team": "team.Team",
     "description_length": "description.description_length",
