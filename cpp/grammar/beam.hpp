@@ -25,6 +25,9 @@ private:
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
+    [[nodiscard]] double freeing_work() const override {
+        return 300.0 * waiting_ + 30.0 * real(length(built_));
+    }
     void begin_pass();
     void grow(std::vector<Candidate>& parents, const Budget& budget);
     [[nodiscard]] std::vector<Sentence> children(const Candidate& parent, const Bench& bench) const;

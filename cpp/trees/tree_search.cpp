@@ -187,7 +187,7 @@ void TreeSearch::finish(const Budget& budget) {
 
 double TreeSearch::finishing_work() const {
     const bool polishes = !task_.options.classic && !front_.entries().empty();
-    return settling_work(4 * front_.total_size(), task_.data) +
+    return settling_work(4 * front_.total_size(), task_.data) + freeing_work() +
            (polishes ? tree_polishing_work(front_.chosen().merit.size, task_) : 0.0);
 }
 

@@ -52,6 +52,9 @@ protected:
     /// How much more work an exact fit is given, for the search to find a shorter one.
     [[nodiscard]] virtual double work_after_exact() const { return 5e7; }
 
+    /// What it takes to free its memory, which a time limit must allow for.
+    [[nodiscard]] virtual double freeing_work() const { return 0.0; }
+
     /// Whether its trees may be rewritten with round constants while it runs.
     [[nodiscard]] virtual bool rounds_as_it_goes() const { return true; }
 
