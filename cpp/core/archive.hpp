@@ -1,12 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -21,9 +23,9 @@ namespace cfr {
 class Archive {
 public:
     /// To save to.
-    Archive() = default;
-    /// To load from.
-    explicit Archive(std::string bytes) : bytes_(std::move(bytes)), loading_(true) {}
+    Archive() { bytes_.reserve(512); }
+    /// To load from bytes that outlive it.
+    explicit Archive(std::string_view bytes) : unread_(bytes), loading_(true) {}
 
     /// The search will take no more steps, so it can leave out what only they would need.
     bool ended = false;
@@ -46,17 +48,26 @@ private:
             return;
         }
         require(count);
-        std::memcpy(place, bytes_.data() + std::exchange(read_, read_ + count), count);
+        std::memcpy(place, unread_.data(), count);
+        unread_.remove_prefix(count);
     }
 
     void require(std::size_t count) const {
-        if (loading_ && count > bytes_.size() - read_) {
+        if (loading_ && count > unread_.size()) {
             throw std::length_error("the saved state is cut short");
         }
     }
 
+    /// Most lists are short, so a byte holds the count, or says that it follows.
     Index carry_count(Index count) {
-        carry(count);
+        constexpr Index kFollows = 255;
+        auto brief = static_cast<std::uint8_t>(std::min(count, kFollows));
+        carry(brief);
+        if (brief == kFollows) {
+            carry(count);
+        } else {
+            count = brief;
+        }
         require(count);
         return count;
     }
@@ -113,25 +124,17 @@ private:
         }
     }
 
-    template <class Item, class Table>
-    void carry_table(Table& table) {
-        std::vector<Item> items(table.begin(), table.end());
-        carry(items);
-        if (loading_) {
-            table = Table(items.begin(), items.end());
-        }
-    }
-    template <class Key>
-    void carry(std::unordered_set<Key>& table) {
-        carry_table<Key>(table);
-    }
     template <class Key, class Value>
     void carry(std::unordered_map<Key, Value>& table) {
-        carry_table<std::pair<Key, Value>>(table);
+        std::vector<std::pair<Key, Value>> items(table.begin(), table.end());
+        carry(items);
+        if (loading_) {
+            table = std::unordered_map<Key, Value>(items.begin(), items.end());
+        }
     }
 
     std::string bytes_;
-    std::size_t read_ = 0;
+    std::string_view unread_;
     bool loading_ = false;
 };
 
@@ -143,9 +146,9 @@ std::string pack(Value value) {
 }
 
 template <class Value>
-Value unpack(std::string bytes) {
+Value unpack(std::string_view bytes) {
     Value value;
-    Archive(std::move(bytes))(value);
+    Archive{bytes}(value);
     return value;
 }
 

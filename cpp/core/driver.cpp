@@ -71,7 +71,8 @@ private:
         if (snapshots_ == nullptr || snapshots_->latest()->empty()) {
             return std::nullopt;
         }
-        Archive archive(*snapshots_->latest());
+        const Snapshots::State state = snapshots_->latest();
+        Archive archive(*state);
         std::optional<StopReason> reason;
         persist(run, reason, archive);
         budget_.backdate(run.last.seconds);

@@ -13,6 +13,16 @@ constexpr Index kParentsAtOnce = 64;
 constexpr Tries kFirstLook{1, 4, 3};
 constexpr double kRestartGain = 1.5;  // The most that a closer look is likely to lower a rank
 
+/// The children of one parent that the pass hasn't built before.
+struct Brood {
+    struct Label {
+        std::uint64_t hash;
+        Index length;
+    };
+    PackedList<Candidate> children;
+    std::vector<Label> labels;
+};
+
 }  // namespace
 
 BeamSearch::BeamSearch(const Data& data, const Options& options) : SentenceSearch(data, options) {
@@ -23,8 +33,9 @@ void BeamSearch::begin_pass() {
     width_ = options.beam_width.value_or(
         std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), 1'000'000));
     layers_.assign(grammar.most_length + 1, {});
-    layers_[longest_ = length_ = 1].waiting.emplace_back();
-    built_ = {hash_of(Sentence{})};
+    layers_[longest_ = length_ = 1].waiting.push_back({});
+    built_ = {};
+    built_.insert(hash_of(Sentence{}));
     waiting_ = 1.0;
     dropped_any_ = false;
 }
@@ -42,21 +53,23 @@ void BeamSearch::explore(const Budget& budget) {
     }
     longest_ = std::max(longest_, length_);
     std::vector<double>& ranks = layers_[length_].ranks;
-    std::vector<Candidate> candidates = std::exchange(layers_[length_].waiting, {});
-    const Index count = length(candidates);
+    PackedList<Candidate> waiting = std::exchange(layers_[length_].waiting, {});
+    const Index count = length(waiting);
     waiting_ -= real(count);
     visited_ += real(count);
+    std::vector<double> first_ranks(count, kInfinity);
     share_out(count, budget, [&](Index i, const Bench& bench) {
-        fit(candidates[i], kFirstLook, bench.on(task().glance));
+        Candidate candidate = waiting[i];
+        fit(candidate, kFirstLook, bench.on(task().glance));
+        first_ranks[i] = candidate.rank;
+        waiting.replace(i, std::move(candidate));
     });
-    list(candidates, budget);
+    const Batch batch = [&](Index i) { return waiting[i]; };
+    list(count, batch, budget);
 
     const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
-    sort_by_rank(candidates);
-    candidates.resize(std::min<Index>(count, width_ + 3));
-    while (!candidates.empty() && candidates.back().rank > bar() + kRestartGain) {
-        candidates.pop_back();
-    }
+    std::vector<Candidate> candidates =
+        best_ranked(first_ranks, width_ + 3, bar() + kRestartGain, batch);
     examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
     Index kept = 0;
     for (; kept < length(candidates) &&
@@ -74,30 +87,33 @@ void BeamSearch::explore(const Budget& budget) {
               layers_.begin();
 }
 
-void BeamSearch::grow(std::vector<Candidate>& parents, const Budget& budget) {
+void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budget) {
     const double room = 0.5 * options.memory / (400.0 + 60.0 * real(grammar.most_length));
     // The best parents come first, so it is their children that find room, and their values that a
     // child with several parents starts from.
     for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
-        std::vector<std::vector<std::pair<std::uint64_t, Sentence>>> broods(
-            std::min(kParentsAtOnce, length(parents) - first));
+        std::vector<Brood> broods(std::min(kParentsAtOnce, length(parents) - first));
         share_out(length(broods), budget, [&](Index i, const Bench& bench) {
-            for (Sentence& child : children(parents[first + i], bench)) {
-                if (const std::uint64_t hash = hash_of(child); built_.count(hash) == 0) {
-                    broods[i].emplace_back(hash, std::move(child));
+            const Candidate& parent = parents[first + i];
+            Brood brood;
+            for (Sentence& sentence : children(parent, bench)) {
+                if (const std::uint64_t hash = hash_of(sentence); !built_.contains(hash)) {
+                    brood.labels.push_back({hash, length_of(sentence)});
+                    Candidate child{std::move(sentence), kInfinity, {}};
+                    child.tree.variance = parent.tree.variance;
+                    brood.children.push_back(std::move(child));
                 }
             }
+            broods[i] = std::move(brood);
         });
-        for (Index i = 0; i < length(broods); ++i) {
-            for (auto& [hash, child] : broods[i]) {
+        for (const Brood& brood : broods) {
+            for (Index i = 0; i < length(brood.labels); ++i) {
                 if (waiting_ + 0.05 * real(length(built_)) >= room) {
                     cramped_ = true;
                     return;
                 }
-                if (built_.insert(hash).second) {
-                    std::vector<Candidate>& waiting = layers_[length_of(child)].waiting;
-                    waiting.push_back({std::move(child), kInfinity, {}});
-                    waiting.back().tree.variance = parents[first + i].tree.variance;
+                if (built_.insert(brood.labels[i].hash)) {
+                    layers_[brood.labels[i].length].waiting.push_back(brood.children, i);
                     ++waiting_;
                 }
             }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <unordered_set>
-
+#include "core/hash_set.hpp"
+#include "core/packed_list.hpp"
 #include "grammar/sentence_search.hpp"
 
 namespace cfr::grammar {
@@ -16,7 +16,7 @@ public:
 
 private:
     struct Layer {
-        std::vector<Candidate> waiting;
+        PackedList<Candidate> waiting;
         std::vector<double> ranks;  ///< Of the best so far, sorted
 
         void persist(Archive& archive) { archive(waiting, ranks); }
@@ -25,15 +25,12 @@ private:
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
-    [[nodiscard]] double freeing_work() const override {
-        return 300.0 * waiting_ + 30.0 * real(length(built_));
-    }
     void begin_pass();
-    void grow(std::vector<Candidate>& parents, const Budget& budget);
+    void grow(const std::vector<Candidate>& parents, const Budget& budget);
     [[nodiscard]] std::vector<Sentence> children(const Candidate& parent, const Bench& bench) const;
 
     std::vector<Layer> layers_;
-    std::unordered_set<std::uint64_t> built_;
+    HashSet built_;
     Index length_ = 0;   ///< The shortest with a sentence waiting
     Index longest_ = 0;  ///< That this pass has reached
     Index width_ = 0;

@@ -36,11 +36,11 @@ void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
     const double room = 0.4 * options.memory / (150.0 + 25.0 * real(grammar.most_length));
     // Each term comes from one that is shorter by a step of growth, and a step is at most 8 long.
     for (Index size = longest_term_ + 1; size <= longest && !cramped_; ++size) {
-        std::unordered_set<std::uint64_t> seen;
+        HashSet seen;
         std::vector<Term> fresh;
         const auto grow = [&](const Term& parent) {
             for (Term& child : grown(parent, grammar, grammar.inputs)) {
-                if (length_of(child) == size && seen.insert(hash_of(child)).second) {
+                if (length_of(child) == size && seen.insert(hash_of(child))) {
                     fresh.push_back(std::move(child));
                 }
             }
@@ -208,29 +208,17 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     }
     visited_ += real(count);
 
-    const auto candidates_at = [&](const RowList& positions) {
-        std::vector<Candidate> candidates;
-        for (const Index i : positions) {
-            const auto place = std::lower_bound(unfitted.begin(), unfitted.end(), i);
-            candidates.push_back(place != unfitted.end() && *place == i
-                                     ? fitted[place - unfitted.begin()]
-                                     : candidate(i));
-        }
-        return candidates;
+    const auto looked_at = [&](Index i) {
+        const auto place = std::lower_bound(unfitted.begin(), unfitted.end(), i);
+        return place != unfitted.end() && *place == i ? fitted[place - unfitted.begin()]
+                                                      : candidate(i);
     };
-    RowList order = row_range(0, count);
-    if (options.listing) {
-        list(candidates_at(order), budget);
+    list(count, looked_at, budget);
+    for (const double rank : ranks) {
+        best_rank_ = std::min(best_rank_, rank);
     }
-    const auto end = order.begin() + std::min(count, kExaminedPerBatch);
-    std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
-        return std::pair(ranks[a], a) < std::pair(ranks[b], b);
-    });
-    best_rank_ = count > 0 ? std::min(best_rank_, ranks[order.front()]) : best_rank_;
-    order.erase(std::find_if(order.begin(), end,
-                             [&](Index i) { return ranks[i] > best_rank_ + kWithinReach; }),
-                order.end());
-    std::vector<Candidate> best = candidates_at(order);
+    std::vector<Candidate> best =
+        best_ranked(ranks, kExaminedPerBatch, best_rank_ + kWithinReach, looked_at);
     examine(best, kInfinity, budget);
     if (!more) {
         ++length_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_set>
-
 #include "grammar/sentence_search.hpp"
 
 namespace cfr::grammar {

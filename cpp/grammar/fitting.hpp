@@ -14,7 +14,8 @@ struct Candidate {
     double rank = kInfinity;
     Tree tree;
 
-    void persist(Archive& archive) { archive(sentence, rank, tree); }
+    /// All that the next fit needs, which makes the tree anew.
+    void persist(Archive& archive) { archive(sentence, rank, tree.variance); }
 };
 
 /// From a fit's variance relative to the target's, so that ranks on different rows are comparable.

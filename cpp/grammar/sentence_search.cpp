@@ -22,6 +22,20 @@ Grammar make_grammar(const Data& data, const Options& options) {
             options.most_length};
 }
 
+std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                                   const Batch& batch) {
+    RowList order = row_range(0, length(ranks));
+    const auto end = order.begin() + std::min(count, length(order));
+    std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
+        return std::pair(ranks[a], a) < std::pair(ranks[b], b);
+    });
+    std::vector<Candidate> best;
+    for (auto place = order.begin(); place != end && ranks[*place] <= bar; ++place) {
+        best.push_back(batch(*place));
+    }
+    return best;
+}
+
 SentenceSearch::SentenceSearch(const Data& data, const Options& options)
     : TreeSearch(data, options.trees), options(options), grammar(make_grammar(data, options)) {}
 
@@ -41,26 +55,28 @@ void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, con
     offer_all(trees);
 }
 
-void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget& budget) {
+void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget) {
     if (!options.listing) {
         return;
     }
     // Python's copy of an entry takes more than ours.
     const double room =
         0.5 * options.memory / (1'000.0 + 2.0 * sizeof(Node) * real(grammar.most_length));
-    listing_full_ = listing_full_ || real(length(visits_) + length(candidates)) > room;
+    listing_full_ = listing_full_ || real(length(visits_) + count) > room;
     std::vector<Visit> fresh(
-        std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, length(candidates)));
+        std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, count));
+    std::vector<std::uint64_t> hashes(fresh.size());
     // With its own stream and no count of the work, so that keeping a list doesn't change the
     // search.
     parallel_for(length(fresh), options.trees.threads, [&](Index i) {
         if (budget.expired()) {
             return;
         }
-        Random random(options.trees.seed, hash_of(candidates[i].sentence));
+        Candidate copy = batch(i);
+        hashes[i] = hash_of(copy.sentence);
+        Random random(options.trees.seed, hashes[i]);
         Effort uncounted;
         const Bench bench{task(), task().sample, random, uncounted, budget};
-        Candidate copy = candidates[i];
         fit(copy, {1, 4, 15}, bench);
         const bool fitted = copy.rank < kInfinity;
         fresh[i] = {length_of(copy.sentence), copy.tree.expression,
@@ -68,8 +84,7 @@ void SentenceSearch::list(const std::vector<Candidate>& candidates, const Budget
                     fitted ? description_length(copy.tree, bench).total() : kInfinity};
     });
     for (Index i = 0; i < length(fresh) && !fresh[i].expression.nodes.empty(); ++i) {
-        const auto [place, is_new] =
-            listed_.emplace(hash_of(candidates[i].sentence), length(visits_));
+        const auto [place, is_new] = listed_.emplace(hashes[i], length(visits_));
         if (is_new) {
             visits_.push_back(std::move(fresh[i]));
         } else if (fresh[i].loss < visits_[place->second].loss) {

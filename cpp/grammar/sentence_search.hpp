@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct Options {
 };
 
 Grammar make_grammar(const Data& data, const Options& options);
+
+/// Makes the candidate at a position of a batch, as its first look has left it.
+using Batch = std::function<Candidate(Index)>;
+
+/// At most `count` that rank no higher than `bar`, with the best first.
+std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                                   const Batch& batch);
 
 struct Visit {
     Index length;
@@ -51,8 +59,8 @@ protected:
     /// Fits on all of the sample, with restarts, sorts, and offers the best that rank below `bar`.
     void examine(std::vector<Candidate>& candidates, double bar, const Budget& budget);
 
-    /// Adds candidates that have had a first look to the list, if one is kept.
-    void list(const std::vector<Candidate>& candidates, const Budget& budget);
+    /// Adds the candidates to the list, if one is kept.
+    void list(Index count, const Batch& batch, const Budget& budget);
 
     const Options options;
     const Grammar grammar;

@@ -18,7 +18,7 @@ constexpr Index kLargestContender = 40;
 constexpr Index kRoundedAtOnce = 4;
 constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
 constexpr double kRoundingShare = 0.05;    // Of the work
-constexpr std::size_t kMostRoundedShapes = 10'000;
+constexpr Index kMostRoundedShapes = 10'000;
 
 }  // namespace
 
@@ -45,7 +45,7 @@ bool TreeSearch::contends(const Tree& tree) const {
            tree.expression.size() <= kLargestContender && !task_.options.classic &&
            rounds_as_it_goes() && !front_.entries().empty() &&
            tree.score < front_.chosen().merit.score + kWorthOfRounding &&
-           rounded_shapes_.count(tree.shape) == 0;
+           !rounded_shapes_.contains(tree.shape);
 }
 
 void TreeSearch::offer(const Tree& tree) {
@@ -65,7 +65,7 @@ void TreeSearch::round_contenders(const Budget& budget) {
     std::vector<Tree> trees = std::exchange(contenders_, {});
     std::stable_sort(trees.begin(), trees.end(), scores_better);
     if (rounded_shapes_.size() > kMostRoundedShapes) {
-        rounded_shapes_.clear();
+        rounded_shapes_ = {};
     }
     const Index room = rounding_work_ < kRoundingShare * effort_.work ? kRoundedAtOnce : 0;
     std::vector<Tree> chosen;
@@ -187,7 +187,7 @@ void TreeSearch::finish(const Budget& budget) {
 
 double TreeSearch::finishing_work() const {
     const bool polishes = !task_.options.classic && !front_.entries().empty();
-    return settling_work(4 * front_.total_size(), task_.data) + freeing_work() +
+    return settling_work(4 * front_.total_size(), task_.data) +
            (polishes ? tree_polishing_work(front_.chosen().merit.size, task_) : 0.0);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unordered_set>
 #include <vector>
 
 #include "core/driver.hpp"
+#include "core/hash_set.hpp"
 #include "core/parallel.hpp"
 #include "expression/poles.hpp"
 #include "trees/tree_task.hpp"
@@ -52,9 +52,6 @@ protected:
     /// How much more work an exact fit is given, for the search to find a shorter one.
     [[nodiscard]] virtual double work_after_exact() const { return 5e7; }
 
-    /// What it takes to free its memory, which a time limit must allow for.
-    [[nodiscard]] virtual double freeing_work() const { return 0.0; }
-
     /// Whether its trees may be rewritten with round constants while it runs.
     [[nodiscard]] virtual bool rounds_as_it_goes() const { return true; }
 
@@ -93,7 +90,7 @@ private:
     Effort effort_;
     std::uint64_t batches_ = 0;
     std::vector<Tree> contenders_;
-    std::unordered_set<std::uint64_t> rounded_shapes_;
+    HashSet rounded_shapes_;
     Index fitted_rows_ = 0;
     double rounding_work_ = 0.0;
     double work_when_exact_ = kInfinity;

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "core/archive.hpp"
+#include "core/random.hpp"
+
+namespace cfr {
+
+/// A set of hashes in one block of memory, so that millions are quick to save and to free.
+class HashSet {
+public:
+    [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] bool contains(std::uint64_t hash) const {
+        return slots_[place_of(hash)] != kFree;
+    }
+
+    /// Whether it is new.
+    bool insert(std::uint64_t hash) {
+        if (std::exchange(slots_[place_of(hash)], key_of(hash)) != kFree) {
+            return false;
+        }
+        if (4 * ++size_ > 3 * length(slots_)) {
+            for (const std::uint64_t key :
+                 std::exchange(slots_, std::vector<std::uint64_t>(2 * slots_.size(), kFree))) {
+                if (key != kFree) {
+                    slots_[place_of(key)] = key;
+                }
+            }
+        }
+        return true;
+    }
+
+    void persist(Archive& archive) { archive(slots_, size_); }
+
+private:
+    static constexpr std::uint64_t kFree = 0;
+
+    /// 0 and 1 count as one hash, which is a collision as rare as any other.
+    static std::uint64_t key_of(std::uint64_t hash) { return std::max(hash, kFree + 1); }
+
+    /// Where it stands, or else the free slot that it would take.
+    [[nodiscard]] std::size_t place_of(std::uint64_t hash) const {
+        const std::uint64_t key = key_of(hash);
+        const std::size_t mask = slots_.size() - 1;
+        std::size_t place = mix(key) & mask;
+        while (slots_[place] != kFree && slots_[place] != key) {
+            place = (place + 1) & mask;
+        }
+        return place;
+    }
+
+    std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(16, kFree);
+    Index size_ = 0;
+};
+
+}  // namespace cfr
