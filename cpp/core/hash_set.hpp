@@ -14,6 +14,7 @@ namespace cfr {
 class HashSet {
 public:
     [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] std::size_t bytes() const { return sizeof(kFree) * slots_.size(); }
     [[nodiscard]] bool contains(std::uint64_t hash) const {
         return slots_[place_of(hash)] != kFree;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,7 @@ class PackedList {
 public:
     [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
     [[nodiscard]] bool empty() const { return size() == 0; }
+    [[nodiscard]] std::size_t bytes() const { return bytes_.size() + sizeof(std::size_t) * size(); }
 
     Value operator[](Index i) const { return unpack<Value>(bytes_of(i)); }
 

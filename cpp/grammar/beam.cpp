@@ -36,7 +36,6 @@ void BeamSearch::begin_pass() {
     layers_[longest_ = length_ = 1].waiting.push_back({});
     built_ = {};
     built_.insert(hash_of(Sentence{}));
-    waiting_ = 1.0;
     dropped_any_ = false;
 }
 
@@ -55,7 +54,6 @@ void BeamSearch::explore(const Budget& budget) {
     std::vector<double>& ranks = layers_[length_].ranks;
     PackedList<Candidate> waiting = std::exchange(layers_[length_].waiting, {});
     const Index count = length(waiting);
-    waiting_ -= real(count);
     visited_ += real(count);
     std::vector<double> first_ranks(count, kInfinity);
     share_out(count, budget, [&](Index i, const Bench& bench) {
@@ -87,8 +85,15 @@ void BeamSearch::explore(const Budget& budget) {
               layers_.begin();
 }
 
+bool BeamSearch::is_full() const {
+    std::size_t bytes = built_.bytes();
+    for (const Layer& layer : layers_) {
+        bytes += layer.waiting.bytes();
+    }
+    return static_cast<double>(bytes) >= kPackedShare * options.memory;
+}
+
 void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budget) {
-    const double room = 0.5 * options.memory / (400.0 + 60.0 * real(grammar.most_length));
     // The best parents come first, so it is their children that find room, and their values that a
     // child with several parents starts from.
     for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
@@ -107,14 +112,13 @@ void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budge
             broods[i] = std::move(brood);
         });
         for (const Brood& brood : broods) {
+            if (is_full()) {
+                cramped_ = true;
+                return;
+            }
             for (Index i = 0; i < length(brood.labels); ++i) {
-                if (waiting_ + 0.05 * real(length(built_)) >= room) {
-                    cramped_ = true;
-                    return;
-                }
                 if (built_.insert(brood.labels[i].hash)) {
                     layers_[brood.labels[i].length].waiting.push_back(brood.children, i);
-                    ++waiting_;
                 }
             }
         }
@@ -158,7 +162,7 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
 
 void BeamSearch::persist(Archive& archive) {
     SentenceSearch::persist(archive);
-    archive(length_, longest_, width_, waiting_, dropped_any_);
+    archive(length_, longest_, width_, dropped_any_);
     if (!archive.ended) {
         archive(layers_, built_);
     }

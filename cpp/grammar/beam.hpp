@@ -26,6 +26,7 @@ private:
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
     void begin_pass();
+    [[nodiscard]] bool is_full() const;
     void grow(const std::vector<Candidate>& parents, const Budget& budget);
     [[nodiscard]] std::vector<Sentence> children(const Candidate& parent, const Bench& bench) const;
 
@@ -34,7 +35,6 @@ private:
     Index length_ = 0;   ///< The shortest with a sentence waiting
     Index longest_ = 0;  ///< That this pass has reached
     Index width_ = 0;
-    double waiting_ = 0.0;
     bool dropped_any_ = true;  ///< In this pass. If not, a wider beam would be the same.
 };
 

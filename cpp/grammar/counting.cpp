@@ -51,16 +51,18 @@ Series only(double count, Index at, Index size) {
     return series;
 }
 
+Series count_monomials(const Grammar& grammar) {
+    return collections(only(real(length(grammar.inputs)), 2, grammar.most_length + 1), true);
+}
+
 }  // namespace
 
-std::vector<double> count_sentences(const Grammar& grammar) {
+std::vector<double> count_terms(const Grammar& grammar) {
     const Index size = grammar.most_length + 1;
-    const double inputs = real(length(grammar.inputs));
-    const Series monomials = collections(only(inputs, 2, size), true);
+    const Series monomials = count_monomials(grammar);
     const Series parts = lengthened(monomials, 2);
     const Series nothing = only(1.0, 0, size);
-    Series bare = grammar.has_inputs ? monomials : nothing;
-    Series terms = bare;
+    Series terms = grammar.has_inputs ? monomials : nothing;
     Series others = nothing;
     for (const std::uint8_t index : grammar.kinds) {
         const FactorKind& kind = kFactorKinds[index];
@@ -78,8 +80,13 @@ std::vector<double> count_sentences(const Grammar& grammar) {
             terms = product(terms, own);
         }
     }
-    Series fitted = lengthened(product(terms, others), 2);
-    bare = lengthened(bare, 2);
+    return lengthened(product(terms, others), 2);
+}
+
+std::vector<double> count_sentences(const Grammar& grammar) {
+    Series fitted = count_terms(grammar);
+    const Series bare =
+        grammar.has_inputs ? lengthened(count_monomials(grammar), 2) : Series(fitted.size());
     std::transform(fitted.begin(), fitted.end(), bare.begin(), fitted.begin(), std::minus<>());
     Series sentences = product(collections(bare, false), collections(fitted, true));
     sentences.insert(sentences.begin(), 0.0);  // For the intercept

@@ -22,7 +22,7 @@ constexpr double kMostProducts = 3e9;  // About a tenth of a second's worth
 }  // namespace
 
 ExhaustiveSearch::ExhaustiveSearch(const Data& data, const Options& options)
-    : SentenceSearch(data, options), first_of_length_(grammar.most_length + 2) {
+    : SentenceSearch(data, options) {
     const std::vector<double> counts = count_sentences(grammar);
     total_ = std::accumulate(counts.begin(), counts.end(), 0.0);
 }
@@ -31,34 +31,14 @@ double ExhaustiveSearch::share_done() const {
     return length_ > grammar.most_length ? 1.0 : std::min(visited_ / total_, 0.999);
 }
 
-/// Extends the list by growing its longest terms, for as far as the memory bound allows.
+/// For as far as the memory bound allows.
 void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
-    const double room = 0.4 * options.memory / (150.0 + 25.0 * real(grammar.most_length));
-    // Each term comes from one that is shorter by a step of growth, and a step is at most 8 long.
-    for (Index size = longest_term_ + 1; size <= longest && !cramped_; ++size) {
-        HashSet seen;
-        std::vector<Term> fresh;
-        const auto grow = [&](const Term& parent) {
-            for (Term& child : grown(parent, grammar, grammar.inputs)) {
-                if (length_of(child) == size && seen.insert(hash_of(child))) {
-                    fresh.push_back(std::move(child));
-                }
-            }
-        };
-        grow({});
-        for (Index i = first_of_length_[std::max<Index>(size - 8, 0)];
-             i < length(terms_) && lengths_[i] + 2 <= size; ++i) {
-            if (real(length(terms_) + length(fresh)) > room || budget.expired()) {
-                cramped_ = !budget.expired();
-                return;
-            }
-            grow(terms_[i]);
+    while (terms_.longest() < longest && !cramped_ && !budget.expired()) {
+        cramped_ = terms_.bytes_if_extended(grammar) > kPackedShare * options.memory;
+        if (!cramped_) {
+            terms_.extend(grammar, options.trees.threads, budget);
+            tabulate_monomials();
         }
-        std::move(fresh.begin(), fresh.end(), std::back_inserter(terms_));
-        lengths_.resize(terms_.size(), size);
-        std::fill(first_of_length_.begin() + size + 1, first_of_length_.end(), length(terms_));
-        longest_term_ = size;
-        tabulate_monomials();
     }
 }
 
@@ -74,11 +54,11 @@ void ExhaustiveSearch::tabulate_monomials() {
         fresh.push_back(rows.objective.target());
     }
     for (Index i = length(places_); i < length(terms_); ++i) {
-        const bool tabulated = terms_[i].factors.empty() && real(known + length(fresh)) < room;
+        const bool tabulated = terms_.is_monomial(i) && real(known + length(fresh)) < room;
         places_.push_back(tabulated ? known + length(fresh) : -1);
         if (tabulated) {
-            fresh.emplace_back(
-                rows.table.full(Eigen::placeholders::all, terms_[i].monomial).rowwise().prod());
+            const Monomial inputs = terms_[i].monomial;
+            fresh.emplace_back(rows.table.full(Eigen::placeholders::all, inputs).rowwise().prod());
         }
     }
     const Index count = known + length(fresh);
@@ -103,7 +83,7 @@ void ExhaustiveSearch::tabulate_monomials() {
 bool ExhaustiveSearch::next_choice() {
     Index rest = length_ - 1;
     for (const Index term : choice_) {
-        rest -= lengths_[term];
+        rest -= terms_.length_at(term);
     }
     Index next = 0;
     bool retreat = std::exchange(started_, true);
@@ -113,18 +93,18 @@ bool ExhaustiveSearch::next_choice() {
                 return false;
             }
             next = choice_.back() + 1;
-            rest += lengths_[choice_.back()];
+            rest += terms_.length_at(choice_.back());
             choice_.pop_back();
         }
         // A term that leaves no room for one as long must be the last, and fill the rest.
-        if (next < length(terms_) && 2 * lengths_[next] > rest) {
-            next = std::max(next, first_of_length_[rest]);
+        if (next < length(terms_) && 2 * terms_.length_at(next) > rest) {
+            next = std::max(next, terms_.first_of_length(rest));
         }
-        retreat = next >= length(terms_) || lengths_[next] > rest;
+        retreat = next >= length(terms_) || terms_.length_at(next) > rest;
         if (!retreat) {
             choice_.push_back(next);
-            rest -= lengths_[next];
-            next += terms_[next].factors.empty() ? 1 : 0;
+            rest -= terms_.length_at(next);
+            next += terms_.is_monomial(next) ? 1 : 0;
         }
     }
     return true;
@@ -188,10 +168,12 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     };
 
     std::vector<double> ranks(count, kInfinity);
-    std::vector<Candidate> fitted(unfitted.size());
+    std::vector<std::string> fitted(unfitted.size());  // Packed, as they change threads
     share_out(length(unfitted), budget, [&](Index i, const Bench& bench) {
-        fit(fitted[i] = candidate(unfitted[i]), {2, 4, 4}, bench.on(task().glance));
-        ranks[unfitted[i]] = fitted[i].rank;
+        Candidate own = candidate(unfitted[i]);
+        fit(own, {2, 4, 4}, bench.on(task().glance));
+        ranks[unfitted[i]] = own.rank;
+        fitted[i] = pack(std::move(own));
     });
     share_out(
         (count + kLinearChunk - 1) / kLinearChunk, budget, [&](Index chunk, const Bench& bench) {
@@ -210,8 +192,9 @@ void ExhaustiveSearch::explore(const Budget& budget) {
 
     const auto looked_at = [&](Index i) {
         const auto place = std::lower_bound(unfitted.begin(), unfitted.end(), i);
-        return place != unfitted.end() && *place == i ? fitted[place - unfitted.begin()]
-                                                      : candidate(i);
+        return place != unfitted.end() && *place == i
+                   ? unpack<Candidate>(fitted[place - unfitted.begin()])
+                   : candidate(i);
     };
     list(count, looked_at, budget);
     for (const double rank : ranks) {
@@ -229,8 +212,7 @@ void ExhaustiveSearch::explore(const Budget& budget) {
 
 void ExhaustiveSearch::persist(Archive& archive) {
     SentenceSearch::persist(archive);
-    archive(terms_, lengths_, first_of_length_, longest_term_, places_, columns_, products_,
-            length_, choice_, started_, best_rank_);
+    archive(terms_, places_, columns_, products_, length_, choice_, started_, best_rank_);
 }
 
 }  // namespace cfr::grammar

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grammar/sentence_search.hpp"
+#include "grammar/term_list.hpp"
 
 namespace cfr::grammar {
 
@@ -11,7 +12,7 @@ public:
     ExhaustiveSearch(const Data& data, const Options& options);
 
     [[nodiscard]] Index complete_length() const override {
-        return std::min(length_ - 1, longest_term_ + 1);
+        return std::min(length_ - 1, terms_.longest() + 1);
     }
 
     void persist(Archive& archive) override;
@@ -28,10 +29,7 @@ private:
     void tabulate_monomials();
     [[nodiscard]] double linear_rank(const Index* choice, Index count) const;
 
-    std::vector<Term> terms_;  ///< By length
-    std::vector<Index> lengths_;
-    std::vector<Index> first_of_length_;
-    Index longest_term_ = 0;  ///< Up to which `terms_` is complete
+    TermList terms_;
 
     /// For a term without factors, its place in `products_`; otherwise -1.
     std::vector<Index> places_;

@@ -20,6 +20,9 @@ struct Options {
     double memory{};  ///< In bytes
 };
 
+/// Of the memory, for packed sentences or terms. Their growth and their snapshots copy them.
+inline constexpr double kPackedShare = 0.125;
+
 Grammar make_grammar(const Data& data, const Options& options);
 
 /// Makes the candidate at a position of a batch, as its first look has left it.

@@ -11,24 +11,24 @@ def write_text_atomically(path: str | os.PathLike[str], text: str) -> None:
     write_bytes_atomically(path, text.encode("utf-8", "backslashreplace"))
 
 
-def write_bytes_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+def write_bytes_atomically(path: str | os.PathLike[str], *parts: bytes) -> None:
     """A failure leaves an older file whole."""
     try:
         # Resolved, so that a link's target is replaced and the link stays.
         destination = Path(os.path.realpath(path))
         if destination.exists() and not destination.is_file():
             raise InputError(f"can't write {path}: it is a folder or a device; name a file")
-        _replace(destination, content)
+        _replace(destination, parts)
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}; choose another place") from error
 
 
-def _replace(destination: Path, content: bytes) -> None:
+def _replace(destination: Path, parts: tuple[bytes, ...]) -> None:
     # Not from tempfile, whose files only their owner may read.
     draft = destination.with_name(f".cfr-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(content)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(destination)

@@ -35,9 +35,12 @@ class Saved:
 
 def write(path: str | PathLike[str], saved: Saved) -> None:
     header = vars(saved) | {"states": list(map(len, saved.states))}
-    body = b"".join([json.dumps(header).encode(), b"\n", *saved.states])
-    checksum = hashlib.sha256(body).hexdigest().encode()
-    write_bytes_atomically(path, b"%s%d %s\n%s" % (MAGIC, VERSION, checksum, body))
+    body = [json.dumps(header).encode() + b"\n", *saved.states]
+    checksum = hashlib.sha256()
+    for part in body:
+        checksum.update(part)
+    first_line = b"%s%d %s\n" % (MAGIC, VERSION, checksum.hexdigest().encode())
+    write_bytes_atomically(path, first_line, *body)
 
 
 def parse(path: str | PathLike[str], content: bytes) -> Saved:
