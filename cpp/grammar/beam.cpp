@@ -129,9 +129,12 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
     std::vector<Sentence> brood;
     const Hints hints = hints_for(parent, grammar, bench);
     const Index terms = length(parent.sentence.terms);
+    const auto room_at = [&](Index position) {
+        return grammar.most_length - length_ +
+               (position < terms ? length_of(parent.sentence.terms[position]) : 0);
+    };
     const auto add = [&](Index position, Term term) {
-        const Index old = position < terms ? length_of(parent.sentence.terms[position]) : 0;
-        if (length_ - old + length_of(term) <= grammar.most_length) {
+        if (length_of(term) <= room_at(position)) {
             Sentence child = parent.sentence;
             (position < terms ? child.terms[position] : child.terms.emplace_back()) =
                 std::move(term);
@@ -142,7 +145,7 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
     };
     for (Index position = 0; position <= terms; ++position) {
         for (Term& term : grown(position < terms ? parent.sentence.terms[position] : Term{},
-                                grammar, hints.inputs)) {
+                                grammar, hints.inputs, 0, room_at(position))) {
             add(position, std::move(term));
         }
     }

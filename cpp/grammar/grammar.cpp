@@ -8,6 +8,14 @@
 namespace cfr::grammar {
 namespace {
 
+constexpr Index kInputLength = 2;  // With its product sign
+
+/// Of p·m +.
+constexpr Index part_length(Index inputs) { return 2 + kInputLength * inputs; }
+
+/// Of a factor without its parts, and with its product sign.
+constexpr Index frame_length(std::uint8_t kind) { return 1 + kFactorKinds[kind].overhead(); }
+
 std::uint64_t hash_of(const Monomial& monomial) {
     std::uint64_t hash = 1;
     for (const std::int32_t input : monomial) {
@@ -52,11 +60,11 @@ void erase_at(Items& items, std::size_t position) {
 }  // namespace
 
 Index length_of(const Term& term) {
-    Index total = 2 + 2 * length(term.monomial);
+    Index total = part_length(length(term.monomial));
     for (const Factor& factor : term.factors) {
-        total += 1 + kFactorKinds[factor.kind].overhead();
+        total += frame_length(factor.kind);
         for (const Part& part : factor.parts) {
-            total += 2 + 2 * length(part.monomial);
+            total += part_length(length(part.monomial));
         }
     }
     return total;
@@ -121,28 +129,35 @@ bool is_linear(const Sentence& sentence) {
                        [](const Term& term) { return term.factors.empty(); });
 }
 
-std::vector<Term> grown(const Term& term, const Grammar& grammar,
-                        const std::vector<Index>& inputs) {
+std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
+                        Index shortest, Index longest) {
     std::vector<Term> children;
-    const auto add = [&](const auto& change) { add_changed(term, change, children); };
+    const Index own = length_of(term);
+    const auto add = [&](Index more, const auto& change) {
+        if (shortest <= own + more && own + more <= longest) {
+            add_changed(term, change, children);
+        }
+    };
     for (const Index column : inputs) {
         const auto input = static_cast<std::int32_t>(column);
         if (grammar.has_inputs) {
-            add([&](Term& child) { child.monomial.push_back(input); });
+            add(kInputLength, [&](Term& child) { child.monomial.push_back(input); });
         }
         for (const std::uint8_t kind : grammar.kinds) {
             if (kFactorKinds[kind].inside != Inside::Base || grammar.positive[input]) {
-                add([&](Term& child) { child.factors.push_back({kind, {{{input}}}}); });
+                add(frame_length(kind) + part_length(1),
+                    [&](Term& child) { child.factors.push_back({kind, {{{input}}}}); });
             }
         }
         for (std::size_t f = 0; f < term.factors.size(); ++f) {
             const FactorKind& kind = kFactorKinds[term.factors[f].kind];
             if (kind.holds_sum()) {
-                add([&](Term& child) { child.factors[f].parts.push_back({{input}}); });
+                add(part_length(1),
+                    [&](Term& child) { child.factors[f].parts.push_back({{input}}); });
             }
             for (std::size_t p = 0; kind.inside != Inside::Base && p < term.factors[f].parts.size();
                  ++p) {
-                add([&](Term& child) {
+                add(kInputLength, [&](Term& child) {
                     child.factors[f].parts[p].monomial.push_back(input);
                     child.factors[f].parts[p].weight = kUnset;
                 });

@@ -104,8 +104,9 @@ std::uint64_t hash_of(const Sentence& sentence);
 bool is_linear(const Sentence& sentence);
 
 /// Each term that one more input or one more shortest factor makes of this one, in order.
-/// The empty term grows into the shortest ones.
-std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs);
+/// The empty term grows into the shortest ones. Only those of the given lengths are made.
+std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
+                        Index shortest, Index longest);
 
 /// Each term that has one piece less than this one, or a factor of another kind in a piece's place.
 std::vector<Term> varied(const Term& term, const Grammar& grammar);

@@ -11,23 +11,21 @@ namespace cfr::grammar {
 namespace {
 
 constexpr Index kLongestGrowth = 8;  // That one step adds to a term
-constexpr Index kTermsAtOnce = 512;
+constexpr Index kParentsPerTask = 64;
+constexpr Index kTasksAtOnce = 64;
 
+/// Terms of one length, with repeats.
 struct Growths {
     PackedList<Term> terms;
     std::vector<std::pair<std::uint64_t, bool>> labels;  ///< The hash, and whether it is a monomial
-};
 
-Growths growths_of(const Term& parent, Index wanted_length, const Grammar& grammar) {
-    Growths growths;
-    for (Term& child : grown(parent, grammar, grammar.inputs)) {
-        if (length_of(child) == wanted_length) {
-            growths.labels.emplace_back(hash_of(child), child.factors.empty());
-            growths.terms.push_back(std::move(child));
+    void add_from(const Term& parent, Index wanted_length, const Grammar& grammar) {
+        for (Term& child : grown(parent, grammar, grammar.inputs, wanted_length, wanted_length)) {
+            labels.emplace_back(hash_of(child), child.factors.empty());
+            terms.push_back(std::move(child));
         }
     }
-    return growths;
-}
+};
 
 }  // namespace
 
@@ -50,14 +48,21 @@ void TermList::extend(const Grammar& grammar, int threads, const Budget& budget)
             }
         }
     };
-    take(growths_of({}, next, grammar));
+    Growths shortest;
+    shortest.add_from({}, next, grammar);
+    take(shortest);
     const Index end = first_of_length(next - 1);
-    for (Index first = first_of_length(next - kLongestGrowth); first < end; first += kTermsAtOnce) {
-        std::vector<Growths> batch(std::min(kTermsAtOnce, end - first));
-        parallel_for(length(batch), threads, [&](Index i) {
-            if (!budget.expired()) {
-                batch[i] = growths_of(terms_[first + i], next, grammar);
+    for (Index first = first_of_length(next - kLongestGrowth); first < end;
+         first += kTasksAtOnce * kParentsPerTask) {
+        std::vector<Growths> batch(std::min(kTasksAtOnce, 1 + (end - first) / kParentsPerTask));
+        parallel_for(length(batch), threads, [&](Index task) {
+            const Index begin = first + task * kParentsPerTask;
+            Growths growths;
+            for (Index i = begin; i < std::min(end, begin + kParentsPerTask) && !budget.expired();
+                 ++i) {
+                growths.add_from(terms_[i], next, grammar);
             }
+            batch[task] = std::move(growths);
         });
         if (budget.expired()) {
             return;
