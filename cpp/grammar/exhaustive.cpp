@@ -12,6 +12,7 @@ namespace {
 
 constexpr Index kLinearBatch = 65'536;
 constexpr Index kFittedBatch = 256;
+constexpr Index kFittedChunk = 4;
 constexpr Index kLinearChunk = 1'024;
 constexpr Index kExaminedPerBatch = 6;
 constexpr double kWithinReach = 0.3;  // Of the best rank at a length
@@ -168,12 +169,17 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     };
 
     std::vector<double> ranks(count, kInfinity);
-    std::vector<std::string> fitted(unfitted.size());  // Packed, as they change threads
-    share_out(length(unfitted), budget, [&](Index i, const Bench& bench) {
-        Candidate own = candidate(unfitted[i]);
-        fit(own, {2, 4, 4}, bench.on(task().glance));
-        ranks[unfitted[i]] = own.rank;
-        fitted[i] = pack(std::move(own));
+    std::vector<PackedList<Candidate>> fitted((unfitted.size() + kFittedChunk - 1) / kFittedChunk);
+    share_out(length(fitted), budget, [&](Index chunk, const Bench& bench) {
+        PackedList<Candidate> packed;
+        for (Index i = chunk * kFittedChunk;
+             i < std::min(length(unfitted), (chunk + 1) * kFittedChunk); ++i) {
+            Candidate own = candidate(unfitted[i]);
+            fit(own, {2, 4, 4}, bench.on(task().glance));
+            ranks[unfitted[i]] = own.rank;
+            packed.push_back(std::move(own));
+        }
+        fitted[chunk] = std::move(packed);
     });
     share_out(
         (count + kLinearChunk - 1) / kLinearChunk, budget, [&](Index chunk, const Bench& bench) {
@@ -192,9 +198,9 @@ void ExhaustiveSearch::explore(const Budget& budget) {
 
     const auto looked_at = [&](Index i) {
         const auto place = std::lower_bound(unfitted.begin(), unfitted.end(), i);
-        return place != unfitted.end() && *place == i
-                   ? unpack<Candidate>(fitted[place - unfitted.begin()])
-                   : candidate(i);
+        const Index at = place - unfitted.begin();
+        return place != unfitted.end() && *place == i ? fitted[at / kFittedChunk][at % kFittedChunk]
+                                                      : candidate(i);
     };
     list(count, looked_at, budget);
     for (const double rank : ranks) {
