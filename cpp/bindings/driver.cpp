@@ -18,23 +18,27 @@ HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box b
             std::move(box),
             std::move(scaling)} {}
 
+bool goes_on(const std::function<bool()>& ask) {
+    const py::gil_scoped_acquire locked;
+    try {
+        if (PyErr_CheckSignals() != 0) {
+            throw py::error_already_set();
+        }
+        return ask();
+    } catch (const py::error_already_set& error) {
+        if (error.matches(PyExc_KeyboardInterrupt)) {
+            return false;
+        }
+        throw;
+    }
+}
+
 Run drive_from_python(Search& search, const Supervision& supervision) {
     const py::gil_scoped_release unlocked;
     return drive(
         search, supervision.limits,
         [&](const Progress& progress) {
-            const py::gil_scoped_acquire locked;
-            try {
-                if (PyErr_CheckSignals() != 0) {
-                    throw py::error_already_set();
-                }
-                return supervision.observer(progress).cast<bool>();
-            } catch (const py::error_already_set& error) {
-                if (error.matches(PyExc_KeyboardInterrupt)) {
-                    return false;
-                }
-                throw;
-            }
+            return goes_on([&] { return supervision.observer(progress).cast<bool>(); });
         },
         supervision.snapshots.get());
 }
@@ -83,6 +87,7 @@ void bind_driver(py::module_& module) {
                                [](const Certificate& c) { return static_cast<int>(c.poles); })
         .def_readonly("witness", &Certificate::witness);
 
+    module.def("ranges_of", [](const Table& table) { return ranges_of(view_of(table)); });
     module.def("front_of", [](const std::vector<std::tuple<Index, double, double>>& merits) {
         Front<Index> front;
         for (Index i = 0; i < length(merits); ++i) {

@@ -34,6 +34,9 @@ struct Supervision {
     std::shared_ptr<Snapshots> snapshots;  ///< Or null
 };
 
+/// Asks with the interpreter locked, after its signal handlers have run. Ctrl-C is a no.
+bool goes_on(const std::function<bool()>& ask = [] { return true; });
+
 /// Drives a search with the interpreter unlocked. Ctrl-C interrupts it.
 Run drive_from_python(Search& search, const Supervision& supervision);
 

@@ -1,5 +1,3 @@
-#include <future>
-
 #include "bindings/driver.hpp"
 #include "formula/formula_fit.hpp"
 #include "formula/triangle.hpp"
@@ -9,30 +7,6 @@ namespace {
 
 Array array_of(const std::vector<double>& values) {
     return ArrayView(values.data(), length(values));
-}
-
-/// Runs a fit beside the caller, who listens for Ctrl-C. True if there was one.
-bool fit_watched(const FormulaTask& task, Budget& budget, FormulaFit& fit) {
-    bool interrupted = false;
-    const py::gil_scoped_release unlocked;
-    if (task.is_brief()) {
-        fit = fit_formula(task, budget);
-        return false;
-    }
-    auto running = std::async(std::launch::async, [&] { return fit_formula(task, budget); });
-    while (running.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-        const py::gil_scoped_acquire locked;
-        if (PyErr_CheckSignals() != 0) {
-            budget.set_deadline(0.0);
-            if (PyErr_ExceptionMatches(PyExc_KeyboardInterrupt) == 0) {
-                throw py::error_already_set();
-            }
-            PyErr_Clear();
-            interrupted = true;
-        }
-    }
-    fit = running.get();
-    return interrupted;
 }
 
 }  // namespace
@@ -54,39 +28,18 @@ void bind_formula(py::module_& module) {
                                    observed,
                                    find_objective(objective),
                                    seed};
-            Budget budget;
-            budget.set_deadline(seconds);
-            FormulaFit fit;
-            const bool interrupted = fit_watched(task, budget, fit);
-            const char* reason = interrupted        ? "interrupted"
-                                 : budget.expired() ? "time"
-                                 : fit.converged    ? "converged"
-                                                    : "stalled";
-            return py::make_tuple(std::move(fit.expression), fit.loss, reason, fit.iterations,
-                                  fit.evaluations);
+            FormulaFit fit = [&] {
+                const py::gil_scoped_release unlocked;
+                return fit_formula(task, seconds, [] { return goes_on(); });
+            }();
+            return py::make_tuple(std::move(fit.expression), fit.loss, fit.stop_reason,
+                                  fit.iterations, fit.evaluations);
         });
     module.def("regular_inverse", [](const Matrix& triangle, double least) {
         Matrix inverse = regular_inverse(triangle, least);
-        std::vector<double> lengths(inverse.rows());
-        for (Index j = 0; j < inverse.rows(); ++j) {
-            lengths[j] = safe_norm(inverse.row(j).transpose());
-        }
-        const double residuals = safe_norm(triangle.col(triangle.cols() - 1));
-        return std::tuple(std::move(inverse), lengths, residuals);
-    });
-    module.def("ranges_of", [](const Table& table) {
-        const InputView inputs = view_of(table);
-        Matrix ranges(inputs.cols(), 2);
-        ranges.col(0).setConstant(kInfinity);
-        ranges.col(1).setConstant(-kInfinity);
-        // In blocks, so that a table in C order is read from memory once.
-        for (Index first = 0; first < inputs.rows(); first += Jacobian::kBlockRows) {
-            const auto block =
-                inputs.middleRows(first, std::min(Jacobian::kBlockRows, inputs.rows() - first));
-            ranges.col(0) = ranges.col(0).cwiseMin(block.colwise().minCoeff().transpose());
-            ranges.col(1) = ranges.col(1).cwiseMax(block.colwise().maxCoeff().transpose());
-        }
-        return ranges;
+        std::vector<double> lengths = row_norms(inverse);
+        return std::tuple(std::move(inverse), std::move(lengths),
+                          safe_norm(triangle.col(triangle.cols() - 1)));
     });
     module.def("jacobian", [](const Expression& expression, Places places, const Table& table) {
         const InputView inputs = view_of(table);

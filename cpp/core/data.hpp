@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 #include <vector>
@@ -68,5 +69,19 @@ struct Data {
         return varying;
     }
 };
+
+/// The least and the greatest value of each input, as two columns.
+inline Matrix ranges_of(const InputView& inputs) {
+    constexpr Index kRowsAtOnce = 256;  // So that a table in C order is read from memory once
+    Matrix ranges(inputs.cols(), 2);
+    ranges.col(0).setConstant(kInfinity);
+    ranges.col(1).setConstant(-kInfinity);
+    for (Index first = 0; first < inputs.rows(); first += kRowsAtOnce) {
+        const auto block = inputs.middleRows(first, std::min(kRowsAtOnce, inputs.rows() - first));
+        ranges.col(0) = ranges.col(0).cwiseMin(block.colwise().minCoeff().transpose());
+        ranges.col(1) = ranges.col(1).cwiseMax(block.colwise().maxCoeff().transpose());
+    }
+    return ranges;
+}
 
 }  // namespace cfr

@@ -1,14 +1,14 @@
 #include "core/driver.hpp"
 
 #include <algorithm>
-#include <future>
 #include <mutex>
 #include <optional>
+
+#include "core/watch.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr std::chrono::milliseconds kPollInterval{50};
 constexpr double kSecondsPerWork = 2e-9;  // Allows for a slow machine
 constexpr double kLargestReserve = 0.5;   // Of the time limit
 constexpr double kSnapshotShare = 0.005;  // Of the time
@@ -145,20 +145,8 @@ private:
 
 Run drive(Search& search, const Limits& limits, const Observer& observer, Snapshots* snapshots) {
     Driver driver(search, limits, snapshots);
-    // A fresh thread leaves the caller free to notice Ctrl-C. It also takes its OpenMP team with
-    // it when it ends, without which GNU OpenMP would hang in a forked child.
-    std::future<Run> run = std::async(std::launch::async, [&] { return driver.run(); });
-    try {
-        while (run.wait_for(kPollInterval) != std::future_status::ready) {
-            if (!observer(driver.latest())) {
-                driver.interrupt();
-            }
-        }
-    } catch (...) {
-        driver.interrupt();
-        throw;
-    }
-    return run.get();
+    return run_watched([&] { return driver.run(); }, [&] { return observer(driver.latest()); },
+                       [&] { driver.interrupt(); });
 }
 
 }  // namespace cfr

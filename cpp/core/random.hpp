@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -58,8 +59,9 @@ public:
         return items.back();
     }
 
-    /// `count` distinct numbers from 0..total-1, in increasing order.
+    /// `count` distinct numbers from 0..total-1, or all if they are fewer, in increasing order.
     std::vector<Index> sample(Index count, Index total) {
+        count = std::min(count, total);
         std::vector<Index> chosen;
         chosen.reserve(count);
         for (Index next = 0; count > 0; ++next) {

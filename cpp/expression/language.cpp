@@ -45,4 +45,26 @@ bool Language::allows_but_for_size(const Expression& expression) const {
     return allowed;
 }
 
+Expression within_depth(Expression expression, Index most_depth) {
+    for (Index node = expression.size() - 1;
+         expression.size() > most_depth && expression.depth() > most_depth;) {
+        const Op op = expression.nodes[node].op;
+        if (arity(op) == 0) {
+            break;
+        }
+        const Expression right = expression.subtree(node - 1);
+        const Index left_root = node - 1 - right.size();
+        const Expression left = arity(op) == 2 ? expression.subtree(left_root) : right;
+        const bool drops_left = left.nodes.back().op == Op::Constant;
+        if ((op == Op::Add || op == Op::Mul) &&
+            (drops_left || right.nodes.back().op == Op::Constant)) {
+            expression = expression.replaced(node, drops_left ? right : left);
+            node = expression.size() - 1;
+        } else {
+            node = left.depth() > right.depth() ? left_root : node - 1;
+        }
+    }
+    return expression;
+}
+
 }  // namespace cfr

@@ -41,4 +41,7 @@ struct Language {
     [[nodiscard]] bool allows_but_for_size(const Expression& expression) const;
 };
 
+/// Drops the offsets and coefficients on the longest path, from the root, while it is too long.
+Expression within_depth(Expression expression, Index most_depth);
+
 }  // namespace cfr

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/budget.hpp"
 #include "fit/curve.hpp"
 #include "fit/surrogate.hpp"
@@ -18,6 +20,8 @@ struct Point {
 class LeastSquares {
 public:
     static constexpr double kSearchSoftness = 0.3;
+    /// In turn, so that a final fit closes in on the loss itself.
+    static constexpr std::array kFinalSoftnesses{0.05, 0.005};
 
     LeastSquares(Curve& curve, const Objective& objective, Effort& effort,
                  double softness = kSearchSoftness);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/watch.hpp"
 #include "fit/nelder_mead.hpp"
 #include "formula/starts.hpp"
 #include "formula/triangle.hpp"
@@ -70,7 +71,7 @@ public:
         Formula fitted = task_.formula;
         fitted.assign(descent.point.parameters);
         return {std::move(fitted.expression), all.objective.loss(descent.point.prediction),
-                descent.converged, iterations_, effort_.evaluations};
+                descent.converged ? "converged" : "stalled", iterations_, effort_.evaluations};
     }
 
 private:
@@ -249,17 +250,31 @@ private:
     std::int64_t iterations_ = 0;
 };
 
-}  // namespace
-
-bool FormulaTask::is_brief() const {
-    const Index count = start.size();
+/// Whether its fit is over within a moment, however it goes.
+bool is_brief(const FormulaTask& task) {
+    const Index count = task.start.size();
     const Index iteration =
-        (inputs.rows() + 10 * count) * (formula.expression.size() + count * count);
-    return !start.hasNaN() && objective.family == Family::Squares && iteration < 100'000;
+        (task.inputs.rows() + 10 * count) * (task.formula.expression.size() + count * count);
+    return !task.start.hasNaN() && task.objective.family == Family::Squares && iteration < 100'000;
 }
 
-FormulaFit fit_formula(const FormulaTask& task, const Budget& budget) {
-    return Fitter(task, budget).run();
+}  // namespace
+
+FormulaFit fit_formula(const FormulaTask& task, double seconds,
+                       const std::function<bool()>& go_on) {
+    Budget budget;
+    budget.set_deadline(seconds);
+    bool interrupted = false;
+    const auto work = [&] { return Fitter(task, budget).run(); };
+    const auto stop = [&] {
+        interrupted = true;
+        budget.set_deadline(0.0);
+    };
+    FormulaFit fit = is_brief(task) ? work() : run_watched(work, go_on, stop);
+    if (budget.expired()) {
+        fit.stop_reason = interrupted ? "interrupted" : "time";
+    }
+    return fit;
 }
 
 }  // namespace cfr

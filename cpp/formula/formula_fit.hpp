@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string_view>
 
 #include "core/budget.hpp"
 #include "core/data.hpp"
@@ -17,21 +19,18 @@ struct FormulaTask {
     const Observations& observed;
     const ObjectiveKind& objective;
     std::uint64_t seed = 0;
-
-    /// Whether its fit is over within a moment, however it goes.
-    [[nodiscard]] bool is_brief() const;
 };
 
 struct FormulaFit {
     Expression expression;
     double loss = kInfinity;  ///< Infinite if no start gave a finite value on all rows
-    bool converged = false;
+    std::string_view stop_reason = "stalled";
     std::int64_t iterations = 0;
     std::int64_t evaluations = 0;
 };
 
-/// Descends from the start, or from many if it is incomplete. When the budget expires it returns
-/// the best so far.
-FormulaFit fit_formula(const FormulaTask& task, const Budget& budget);
+/// Descends from the start, or from many if it is incomplete. When the time is up, or `go_on` says
+/// no on the caller's thread, it returns the best so far.
+FormulaFit fit_formula(const FormulaTask& task, double seconds, const std::function<bool()>& go_on);
 
 }  // namespace cfr

@@ -47,6 +47,14 @@ double safe_norm(const Eigen::Ref<const Vector>& values) {
     return largest > 0.0 ? largest * (values / largest).norm() : 0.0;
 }
 
+std::vector<double> row_norms(const Matrix& matrix) {
+    std::vector<double> norms(matrix.rows());
+    for (Index i = 0; i < matrix.rows(); ++i) {
+        norms[i] = safe_norm(matrix.row(i).transpose());
+    }
+    return norms;
+}
+
 void absorb(Matrix& triangle, Matrix& block, Index rows) {
     for (Index j = 0; j < triangle.cols(); ++j) {
         const Reflection reflection(triangle(j, j), block.col(j).data(), rows);

@@ -11,6 +11,7 @@ namespace cfr {
 
 /// The Euclidean length, in any units.
 double safe_norm(const Eigen::Ref<const Vector>& values);
+std::vector<double> row_norms(const Matrix& matrix);
 
 /// Makes `triangle` the factor of its own rows and the block's first ones, which it overwrites.
 void absorb(Matrix& triangle, Matrix& block, Index rows);

@@ -123,7 +123,7 @@ Solution polished(const Solution& solution, const Workshop& shop) {
     attempt([&](Solution& trial) { tune(trial, {4, 1e-3}, wide); });
     attempt([&](Solution& trial) { tune(trial, {more ? 8 : 40, more ? 0.1 : 1e-6}, wide); });
     if (!wide.sample.objective.is_sum_of_squares()) {
-        for (const double softness : {0.05, 0.005}) {
+        for (const double softness : LeastSquares::kFinalSoftnesses) {
             attempt([&](Solution& trial) { tune(trial, {20, 1e-3, softness}, wide); });
         }
         attempt([&](Solution& trial) { calibrate(trial, wide); });

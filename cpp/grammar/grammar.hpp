@@ -64,7 +64,12 @@ struct Factor {
     std::vector<Part> parts;
     double phase = kUnset;
 
-    void persist(Archive& archive) { archive(kind, parts, phase); }
+    void persist(Archive& archive) {
+        archive(kind, parts);
+        if (kFactorKinds[kind].inside == Inside::SumAndPhase) {
+            archive(phase);
+        }
+    }
 };
 
 struct Term {

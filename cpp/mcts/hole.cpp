@@ -37,8 +37,7 @@ std::vector<Spelling::Token> hole_tokens(const Hole& hole, const Bench& bench) {
     std::vector<Spelling::Token> tokens = operator_tokens(bench.language(), wanted);
     const Node drawn{Op::Constant, kToBeDrawn, 1.0};
     tokens.push_back({Op::Constant, {{drawn}}});
-    for (const Index i :
-         bench.random.sample(std::min(kMostInputs, length(task.inputs)), length(task.inputs))) {
+    for (const Index i : bench.random.sample(kMostInputs, length(task.inputs))) {
         Expression leaf = Expression::variable(task.inputs[i]);
         leaf.nodes[0].fixed = true;  // Marks it as new
         tokens.push_back({Op::Variable, std::move(leaf)});

@@ -19,8 +19,7 @@ std::vector<Spelling::Token> sketch_tokens(const OperatorSet& operators, const B
     const TreeTask& task = bench.task;
     std::vector<Spelling::Token> tokens = operator_tokens(bench.language(), operators);
     tokens.push_back({Op::Constant, Expression::constant(1.0)});
-    for (const Index i :
-         bench.random.sample(std::min(kSketchInputs, length(task.inputs)), length(task.inputs))) {
+    for (const Index i : bench.random.sample(kSketchInputs, length(task.inputs))) {
         tokens.push_back({Op::Variable, Expression::variable(task.inputs[i])});
     }
     return tokens;
@@ -32,7 +31,7 @@ SketchGame::SketchGame(const OperatorSet& operators, Index most_tokens, const Be
     : Spelling(sketch_tokens(operators, bench), most_tokens),
       bench_(bench),
       divides_(bench.language().has(Op::Div) && operators[static_cast<int>(Op::Div)]),
-      rows_(bench.random.sample(std::min(kSketchRows, bench.rows.count()), bench.rows.count())),
+      rows_(bench.random.sample(kSketchRows, bench.rows.count())),
       inputs_(bench.rows.inputs()(rows_, Eigen::placeholders::all)),
       partners_(bench.rows.objective.target()(rows_),
                 bench.rows.objective.root_weight()(rows_).square()),

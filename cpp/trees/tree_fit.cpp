@@ -36,27 +36,16 @@ double price_of_pole(const Tree& tree, const Bench& bench) {
     return fitting.problem.price_of_pole(fitting.problem.at(fitting.start));
 }
 
-/// Drops the offsets and coefficients on the longest path, from the root, while it is too long.
-Expression within_depth(Expression expression, Index most_depth) {
-    for (Index node = expression.size() - 1;
-         expression.size() > most_depth && expression.depth() > most_depth;) {
-        const Op op = expression.nodes[node].op;
-        if (arity(op) == 0) {
-            break;
-        }
-        const Expression right = expression.subtree(node - 1);
-        const Index left_root = node - 1 - right.size();
-        const Expression left = arity(op) == 2 ? expression.subtree(left_root) : right;
-        const bool drops_left = left.nodes.back().op == Op::Constant;
-        if ((op == Op::Add || op == Op::Mul) &&
-            (drops_left || right.nodes.back().op == Op::Constant)) {
-            expression = expression.replaced(node, drops_left ? right : left);
-            node = expression.size() - 1;
-        } else {
-            node = left.depth() > right.depth() ? left_root : node - 1;
-        }
+std::optional<double> left_out_spread(LeastSquares& problem, const Point& point,
+                                      const Objective& objective) {
+    const Array left_out = problem.left_out_predictions(point);
+    if (left_out.size() == 0) {
+        return std::nullopt;
     }
-    return expression;
+    // Constants that all but cancel, as in c/x - d far from 0, hide their leverage in the rounding.
+    const double least_growth =
+        average_left_out_growth(real(point.parameters.size()), real(objective.rows()));
+    return std::max(objective.spread(left_out), objective.spread(point.prediction, least_growth));
 }
 
 }  // namespace
@@ -133,26 +122,22 @@ void assess(Tree& tree, const Bench& bench) {
     const Objective& objective = bench.rows.objective;
     tree.loss = objective.loss(point.prediction);
     const bool by_length = bench.task.options.by_description_length && !objective.is_akaike();
-    const Array left_out = tree.loss < kInfinity && !by_length && !objective.is_akaike()
-                               ? fitting.problem.left_out_predictions(point)
-                               : point.prediction;
-    if (left_out.size() == 0 || !(tree.loss < kInfinity)) {
+    if (!(tree.loss < kInfinity)) {
+        return;
+    }
+    const std::optional<double> spread = by_length || objective.is_akaike()
+                                             ? objective.spread(point.prediction)
+                                             : left_out_spread(fitting.problem, point, objective);
+    if (!spread) {
         return;
     }
     tree.safe = tree.vouched_for ||
                 certify(tree.expression, bench.task.data.box, kBoxesInSearch).poles == Poles::None;
     bench.effort.work += real(tree.expression.size()) * (tree.safe ? 60.0 : 30.0 * kBoxesInSearch);
-    // Constants that all but cancel, as in c/x - d far from 0, hide their leverage in the rounding.
-    const double least_growth =
-        by_length || objective.is_akaike()
-            ? 1.0
-            : average_left_out_growth(real(point.parameters.size()), real(objective.rows()));
-    const double spread =
-        std::max(objective.spread(left_out), objective.spread(point.prediction, least_growth));
     const double risk =
-        objective.is_exact(spread) ? 0.0 : price_of_wildness(tree, point.parameters, bench);
+        objective.is_exact(*spread) ? 0.0 : price_of_wildness(tree, point.parameters, bench);
     const double merit = by_length ? 2.0 * description_length(tree, bench).total()
-                                   : score_of(tree, spread, point.parameters.size(), bench);
+                                   : score_of(tree, *spread, point.parameters.size(), bench);
     tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(tree, bench)));
 }
 

@@ -201,7 +201,7 @@ Tree refitted(Tree tree, const Bench& bench) {
         attempt([&](Tree& trial) { fit(trial, 3, 0.1, wide, Precision::Full); });
     }
     if (!objective.is_sum_of_squares()) {
-        for (const double softness : {0.05, 0.005}) {
+        for (const double softness : LeastSquares::kFinalSoftnesses) {
             attempt([&](Tree& trial) { fit(trial, 20, 1e-3, wide, Precision::Full, softness); });
         }
         attempt([&](Tree& trial) {

@@ -53,7 +53,8 @@ def assert_within(ulps, values, expected):
 @np.errstate(all="ignore")
 def test_functions_agree_with_numpy(name):
     values = model_of((name, "x"), ["x"]).predict(SAMPLE)
-    assert_within(2, values, getattr(np, name)(SAMPLE))
+    # In extended precision, since NumPy's own error would add to ours.
+    assert_within(2, values, getattr(np, name)(SAMPLE.astype(np.longdouble)).astype(float))
 
 
 @np.errstate(all="ignore")
