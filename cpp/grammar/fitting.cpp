@@ -11,16 +11,30 @@
 namespace cfr::grammar {
 namespace {
 
+constexpr double kFar = 20.0;  // In standard deviations
+
 /// A parameter inside a factor: where the sentence keeps it, and where the expression does.
 struct Inner {
     double* value;
     Index node;
     const Monomial* monomial;  ///< That it multiplies, if any
+    bool shifted = false;      ///< That monomial is an input less its origin
 };
+
+/// From where an input that stands alone in a factor is measured. Far from 0, as a year is,
+/// exp(p·x) would overflow, and p·x + 1 would bend within the data for next to no p.
+double origin_of(const Monomial& monomial, const Scaling& scaling) {
+    const Index input = monomial.front();
+    if (monomial.size() > 1 || std::abs(scaling.centre[input]) < kFar * scaling.scale[input]) {
+        return 0.0;
+    }
+    const double unit = std::pow(10.0, std::floor(std::log10(scaling.scale[input])));
+    return unit * std::round(scaling.centre[input] / unit);
+}
 
 class Writer {
 public:
-    explicit Writer(Sentence& sentence) {
+    Writer(Sentence& sentence, const Scaling& scaling) : scaling_(scaling) {
         expression.nodes.reserve(length_of(sentence));
         constant(1.0);
         for (Term& term : sentence.terms) {
@@ -55,6 +69,19 @@ private:
         }
     }
 
+    void times_from_origin(const Monomial& monomial) {
+        const double origin = origin_of(monomial, scaling_);
+        if (origin == 0.0) {
+            times(monomial);
+            return;
+        }
+        inner.back().shifted = true;
+        expression.nodes.push_back({Op::Variable, monomial.front()});
+        constant(origin, true);
+        put(Op::Sub);
+        put(Op::Mul);
+    }
+
     /// Multiplies, or divides, the value on top of the stack.
     void factor(Factor& factor) {
         const FactorKind& kind = kFactorKinds[factor.kind];
@@ -64,7 +91,9 @@ private:
         }
         for (std::size_t i = 0; kind.inside != Inside::Base && i < factor.parts.size(); ++i) {
             parameter(factor.parts[i].weight, &factor.parts[i].monomial);
-            times(factor.parts[i].monomial);
+            // A phase does a shift's work.
+            kind.inside == Inside::SumAndPhase ? times(factor.parts[i].monomial)
+                                               : times_from_origin(factor.parts[i].monomial);
             if (i > 0) {
                 put(Op::Add);
             }
@@ -82,6 +111,8 @@ private:
             put(Op::Mul);
         }
     }
+
+    const Scaling& scaling_;
 };
 
 /// From -3..3, in the units of the monomial's size, of its spread, or of the data.
@@ -91,6 +122,9 @@ double draw(const Inner& inner, const Bench& bench) {
         return value;
     }
     const Scaling& scaling = bench.task.data.scaling;
+    if (inner.shifted) {
+        return value * bench.random.uniform() / scaling.scale[inner.monomial->front()];
+    }
     double size = 1.0;
     double spread = 0.0;
     for (const std::int32_t input : *inner.monomial) {
@@ -122,13 +156,8 @@ Expression without_idle_abs(Expression expression, const Box& box) {
 
 }  // namespace
 
-Expression to_expression(const Sentence& sentence) {
-    Sentence copy = sentence;
-    return Writer(copy).expression;
-}
-
 void fit(Candidate& candidate, const Tries& tries, const Bench& bench) {
-    const Writer written(candidate.sentence);
+    const Writer written(candidate.sentence, bench.task.data.scaling);
     const std::vector<Inner>& inner = written.inner;
     Tree best{written.expression};
     Tree trial = best;

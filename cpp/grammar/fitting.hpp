@@ -42,7 +42,4 @@ void fit(Candidate& candidate, const Tries& tries, const Bench& bench);
 /// that can't be told from 0.
 Tree finished(const Candidate& candidate, const Bench& bench);
 
-/// With 1 for the coefficients and for unset parameters.
-Expression to_expression(const Sentence& sentence);
-
 }  // namespace cfr::grammar
