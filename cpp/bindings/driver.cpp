@@ -14,7 +14,8 @@ HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box b
       weights_(std::move(weights)),
       dy_(std::move(dy)),
       data_{view_of(inputs_),
-            {view_of(target_), view_of(weights_), view_of(dy_), loss.cast<RowLoss>()},
+            {view_of(target_), view_of(weights_), view_of(dy_), loss.cast<RowLoss>(), 0.0,
+             rounding_within(box)},
             std::move(box),
             std::move(scaling)} {}
 

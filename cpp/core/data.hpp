@@ -42,7 +42,18 @@ struct Observations {
     ArrayView dy;            ///< Empty if there are no uncertainties
     RowLoss loss = {};       ///< For the objective "custom"
     double precision = 0.0;  ///< The target's rounding error, if it is more than that of storing it
+    double input_rounding = 0.0;  ///< See `rounding_within`
 };
+
+/// The rounding error of arithmetic on the inputs, as a share of their spread. For one as far from
+/// 0 as a Unix time it is so large that further terms could fit it, and seem to be a gain.
+inline double rounding_within(const Box& box) {
+    constexpr double kMost = 1e-10;  // One coarse input mustn't blur the fits that do without it.
+    const Array shares = std::numeric_limits<double>::epsilon() * box.middle().abs() / box.radius();
+    return shares.size() == 0
+               ? 0.0
+               : std::min((box.low < box.high).select(shares, 0.0).maxCoeff(), kMost);
+}
 
 /// The caller's training rows.
 struct Data {

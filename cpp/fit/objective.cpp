@@ -110,7 +110,8 @@ Objective::Objective(const ObjectiveKind& kind, const Observations& observed, co
     const Array own = target_.head(rows_);
     const double mean = (relative * own).mean();
     const double variance = (relative * (own - mean).square()).mean();
-    rounding_variance_ = kArithmeticVariance * variance + square(observed.precision / scale_) +
+    rounding_variance_ = std::max(kArithmeticVariance, square(observed.input_rounding)) * variance +
+                         square(observed.precision / scale_) +
                          square(kStoredPrecision) * (relative * (raw / scale_).square()).mean();
     if (!(rounding_variance_ > 0.0)) {  // The target is 0 throughout.
         rounding_variance_ = kArithmeticVariance;

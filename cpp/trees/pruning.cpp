@@ -15,10 +15,10 @@ namespace {
 constexpr double kNearlyConstant = 0.03;
 constexpr int kMostTrims = 12;
 
-/// The root of the product that a constant is a factor of, and that vanishes with it.
-Index product_around(const Expression& expression, Index constant) {
-    Index root = constant;
-    for (Index above = 0, i = constant + 1; i < expression.size(); ++i) {
+/// The root of the product that a node is a factor of, and that vanishes with it.
+Index product_around(const Expression& expression, Index node) {
+    Index root = node;
+    for (Index above = 0, i = node + 1; i < expression.size(); ++i) {
         const Op op = expression.nodes[i].op;
         if (arity(op) <= above) {
             above += 1 - arity(op);
@@ -30,6 +30,31 @@ Index product_around(const Expression& expression, Index constant) {
         }
     }
     return root;
+}
+
+/// In c·exp(p·x + q), q can make up for any change of c, so c would seem to be of no use, and
+/// hide the constants that really are. This holds each such q.
+Tree with_shifts_held(Tree tree) {
+    Expression& expression = tree.expression;
+    std::vector<Node>& nodes = expression.nodes;
+    for (Index i = 0; i < expression.size(); ++i) {
+        if (nodes[i].op != Op::Exp) {
+            continue;
+        }
+        const Index root = product_around(expression, i);
+        const Index first = expression.start_of(root);
+        if (!nodes[first].is_parameter() || product_around(expression, first) != root) {
+            continue;
+        }
+        for (Index sum = i - 1; nodes[sum].op == Op::Add || nodes[sum].op == Op::Sub;) {
+            const Index left = expression.start_of(sum - 1) - 1;
+            for (const Index operand : {sum - 1, left}) {
+                nodes[operand].fixed = nodes[operand].fixed || nodes[operand].op == Op::Constant;
+            }
+            sum = left;
+        }
+    }
+    return tree;
 }
 
 /// The tree without its coefficients near ±1, if that keeps its fit and brings it within the limit.
@@ -53,7 +78,7 @@ std::optional<Tree> without_unit_coefficients(const Tree& tree, const Bench& ben
 }  // namespace
 
 std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
-    TreeFitting fitting(tree, bench, Precision::Plain);
+    TreeFitting fitting(with_shifts_held(tree), bench, Precision::Plain);
     const Point point = fitting.problem.at(fitting.start);
     const Index count = point.parameters.size();
     if (count == 0 || tree.expression.size() == 1 || !(point.sum_of_squares < kInfinity)) {

@@ -34,6 +34,33 @@ def test_large_offsets(method, low, width):
         assert cfr.Engine(method).fit(x, 2 * x + 3).model.formula() == "2.0*x0 + 3.0"
 
 
+YEARS = 1950 + 70 * (X[:, 0] - 1) / 3
+TIMES = 1.7e9 + 86_400 * (X[:, 1] - 1) / 3
+FAR_LAWS = {
+    "growth": (YEARS, 3 * np.exp(0.06 * (YEARS - 1950)) + 5, 8),
+    "decay": (TIMES, 4 * np.exp((1.7e9 - TIMES) / 2e4) + 1, 8),
+    "hyperbola": (TIMES, 1e4 / (TIMES - 1.7e9 + 1e4), 5),
+    "season": (TIMES, 2 * np.cos(TIMES * np.pi / 21_600) + 1, 8),
+}
+
+
+@pytest.mark.parametrize("method", ["gp", "grammar", "auto"])
+@pytest.mark.parametrize("law", FAR_LAWS)
+def test_a_law_of_years_or_unix_times_has_no_spare_part(method, law):
+    x, y, size = FAR_LAWS[law]
+    model = cfr.Engine(method, effort=0.5).fit(x, y).model
+    assert model.predict(x) == pytest.approx(y, abs=1e-8 * y.std())
+    assert model.size == size
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_spare_constants_are_pruned_beside_a_shifted_exponential(seed):
+    y = np.exp(78 - 0.04 * YEARS) * X[:, 1] + 0.003 * np.random.default_rng(seed).normal(size=100)
+    start = "exp(78 - 0.04*x0)*(x1 + 0.001) + 0.001*x2 + 0.001"
+    search = cfr.Engine("gp", start=start, generations=1, population=4)
+    assert search.fit(np.column_stack([YEARS, X[:, 1:]]), y).model.size == 8
+
+
 def test_constant_and_duplicate_columns(method):
     x = np.column_stack([np.full(100, 7.0), X[:, 0], X[:, 0], X[:, 1]])
     formula = cfr.Engine(method).fit(x, X[:, 0] - 0.5 * X[:, 1]).model.formula()
