@@ -114,7 +114,7 @@ def run(args: Namespace) -> int:
         columns += [(prefix + name, bounds) for name, bounds in each.intervals.items()]
     blocks = csv_blocks(*zip(*columns, *flags.items(), strict=True))
     if args.out is not None:
-        write_text_atomically(args.out, "".join(blocks))
+        write_text_atomically(args.out, blocks)
     if args.json:
         documents = [each.document() for each in predictions]
         document: dict[str, Any] = {"members": documents} if is_team else documents[0]

@@ -40,7 +40,7 @@ def write(path: str | PathLike[str], saved: Saved) -> None:
     for part in body:
         checksum.update(part)
     first_line = b"%s%d %s\n" % (MAGIC, VERSION, checksum.hexdigest().encode())
-    write_bytes_atomically(path, first_line, *body)
+    write_bytes_atomically(path, [first_line, *body])
 
 
 def parse(path: str | PathLike[str], content: bytes) -> Saved:
