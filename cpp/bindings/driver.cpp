@@ -6,6 +6,14 @@
 #include "fit/objective.hpp"
 
 namespace cfr {
+namespace {
+
+/// Lets Python read a snapshot in place.
+struct SharedState {
+    Snapshots::State bytes;
+};
+
+}  // namespace
 
 HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling,
                    const py::object& loss)
@@ -56,9 +64,16 @@ void bind_driver(py::module_& module) {
     local_class<Limits>(module, "Limits")
         .def(py::init<double, double, double, double>(), py::arg("steps"), py::arg("work"),
              py::arg("seconds"), py::arg("patience"));
+    py::class_<SharedState>(module, "SharedState", py::module_local(), py::buffer_protocol())
+        .def_buffer([](const SharedState& self) {
+            return py::buffer_info(reinterpret_cast<const std::uint8_t*>(self.bytes->data()),
+                                   length(*self.bytes));
+        });
     local_class<Snapshots, std::shared_ptr<Snapshots>>(module, "Snapshots")
         .def(py::init<std::string>())
-        .def("latest", [](const Snapshots& self) { return py::bytes(*self.latest()); });
+        .def("latest", [](const Snapshots& self) {
+            return py::memoryview(py::cast(SharedState{self.latest()}));
+        });
     local_class<Supervision>(module, "Supervision")
         .def(py::init<Limits, py::function, std::shared_ptr<Snapshots>>());
     local_class<Progress>(module, "Progress")

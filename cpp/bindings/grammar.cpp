@@ -15,11 +15,7 @@ py::tuple search_sentences(const HeldData& held, const py::dict& options,
                            const Supervision& supervision) {
     Kind search(held.data(), read_grammar_options(options));
     const Run run = drive_from_python(search, supervision);
-    py::list visits;
-    for (const auto& [length, expression, loss, description_length] : search.visits()) {
-        visits.append(py::make_tuple(expression, length, loss, description_length));
-    }
-    return py::make_tuple(run, front_to_python(search), visits, search.visited(),
+    return py::make_tuple(run, front_to_python(search), search.take_visits(), search.visited(),
                           search.complete_length(), search.cramped());
 }
 
@@ -31,6 +27,13 @@ void bind_grammar(py::module_& module) {
         operators[py::str(kind.name)] = describe(kind.op).name;
     }
     module.attr("FACTORS") = operators;
+    using Visits = PackedList<grammar::Visit>;
+    local_class<Visits>(module, "Visits")
+        .def("__len__", &Visits::size)
+        .def("at", [](const Visits& visits, Index i) {
+            auto [length, expression, loss, description_length] = visits[i];
+            return std::tuple(std::move(expression), length, loss, description_length);
+        });
     module.def("search_beam", &search_sentences<grammar::BeamSearch>);
     module.def("search_exhaustively", &search_sentences<grammar::ExhaustiveSearch>);
     module.def("count_sentences", [](const HeldData& held, const py::dict& options) {

@@ -22,8 +22,8 @@ namespace cfr {
 /// The bytes go into checkpoints, so a change to any such list is a new version of their format.
 class Archive {
 public:
-    /// To save to.
-    Archive() { bytes_.reserve(512); }
+    /// To save to. Room that is never filled costs no memory, and growing would copy.
+    explicit Archive(std::size_t room = 512) { bytes_.reserve(room); }
     /// To load from bytes that outlive it.
     explicit Archive(std::string_view bytes) : unread_(bytes), loading_(true) {}
 

@@ -83,7 +83,7 @@ private:
 
     void take_snapshot(Run& run, std::optional<StopReason> reason) {
         const double began = budget_.elapsed();
-        Archive archive;
+        Archive archive(2 * snapshots_->latest()->size());
         persist(run, reason, archive);
         snapshots_->leave(std::move(archive).bytes());
         next_snapshot_ =

@@ -66,8 +66,11 @@ void BeamSearch::explore(const Budget& budget) {
     list(count, batch, budget);
 
     const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
+    const Index wanted = std::min(count, width_ + 3);
+    const auto room = static_cast<Index>(0.2 * options.memory / (500.0 + 100.0 * real(length_)));
+    cramped_ = cramped_ || room < wanted;
     std::vector<Candidate> candidates =
-        best_ranked(first_ranks, width_ + 3, bar() + kRestartGain, batch);
+        best_ranked(first_ranks, std::min(wanted, room), bar() + kRestartGain, batch);
     examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
     Index kept = 0;
     for (; kept < length(candidates) &&

@@ -18,18 +18,13 @@ struct Inner {
     double* value;
     Index node;
     const Monomial* monomial;  ///< That it multiplies, if any
-    bool shifted = false;      ///< That monomial is an input less its origin
+    Inside inside;
 };
 
-/// From where an input that stands alone in a factor is measured. Far from 0, as a year is,
-/// exp(p·x) would overflow, and p·x + 1 would bend within the data for next to no p.
-double origin_of(const Monomial& monomial, const Scaling& scaling) {
-    const Index input = monomial.front();
-    if (monomial.size() > 1 || std::abs(scaling.centre[input]) < kFar * scaling.scale[input]) {
-        return 0.0;
-    }
-    const double unit = std::pow(10.0, std::floor(std::log10(scaling.scale[input])));
-    return unit * std::round(scaling.centre[input] / unit);
+/// Whether it is one input that lies far from 0, as a year does.
+bool is_far(const Monomial& monomial, const Scaling& scaling) {
+    return monomial.size() == 1 &&
+           std::abs(scaling.centre[monomial[0]]) > kFar * scaling.scale[monomial[0]];
 }
 
 class Writer {
@@ -56,8 +51,8 @@ private:
         expression.nodes.push_back({Op::Constant, 0, value, fixed});
     }
 
-    void parameter(double& value, const Monomial* monomial) {
-        inner.push_back({&value, expression.size(), monomial});
+    void parameter(double& value, const Monomial* monomial, Inside inside) {
+        inner.push_back({&value, expression.size(), monomial, inside});
         constant(std::isnan(value) ? 1.0 : value);
     }
 
@@ -69,15 +64,10 @@ private:
         }
     }
 
-    void times_from_origin(const Monomial& monomial) {
-        const double origin = origin_of(monomial, scaling_);
-        if (origin == 0.0) {
-            times(monomial);
-            return;
-        }
-        inner.back().shifted = true;
-        expression.nodes.push_back({Op::Variable, monomial.front()});
-        constant(origin, true);
+    /// So that exp(p·x) doesn't overflow. The term's coefficient makes up for it.
+    void times_centred(std::int32_t input) {
+        expression.nodes.push_back({Op::Variable, input});
+        constant(scaling_.centre[input], true);
         put(Op::Sub);
         put(Op::Mul);
     }
@@ -87,20 +77,22 @@ private:
         const FactorKind& kind = kFactorKinds[factor.kind];
         if (kind.inside == Inside::Base) {
             expression.nodes.push_back({Op::Variable, factor.parts[0].monomial[0]});
-            parameter(factor.parts[0].weight, nullptr);
+            parameter(factor.parts[0].weight, nullptr, kind.inside);
         }
         for (std::size_t i = 0; kind.inside != Inside::Base && i < factor.parts.size(); ++i) {
-            parameter(factor.parts[i].weight, &factor.parts[i].monomial);
-            // A phase does a shift's work.
-            kind.inside == Inside::SumAndPhase ? times(factor.parts[i].monomial)
-                                               : times_from_origin(factor.parts[i].monomial);
+            parameter(factor.parts[i].weight, &factor.parts[i].monomial, kind.inside);
+            if (kind.inside == Inside::Product && is_far(factor.parts[i].monomial, scaling_)) {
+                times_centred(factor.parts[i].monomial[0]);
+            } else {
+                times(factor.parts[i].monomial);
+            }
             if (i > 0) {
                 put(Op::Add);
             }
         }
         if (kind.holds_sum()) {
             kind.inside == Inside::SumAndOne ? constant(1.0, true)
-                                             : parameter(factor.phase, nullptr);
+                                             : parameter(factor.phase, nullptr, kind.inside);
             put(Op::Add);
         }
         if (kind.absolute) {
@@ -122,8 +114,15 @@ double draw(const Inner& inner, const Bench& bench) {
         return value;
     }
     const Scaling& scaling = bench.task.data.scaling;
-    if (inner.shifted) {
-        return value * bench.random.uniform() / scaling.scale[inner.monomial->front()];
+    if (inner.inside != Inside::SumAndPhase && is_far(*inner.monomial, scaling)) {
+        const Index input = inner.monomial->front();
+        if (inner.inside == Inside::Product) {
+            return value * bench.random.uniform() / scaling.scale[input];
+        }
+        // p·x + 1 bends within the data only if its zero is near.
+        if (bench.random.chance(0.75)) {
+            return -1.0 / (scaling.centre[input] + 1.5 * value * scaling.scale[input]);
+        }
     }
     double size = 1.0;
     double spread = 0.0;

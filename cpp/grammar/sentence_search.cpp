@@ -59,9 +59,8 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
     if (!options.listing) {
         return;
     }
-    // Python's copy of an entry takes more than ours.
     const double room =
-        0.5 * options.memory / (1'000.0 + 2.0 * sizeof(Node) * real(grammar.most_length));
+        kPackedShare * options.memory / (100.0 + sizeof(Node) * real(grammar.most_length));
     listing_full_ = listing_full_ || real(length(visits_) + count) > room;
     std::vector<Visit> fresh(
         std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, count));
@@ -88,7 +87,7 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
         if (is_new) {
             visits_.push_back(std::move(fresh[i]));
         } else if (fresh[i].loss < visits_[place->second].loss) {
-            visits_[place->second] = std::move(fresh[i]);
+            visits_.replace(place->second, std::move(fresh[i]));
         }
     }
 }

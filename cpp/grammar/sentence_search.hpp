@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "core/packed_list.hpp"
 #include "grammar/fitting.hpp"
 #include "trees/tree_search.hpp"
 
@@ -20,8 +22,9 @@ struct Options {
     double memory{};  ///< In bytes
 };
 
-/// Of the memory, for packed sentences or terms. Their growth and their snapshots copy them.
-inline constexpr double kPackedShare = 0.125;
+/// Of the memory: for packed sentences or terms, and again for the listing. Snapshots hold up to
+/// three more copies of each.
+inline constexpr double kPackedShare = 0.1;
 
 Grammar make_grammar(const Data& data, const Options& options);
 
@@ -33,10 +36,10 @@ std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count
                                    const Batch& batch);
 
 struct Visit {
-    Index length;
+    Index length = 0;
     Expression expression;  ///< As the grammar has it
-    double loss;
-    double description_length;
+    double loss = kInfinity;
+    double description_length = kInfinity;
 
     void persist(Archive& archive) { archive(length, expression, loss, description_length); }
 };
@@ -47,7 +50,8 @@ class SentenceSearch : public TreeSearch {
 public:
     SentenceSearch(const Data& data, const Options& options);
 
-    [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+    /// After the run.
+    PackedList<Visit> take_visits() { return std::exchange(visits_, {}); }
     [[nodiscard]] double visited() const { return visited_; }
 
     /// All sentences up to this length have been visited.
@@ -74,7 +78,7 @@ private:
     [[nodiscard]] bool rounds_as_it_goes() const override { return false; }
 
     bool listing_full_ = false;
-    std::vector<Visit> visits_;
+    PackedList<Visit> visits_;
     std::unordered_map<std::uint64_t, Index> listed_;
 };
 

@@ -32,7 +32,8 @@ class ClassicSearch::Game : public Spelling {
 public:
     explicit Game(ClassicSearch& search)
         : Spelling(classic_tokens(search.task()), search.task().options.language.most_nodes),
-          tree(*this, {}, {true, search.options_.exploration, search.options_.memory}),
+          // The other half is for its snapshots.
+          tree(*this, {}, {true, search.options_.exploration, 0.5 * search.options_.memory}),
           search_(search),
           curve_(
               Expression::fixed(0.0), search.task().sample.table,

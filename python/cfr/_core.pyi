@@ -95,9 +95,13 @@ class Progress:
     fitted_rows: int
     expression: Expression | None
 
+class Visits:
+    def __len__(self) -> int: ...
+    def at(self, index: int, /) -> tuple[Expression, int, float, float]: ...
+
 class Snapshots:
     def __init__(self, state: bytes, /) -> None: ...
-    def latest(self) -> bytes: ...
+    def latest(self) -> memoryview: ...
 
 class Supervision:
     def __init__(
@@ -167,9 +171,7 @@ def search_judged_team(
     /,
 ) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
 
-_Sentences: TypeAlias = tuple[
-    Run, _TreeFront, list[tuple[Expression, int, float, float]], float, int, bool
-]
+_Sentences: TypeAlias = tuple[Run, _TreeFront, Visits, float, int, bool]
 
 def search_beam(data: Data, options: dict[str, Any], supervision: Supervision, /) -> _Sentences: ...
 def search_exhaustively(

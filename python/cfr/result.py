@@ -1,13 +1,14 @@
 """What a fit returns."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
 from cfr import _core
 from cfr.forms import form_of
+from cfr.listing import Visit
 from cfr.model import Model
 from cfr.team import Team
 
@@ -96,16 +97,6 @@ class Generation:
     worse: int
 
 
-@dataclass(frozen=True)
-class Visit:
-    """A model that grammar search has fitted, in the grammar's own form."""
-
-    model: Model
-    length: int
-    loss: float
-    description_length: float
-
-
 @dataclass(frozen=True, kw_only=True)
 class Run:
     history: tuple[Progress, ...]
@@ -147,7 +138,7 @@ class Result(Run):
     """With `statistics`, a record of each."""
     visited: int = 0
     """The models that grammar search has tried, or the playouts of a Monte Carlo search."""
-    listing: tuple[Visit, ...] = ()
+    listing: Sequence[Visit] = ()
     fitted_rows: int = field(default=0, kw_only=True)
     """Those that the chosen model's constants were fitted to: of a large table, a sample."""
     runs: tuple["Result", ...] = field(default=(), kw_only=True)

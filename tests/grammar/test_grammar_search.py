@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import numpy as np
@@ -167,6 +168,30 @@ def test_search_goes_on_at_its_memory_limit(options):
 def test_refusals_name_the_cause(options, message):
     with pytest.raises(cfr.InputError, match=re.escape(message)):
         fit(**options)
+
+
+def test_the_listing_is_a_sequence_that_survives_pickles_and_checkpoints(tmp_path):
+    def plain(visits):
+        return [(each.model.formula(), each.length, each.loss) for each in visits]
+
+    options = {"search": "exhaustive", "max_length": 12, "listing": True}
+    listing = fit(**options).listing
+    whole = plain(listing)
+    assert len(listing) == len(whole) > 20
+    assert plain([listing[-1], *listing[9:2:-3]]) == [whole[-1], *whole[9:2:-3]]
+    assert plain(pickle.loads(pickle.dumps(listing))) == whole
+    with pytest.raises(IndexError):
+        listing[len(whole)]
+    for runs in (1, 2):
+        first, again = (fit(runs=runs, checkpoint=tmp_path / str(runs), **options) for _ in "12")
+        assert plain(again.listing) == plain(first.listing)
+        assert len(again.listing) == len(whole)
+
+
+@pytest.mark.parametrize("pole", [1970, 1980, 1990, 2000])
+def test_a_pole_is_found_anywhere_among_years(pole):
+    x = np.column_stack([np.linspace(1960.25, 2019.75, 120), X[:, 0]])
+    assert fit(x, x[:, 1] / (x[:, 0] - pole), effort=0.3).model.formula() == f"x1/(x0 - {pole}.0)"
 
 
 def test_a_full_listing_does_not_cut_the_search_short():

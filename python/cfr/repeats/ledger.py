@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from cfr.errors import InputError
+from cfr.listing import Listing, Visit
 from cfr.model import Model
 from cfr.repeats.tasks import Answer, FoldErrors, Task
-from cfr.result import FrontEntry, Generation, Progress, Result, Visit
+from cfr.result import FrontEntry, Generation, Progress, Result
 from cfr.searches.checkpoint import Checkpoint
 from cfr.storage.records import from_record, to_record
 
@@ -82,10 +83,12 @@ class Ledger:
 def _encoded(value: Any) -> Any:
     if isinstance(value, Model):
         return {"type": "Model"} | to_record(value)
+    if isinstance(value, tuple | Listing):
+        return list(map(_encoded, value))
     if is_dataclass(value):
         own = {field.name: _encoded(getattr(value, field.name)) for field in fields(value)}
         return {"type": type(value).__name__} | own
-    return list(map(_encoded, value)) if isinstance(value, tuple) else value
+    return value
 
 
 def _decoded(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import hashlib
 import time
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,9 @@ class Checkpoint:
     def next_search(self) -> tuple[_core.Snapshots, bool]:
         """The state of the fit's next call into the core, and whether that search had ended."""
         states, index = self.saved.states, len(self.running)
-        self.running.append(_core.Snapshots(states[index] if index < len(states) else b""))
+        self.running.append(_core.Snapshots(b"".join(states[index : index + 1])))
+        if index < len(states):
+            states[index] = b""  # From now on the core holds it.
         return self.running[-1], index < len(states) - (not self.saved.finished)
 
     def save_if_due(self) -> None:
@@ -60,12 +63,12 @@ class Checkpoint:
 
     def save(self, finished: bool = False) -> None:
         saved = self.saved
-        saved.states[: len(self.running)] = [search.latest() for search in self.running]
+        states = [*(each.latest() for each in self.running), *saved.states[len(self.running) :]]
         saved.seconds = time.monotonic() - self.started
         saved.finished |= finished
         saved.model = saved.model if self.model is None else to_record(self.model)
         try:
-            checkpoints.write(self.path, saved)
+            checkpoints.write(self.path, replace(saved, states=states))
         except InputError as error:
             # The last checkpoint is whole, and the search is worth more than the next.
             warnings.warn(f"{error}. The search goes on", SearchWarning, stacklevel=2)

@@ -8,9 +8,9 @@ import numpy as np
 
 from cfr import _core
 from cfr.errors import SearchWarning
-from cfr.model import Model
+from cfr.listing import Listing
 from cfr.options.grammar import GRAMMARS
-from cfr.result import Result, Visit
+from cfr.result import Result
 from cfr.searches import trees
 from cfr.searches.job import Job
 from cfr.searches.starts import with_starts
@@ -51,8 +51,7 @@ def run(job: Job) -> Result:
         )
     if cramped:
         notices.append("the memory limit cut short the beam, the list of terms or the listing")
-    names, target = job.data.names, job.data.target
-    listing = tuple(Visit(Model(visit[0], names, target), *visit[1:]) for visit in visits)
+    listing = Listing(visits, job.data.names, job.data.target) if len(visits) else ()
     result = trees.result(job, outcome, front)
     return replace(result, visited=int(visited), listing=listing, notices=tuple(notices))
 

@@ -13,7 +13,9 @@ def write_text_atomically(path: str | os.PathLike[str], text: str | Iterable[str
     write_bytes_atomically(path, (piece.encode("utf-8", "backslashreplace") for piece in pieces))
 
 
-def write_bytes_atomically(path: str | os.PathLike[str], parts: Iterable[bytes]) -> None:
+def write_bytes_atomically(
+    path: str | os.PathLike[str], parts: Iterable[bytes | memoryview]
+) -> None:
     """A failure leaves an older file whole."""
     try:
         # Resolved, so that a link's target is replaced and the link stays.
@@ -25,7 +27,7 @@ def write_bytes_atomically(path: str | os.PathLike[str], parts: Iterable[bytes])
         raise InputError(f"can't write {path}: {error.strerror}; choose another place") from error
 
 
-def _replace(destination: Path, parts: Iterable[bytes]) -> None:
+def _replace(destination: Path, parts: Iterable[bytes | memoryview]) -> None:
     # Not from tempfile, whose files only their owner may read.
     draft = destination.with_name(f".cfr-{os.urandom(8).hex()}.tmp")
     try:

@@ -23,7 +23,7 @@ class Saved:
     identity: dict[str, str]
     """What a run must share with this one to go on from it."""
     breadth: int
-    states: list[bytes] = field(default_factory=list)
+    states: list[bytes | memoryview] = field(default_factory=list)
     """The core's, of each search that the run has begun. All but the last have ended."""
     jobs: dict[str, Any] = field(default_factory=dict)
     """The answers of the runs and folds that have ended."""
@@ -52,13 +52,13 @@ def parse(path: str | PathLike[str], content: bytes) -> Saved:
             f"the checkpoint {path} has format version {int(first[1])}, and this release reads up "
             f"to version {VERSION}: upgrade cfr-regression"
         )
-    body = content[first.end() :]
+    body = memoryview(content)[first.end() :]
     if int(first[1]) < 1 or hashlib.sha256(body).hexdigest().encode() != first[2]:
         raise refusal(path, "is damaged")
-    line, _, states = body.partition(b"\n")
-    header = json.loads(line)
-    ends = accumulate(header["states"], initial=0)
-    return Saved(**header | {"states": [states[a:b] for a, b in pairwise(ends)]})
+    header_end = content.index(b"\n", first.end()) + 1
+    header = json.loads(content[first.end() : header_end])
+    ends = accumulate(header["states"], initial=header_end)
+    return Saved(**header | {"states": [content[a:b] for a, b in pairwise(ends)]})
 
 
 def refusal(path: str | PathLike[str], fault: str) -> InputError:
