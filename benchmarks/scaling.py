@@ -12,6 +12,7 @@ from measuring import in_new_process, peak_bytes
 from protocol import in_parallel, run_parts
 
 METHODS = ("cfr", "gp", "grammar", "mcts", "auto")
+_EXHAUSTIVE: dict[str, Any] = {"search": "exhaustive", "max_length": 22}
 
 
 def table(rows: int, inputs: int, noise: float = 0.1) -> tuple[np.ndarray, np.ndarray]:
@@ -44,13 +45,14 @@ def threads(_: Path) -> None:
     """The serial share is Karp and Flatt's, so it includes all waiting."""
     data = rough_table()
     for method in METHODS:
-        for breadth in ({},) if method == "grammar" else ({}, {"breadth": 8, "effort": 1}):
-            runs = [[_timed(method, data, threads=n, **breadth) for n in (1, 2)] for _ in range(2)]
+        other = _EXHAUSTIVE if method == "grammar" else {"breadth": 8}
+        for options in ({}, other | {"effort": 1}):
+            runs = [[_timed(method, data, threads=n, **options) for n in (1, 2)] for _ in range(2)]
             one, two = (min(pair[i][0] for pair in runs) for i in (0, 1))
             same = runs[0][0][1].front == runs[0][1][1].front
             serial = max(2 * two / one - 1, 0)
             print(
-                f"{method} {breadth or ''}: {one:.2f} s, {one / two:.2f}x on two threads,", end=" "
+                f"{method} {options or ''}: {one:.2f} s, {one / two:.2f}x on two threads,", end=" "
             )
             print(f"{'the same' if same else 'ANOTHER'} front; serial share {serial:.1%},", end=" ")
             print(f"so {1 / (serial + (1 - serial) / 16):.0f}x on 16", flush=True)
