@@ -11,7 +11,8 @@ namespace {
 constexpr Index kFirstWidth = 2;
 constexpr Index kParentsAtOnce = 64;
 constexpr Tries kFirstLook{1, 4, 3};
-constexpr double kRestartGain = 1.5;  // The most that a closer look is likely to lower a rank
+constexpr double kRestartGain = 1.5;    // The most that a closer look is likely to lower a rank
+constexpr double kUnpackedShare = 0.2;  // Of the memory, for the candidates that are examined
 
 /// The children of one parent that the pass hasn't built before.
 struct Brood {
@@ -67,10 +68,9 @@ void BeamSearch::explore(const Budget& budget) {
 
     const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
     const Index wanted = std::min(count, width_ + 3);
-    const auto room = static_cast<Index>(0.2 * options.memory / (500.0 + 100.0 * real(length_)));
+    const Index room = room_for(kUnpackedShare, 500.0 + 100.0 * real(length_), wanted);
     cramped_ = cramped_ || room < wanted;
-    std::vector<Candidate> candidates =
-        best_ranked(first_ranks, std::min(wanted, room), bar() + kRestartGain, batch);
+    std::vector<Candidate> candidates = best_ranked(first_ranks, room, bar() + kRestartGain, batch);
     examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
     Index kept = 0;
     for (; kept < length(candidates) &&

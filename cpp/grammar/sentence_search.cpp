@@ -59,11 +59,11 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
     if (!options.listing) {
         return;
     }
-    const double room =
-        kPackedShare * options.memory / (100.0 + sizeof(Node) * real(grammar.most_length));
-    listing_full_ = listing_full_ || real(length(visits_) + count) > room;
-    std::vector<Visit> fresh(
-        std::clamp<Index>(static_cast<Index>(room) - length(visits_), 0, count));
+    const Index room = room_for(kPackedShare, 100.0 + sizeof(Node) * real(grammar.most_length),
+                                length(visits_) + count) -
+                       length(visits_);
+    listing_full_ = listing_full_ || room < count;
+    std::vector<Visit> fresh(room);
     std::vector<std::uint64_t> hashes(fresh.size());
     // With its own stream and no count of the work, so that keeping a list doesn't change the
     // search.

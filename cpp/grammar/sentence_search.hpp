@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <unordered_map>
 #include <utility>
@@ -68,6 +69,11 @@ protected:
 
     /// Adds the candidates to the list, if one is kept.
     void list(Index count, const Batch& batch, const Budget& budget);
+
+    /// How many of the wanted items fit into a share of the memory.
+    [[nodiscard]] Index room_for(double share, double bytes_each, Index wanted) const {
+        return static_cast<Index>(std::min(share * options.memory / bytes_each, real(wanted)));
+    }
 
     const Options options;
     const Grammar grammar;

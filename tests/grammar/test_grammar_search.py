@@ -188,6 +188,14 @@ def test_the_listing_is_a_sequence_that_survives_pickles_and_checkpoints(tmp_pat
         assert len(again.listing) == len(whole)
 
 
+@pytest.mark.parametrize("search", ["beam", "exhaustive"])
+def test_a_vast_memory_limit_is_no_limit(search):
+    options = {"search": search, "max_length": 12, "listing": True}
+    vast, usual = fit(memory_limit=1e99, **options), fit(**options)
+    assert (vast.front, vast.notices) == (usual.front, ())
+    assert len(vast.listing) == len(usual.listing)
+
+
 @pytest.mark.parametrize("pole", [1970, 1980, 1990, 2000])
 def test_a_pole_is_found_anywhere_among_years(pole):
     x = np.column_stack([np.linspace(1960.25, 2019.75, 120), X[:, 0]])
