@@ -58,6 +58,22 @@ Index Expression::start_of(Index root) const {
     return start;
 }
 
+Index Expression::product_around(Index node) const {
+    Index root = node;
+    for (Index above = 0, i = node + 1; i < size(); ++i) {
+        const Op op = nodes[i].op;
+        if (arity(op) <= above) {
+            above += 1 - arity(op);
+        } else if (op == Op::Mul || (op == Op::Div && above == 1)) {
+            root = i;
+            above = 0;
+        } else {
+            break;
+        }
+    }
+    return root;
+}
+
 Expression Expression::subtree(Index root) const {
     return {{nodes.begin() + start_of(root), nodes.begin() + root + 1}};
 }

@@ -45,6 +45,9 @@ struct Expression {
     [[nodiscard]] Expression subtree(Index root) const;
     [[nodiscard]] Expression replaced(Index root, const Expression& other) const;
 
+    /// The root of the product that a node is a factor of, and that vanishes with it.
+    [[nodiscard]] Index product_around(Index node) const;
+
     /// The number of columns that a table needs for this formula.
     [[nodiscard]] Index input_count() const;
 

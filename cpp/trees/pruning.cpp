@@ -15,23 +15,6 @@ namespace {
 constexpr double kNearlyConstant = 0.03;
 constexpr int kMostTrims = 12;
 
-/// The root of the product that a node is a factor of, and that vanishes with it.
-Index product_around(const Expression& expression, Index node) {
-    Index root = node;
-    for (Index above = 0, i = node + 1; i < expression.size(); ++i) {
-        const Op op = expression.nodes[i].op;
-        if (arity(op) <= above) {
-            above += 1 - arity(op);
-        } else if (op == Op::Mul || (op == Op::Div && above == 1)) {
-            root = i;
-            above = 0;
-        } else {
-            break;
-        }
-    }
-    return root;
-}
-
 /// In c·exp(p·x + q), q can make up for any change of c, so c would seem to be of no use, and
 /// hide the constants that really are. This holds each such q.
 Tree with_shifts_held(Tree tree) {
@@ -41,9 +24,9 @@ Tree with_shifts_held(Tree tree) {
         if (nodes[i].op != Op::Exp) {
             continue;
         }
-        const Index root = product_around(expression, i);
+        const Index root = expression.product_around(i);
         const Index first = expression.start_of(root);
-        if (!nodes[first].is_parameter() || product_around(expression, first) != root) {
+        if (!nodes[first].is_parameter() || expression.product_around(first) != root) {
             continue;
         }
         for (Index sum = i - 1; nodes[sum].op == Op::Add || nodes[sum].op == Op::Sub;) {
@@ -96,7 +79,7 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     double lowest = forced || exact ? kInfinity : 1.0;
     for (Index i = 0; i < count; ++i) {
         const Expression lost =
-            tree.expression.subtree(product_around(tree.expression, program.parameter_nodes[i]));
+            tree.expression.subtree(tree.expression.product_around(program.parameter_nodes[i]));
         const double saving = complexity_price(lost, bench) + 2.0 * real(lost.count(Op::Constant));
         if (const double worth = table.stake(i) / (variance * saving); worth < lowest) {
             lowest = worth;

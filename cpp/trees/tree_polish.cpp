@@ -90,8 +90,12 @@ Tree with_round_constants(Tree tree, const Bench& bench) {
     const bool exact = bench.rows.objective.is_exact_loss(tree.loss);
     for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
-        if (const auto value =
-                node.is_parameter() ? round_candidate(tree.expression, i, exact) : std::nullopt) {
+        // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
+        const bool pays = tree.variance < kLawlikeVariance || tree.expression.is_exponent(i) ||
+                          tree.expression.product_around(i) != i;
+        if (const auto value = node.is_parameter() && pays
+                                   ? round_candidate(tree.expression, i, exact)
+                                   : std::nullopt) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
             refit(std::move(trial), kWorthOfRoundness);

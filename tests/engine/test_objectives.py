@@ -103,6 +103,14 @@ def test_aims_are_reached(name, aim, search):
     assert miss[0] < 0.2 * miss[1]
 
 
+@pytest.mark.parametrize("search", SEARCHES[1:], ids=str)  # The fraction has a ridge.
+def test_a_loose_fit_keeps_its_measured_offset(search):
+    x = X[:, 0] - 2.5
+    y = 3 * x + 1.05 + 0.6 * (DY - DY.mean()) / DY.std()
+    line = np.polyval(np.polyfit(x, y, 1), x)
+    assert cfr.Engine(**search).fit(x, y).model.predict(x) == pytest.approx(line, abs=1e-4)
+
+
 def test_absolute_error_reaches_the_linear_programme_s_optimum():
     y = 2 * X[:, 0] - X[:, 1] + np.random.default_rng(3).standard_cauchy(len(Y)) / 10
     design, identity = np.column_stack([X, np.ones(len(y))]), np.eye(len(y))
