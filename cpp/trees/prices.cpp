@@ -9,10 +9,8 @@
 namespace cfr {
 namespace {
 
-// In ranges of the target, beyond it. On the outskirts even a straight line goes over half that
-// far.
-constexpr double kTameWithin = 1.0;
-constexpr double kWildest = 100.0;  // In ranges too. A pole counts as that.
+constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
+constexpr double kWildest = 100.0;   // In ranges too. A pole counts as that.
 constexpr double kWildnessPrice = 12.0;
 constexpr double kLooseBounds = 100.0;
 constexpr double kNodePrice = 1.6;
