@@ -52,7 +52,7 @@ def test_only_the_chosen_operators_are_printed(method, operators):
         ({"factors": "input,exp"}, {"exp"}),
         ({"factors": "cos,inverse"}, {"cos", "div"}),
     ],
-    ids=str,
+    ids=["polynomial", "exp", "cos and inverse"],
 )
 def test_only_the_chosen_factors_are_printed(options, functions):
     arithmetic = {"add", "sub", "neg", "mul", "square"}
