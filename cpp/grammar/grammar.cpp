@@ -124,11 +124,6 @@ std::uint64_t hash_of(const Sentence& sentence) {
     return hash;
 }
 
-bool is_linear(const Sentence& sentence) {
-    return std::all_of(sentence.terms.begin(), sentence.terms.end(),
-                       [](const Term& term) { return term.factors.empty(); });
-}
-
 std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
                         Index shortest, Index longest) {
     std::vector<Term> children;

@@ -106,8 +106,6 @@ bool put_in_order(Sentence& sentence);
 std::uint64_t hash_of(const Term& term);
 std::uint64_t hash_of(const Sentence& sentence);
 
-bool is_linear(const Sentence& sentence);
-
 /// Each term that one more input or one more shortest factor makes of this one, in order.
 /// The empty term grows into the shortest ones. Only those of the given lengths are made.
 std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
