@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cfr.storage import load_models
     from cfr.team import Team
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Engine",
     "FormulaFit",
