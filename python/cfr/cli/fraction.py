@@ -1,19 +1,26 @@
 """Fit a continued fraction to a table, with the flags of CFR 2.5.1."""
 
 from argparse import Namespace
+from dataclasses import replace
+from functools import partial
 
-from cfr.cli import reading
+from cfr.cli import loading, reading
 from cfr.cli.parser import Parser, checked
 from cfr.cli.search import SearchCommand
-from cfr.data import RoleOptions
+from cfr.data import RoleOptions, Table
 from cfr.errors import InputError
-from cfr.options import Option
+from cfr.options import Option, Settings
 from cfr.options.kinds import Switch
 from cfr.report.run_files import write_run_files
 
-_LAST_IS_WEIGHT = Option(
-    "sample_weight", "-sw --samp-weight", Switch(), False, "the last column is a weight"
+_SAMPLE_WEIGHT = Option(
+    "sample_weight",
+    "-sw --samp-weight",
+    Switch(),
+    False,
+    "the last column is a weight; classic: the column w, if there is one",
 )
+_RULES = RoleOptions(default_target="first", reserved_names=True)
 _COMMAND = SearchCommand(
     "cfr",
     test_fraction=0.2,
@@ -29,17 +36,33 @@ def add_arguments(parser: Parser) -> None:
     add = parser.add_argument_group("files").add_argument
     add("-t", "--train", required=True, help=reading.FILE_HELP)
     add("-T", "--Test", dest="test", help="rows to test on, matched by column name")
-    parser.add_options("weights", [_LAST_IS_WEIGHT])
+    parser.add_options("weights", [_SAMPLE_WEIGHT])
     _COMMAND.add_arguments(parser)
 
 
 def run(args: Namespace) -> int:
     _separate_start(args)
-    last_is_weight = checked(args, [_LAST_IS_WEIGHT]).sample_weight
-    if last_is_weight and args.weights is not None:
+    is_weighted = checked(args, [_SAMPLE_WEIGHT]).sample_weight
+    if is_weighted and args.weights is not None:
         raise InputError("-sw and --weights both name the weight column; leave one out")
-    rules = RoleOptions(default_target="first", reserved_names=True, last_is_weight=last_is_weight)
-    return _COMMAND.run(args, rules)
+    engine = _COMMAND.engine(args)
+    settings = engine.settings
+    if settings.classic and settings.leave_one_out:
+        args.default_test_fraction = 0.0
+    rows = loading.load(args, partial(_rules, settings, is_weighted), settings.seed)
+    return _COMMAND.fit(args, engine, rows)
+
+
+def _rules(settings: Settings, is_weighted: bool, table: Table) -> RoleOptions:
+    """The classic preset follows the source of CFR 2.5.1, and the default its README."""
+    if not settings.classic:
+        return replace(_RULES, last_is_weight=is_weighted)
+    return replace(
+        _RULES,
+        first_is_target=True,
+        last_is_weight=is_weighted and "w" not in table.names[1:],
+        ignores_w=not is_weighted and settings.objective != "mwe",
+    )
 
 
 def _separate_start(args: Namespace) -> None:

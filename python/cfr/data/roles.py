@@ -12,6 +12,7 @@ from cfr.data.table import Column, Table
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
 
+_TARGET_NAMES = ("target", "y")
 # What people call the uncertainty of a column, which goes in place of the braces.
 _UNCERTAINTY = r"(?:d|Δ|δ|u_){0}|(?:{0}[ _]?)?{1}|{1}[ _]?{0}"
 _ERROR = r"(?:err|error|sigma|σ|sd|std|stderr|unc|uncertainty)"
@@ -30,6 +31,10 @@ class RoleOptions:
     reserved_names: bool = False
     """Whether columns named w and dy are the weight and the uncertainty."""
     last_is_weight: bool = False
+    first_is_target: bool = False
+    """Whether the first column of numbers is the target, whatever the columns' names."""
+    ignores_w: bool = False
+    """Whether a column named w gets no role."""
 
 
 @dataclass(frozen=True)
@@ -61,16 +66,26 @@ def assign_roles(table: Table, options: RoleOptions | None = None) -> Selection:
     weights = columns.claim(options.weights, "--weights")
     dy = columns.claim(options.dy, "--dy")
     inputs = [columns.claim(key, "--inputs") for key in options.inputs or ()]
+    is_target_given = target is not None
+    notices = list(table.notices)
+    if options.first_is_target and not is_target_given:
+        target = columns.claim_first()
+        notices += [
+            f"{table.source}: the first column is the target, not {quoted(name)}; "
+            f"to predict that, give --target {quoted(name)}"
+            for name in columns.free
+            if name.lower() in _TARGET_NAMES
+        ]
+    if options.ignores_w and columns.claim_if_free("w"):
+        notices.append(f"{table.source}: column 'w' isn't used; to weight by it, give --weights w")
     if options.last_is_weight and weights is None:
         last = next((c for c in reversed(table.columns) if not c.left_out), table.columns[-1])
         weights = columns.claim(last.name, "the weight (the last column)")
     if options.reserved_names:
         weights = weights or columns.claim_if_free("w")
         dy = dy or columns.claim_if_free("dy")
-    is_target_given = target is not None
     target = target or columns.claim_target(options.default_target)
 
-    notices = list(table.notices)
     if options.inputs is None:
         inputs = [column.name for column in columns.free.values() if not column.left_out]
         notices += [
@@ -164,8 +179,12 @@ class _Unclaimed:
     def claim_if_free(self, name: str) -> str | None:
         return self.free.pop(name).name if name in self.free else None
 
+    def claim_first(self) -> str | None:
+        first = next((name for name, column in self.free.items() if not column.left_out), None)
+        return self.claim(first, "the target (the first column)")
+
     def claim_target(self, default: str | None) -> str:
-        for reserved in ("target", "y"):
+        for reserved in _TARGET_NAMES:
             if names := [name for name in self.free if name.lower() == reserved]:
                 break
         else:

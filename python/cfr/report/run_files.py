@@ -1,4 +1,4 @@
-"""The Run<k> files that users of CFR 2.5.1 expect."""
+"""The files that users of CFR 2.5.1 expect."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from cfr.report.csv_text import csv_blocks, formula_cell, write_csv
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
+from cfr.scores import weighted_rows
 from cfr.storage import solution_text, write_text_atomically
 
 _LOG_HEADER = ("Seed", "Train MSE", "Test MSE", "Dur", "Model", "Train X2", "Train X2 %")
@@ -18,6 +19,20 @@ def write_run_files(report: TextReport, folder: Path) -> None:
         write_csv(folder / f"Run{k}.log", [_LOG_HEADER, _log_row(run)])
         for part in run.rows.parts:
             _write_rows(run, part, f"m{k}", folder / f"Run{k}.{part.title()}.csv")
+    options = report.outcome.result.options
+    if options["preset"] == "classic" and options["leave_one_out"]:
+        _write_folds(report.outcome, folder)
+
+
+def _write_folds(run: Outcome, folder: Path) -> None:
+    """In spite of its name the file has tabs, and no header."""
+    train = run.rows.files[0]
+    lines = [f"{fold.row}\t{fold.train_mse}\t{fold.test_mse}\n" for fold in run.result.folds]
+    # The mean of only some folds would pass for that of all.
+    if len(lines) == len(weighted_rows(run.rows.train).y):
+        lines.append("a.LOOCV\t{train_mse}\t{test_mse}\n".format_map(run.fold_means))
+    name = "stdin" if train == "-" else Path(train).name
+    write_text_atomically(folder / f"{name}.LOOCV.csv", lines)
 
 
 def _score(run: Outcome, name: str, part: str = "train") -> float:
