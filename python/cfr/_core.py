@@ -4,16 +4,24 @@ import os
 import sys
 from importlib import import_module
 
-# GNU OpenMP spins for milliseconds at each barrier. On a busy machine that makes two threads three
-# times slower than one. It reads this as it loads, so other programs needn't inherit it.
-_is_ours = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
-if _is_ours:
-    os.environ["GOMP_SPINCOUNT"] = "10000"
+from cfr.affinity import unpin
+
+# GNU OpenMP reads these as it loads, so other programs needn't inherit them. Binding would put
+# every thread that opens a team, and so each of several runs, on the same core.
+_settings = {"OMP_PROC_BIND": "false"}
+# It spins for milliseconds at each barrier. On a busy machine that makes two threads three times
+# slower than one.
+if not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys():
+    _settings["GOMP_SPINCOUNT"] = "10000"
+_before = {name: os.environ[name] for name in _settings if name in os.environ}
+unpin()  # The default number of threads is that of this thread's cores.
+os.environ.update(_settings)
 try:
     _usable = import_module("cfr._core_baseline").usable_instruction_sets()
 finally:
-    if _is_ours:
-        del os.environ["GOMP_SPINCOUNT"]
+    for _name in _settings:
+        del os.environ[_name]
+    os.environ.update(_before)
 
 _chosen = os.environ.get("CFR_INSTRUCTION_SET") or _usable[-1]
 if _chosen not in _usable:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from cfr import _core
+from cfr.affinity import unpin
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS, Floats
 from cfr.data.scaling import units
@@ -161,6 +162,7 @@ class Job:
 
         `count` names the option that counts steps.
         """
+        unpin()  # The search's threads inherit this thread's cores.
         snapshots, ended = self.checkpoint.next_search() if self.checkpoint else (None, False)
         bounds = limits.native(self.settings, self.seconds_left, work, patience, count, ends, ended)
         return _core.Supervision(bounds, self._observe, snapshots)
