@@ -2,19 +2,22 @@
 
 import math
 import pickle
+import pkgutil
+import platform
 import threading
 import time
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import cfr
 from cfr.data import Dataset
 from cfr.errors import InputError
 from cfr.options.repeats import Scheduler
-from cfr.repeats.pools import PoolLost, TaskLost
+from cfr.repeats.pools import PoolLost, TaskDeclined, TaskLost
 from cfr.repeats.tasks import Answer, Problem, Task
 from cfr.result import Progress
 
@@ -24,8 +27,7 @@ try:
     from distributed.comm.addressing import resolve_address
 except ImportError:
     raise InputError(
-        "cluster (--cluster) needs Dask: install the cluster extra, with "
-        'pip install "cfr-regression[cluster]"'
+        "cluster (--cluster) needs Dask: install it with pip install distributed"
     ) from None
 
 # In seconds
@@ -45,6 +47,7 @@ def connected(scheduler: Scheduler, problem: Problem) -> Iterator["Workers"]:
         client = scheduler.client
         if client is None or client.status != "running":
             client = cleanup.enter_context(_client_of(scheduler.address))
+        _check_scheduler(client)
         workers = Workers(client, (recipe, problem.data))
         cleanup.callback(workers.release)
         yield workers
@@ -62,6 +65,38 @@ def _client_of(address: str) -> Any:
         ) from None
 
 
+def _check_scheduler(client: Any) -> None:
+    """It unpickles each task's function, and so imports this module."""
+    try:
+        client.run_on_scheduler(pkgutil.resolve_name, f"{__name__}:__name__")
+    except (ImportError, AttributeError):
+        raise InputError(
+            f"the scheduler at {client.scheduler.address} has no working cfr; "
+            "install it there as on the workers"
+        ) from None
+
+
+def _check_worker(client: Any, machine: str) -> None:
+    """Bytecode would crash another Python. The standard library's functions travel by name."""
+
+    def check(own: str, found: str) -> None:
+        if found != own:
+            raise InputError(
+                f"the worker {machine} has {found}, and this is {own}; "
+                "install the same version on all of them"
+            )
+
+    run = partial(client.run, workers=[machine])
+    pythons = platform.python_version(), run(platform.python_version)[machine]
+    check(*(f"Python {version.rpartition('.')[0]}" for version in pythons))
+    try:
+        found = f"cfr {run(pkgutil.resolve_name, 'cfr:__version__')[machine]}"
+        run(pkgutil.resolve_name, "cfr.engine:__name__")
+    except (ImportError, AttributeError):
+        found = "no working cfr"
+    check(f"cfr {cfr.__version__}", found)
+
+
 class Workers:
     """A pool. Each worker gets its own copy of the data, so that none depends on another.
 
@@ -77,7 +112,10 @@ class Workers:
         client.set_metadata([self.name, "wanted"], True)
         self.copies: dict[str, Any] = {}
         self.sending: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self.present: set[str] = set()
         self.threads: dict[str, int] = {}
+        """Of the workers that take tasks: not those that are paused for memory, or retiring."""
+        self.awaited: set[str] = set()
         self.latest: dict[str, bytes] = {}
         self.asked = self.stopped = -math.inf
         self.staffed = time.monotonic()
@@ -87,19 +125,23 @@ class Workers:
         if now - self.asked >= _POLL:
             self.asked = now
             try:
-                self.threads = dict(self.client.nthreads())
+                threads = self.client.sync(self.client.scheduler.ncores_running)
+                self.present, self.threads = set(self.client.nthreads()), threads
                 self.latest = self.client.get_metadata([self.name, "progress"], {})
             except Exception:  # Dask has many ways of saying that the connection is gone.
-                self.threads = {}
+                self.present, self.threads = set(), {}
                 raise PoolLost(
                     f"the scheduler at {self.address} no longer answers; start it again"
                 ) from None
-        if self.threads:
+        if self.threads or self.awaited:  # A paused worker finishes what it has begun.
             self.staffed = now
         elif now - self.staffed > _WITHOUT_WORKERS:
+            lack, remedy = "no workers", "start some before the fit"
+            if self.present:
+                lack, remedy = "only paused workers", "give them more memory"
             raise PoolLost(
-                f"the scheduler at {self.address} has had no workers for {_WITHOUT_WORKERS:g} s; "
-                "start some before the fit"
+                f"the scheduler at {self.address} has had {lack} for {_WITHOUT_WORKERS:g} s; "
+                + remedy
             )
         return self.threads
 
@@ -109,7 +151,7 @@ class Workers:
     def stop(self) -> None:
         if self.stopped < 0:
             self.stopped = time.monotonic()
-            if self.threads:
+            if self.present:
                 with suppress(Exception):  # Without a scheduler, tasks stop by themselves.
                     self.client.set_metadata([self.name, "wanted"], False)
 
@@ -127,45 +169,42 @@ class Workers:
             arguments = copy, _pickled(task), self.name, interval
             key = f"cfr-{task.key}-{uuid.uuid4().hex}"
             future = self.client.submit(_perform, *arguments, key=key, workers=[machine])
-        except InputError:
+        except (InputError, TaskDeclined):
             raise
         except Exception as error:
             raise self._lost(machine) from error
+        self.awaited.add(key)
         try:
             return self._answer(future, machine)
         finally:
+            self.awaited.remove(key)
             future.release()
 
     def _copy_on(self, machine: str) -> Any:
         with self.sending[machine]:
+            if machine not in self.threads:
+                raise TaskDeclined
             if machine not in self.copies or self.copies[machine].status != "finished":
-                self._check_version(machine)
-                (self.copies[machine],) = self.client.scatter(
-                    [self.parcel], workers=[machine], hash=False
-                )
+                _check_worker(self.client, machine)
+                try:
+                    (self.copies[machine],) = self.client.scatter(
+                        [self.parcel], workers=[machine], hash=False, timeout=_POLL
+                    )
+                except TimeoutError:  # The scheduler has waited for the worker's pause to end.
+                    raise TaskDeclined from None
             return self.copies[machine]
-
-    def _check_version(self, machine: str) -> None:
-        def version() -> str:
-            # Nested, so that it travels as code, and runs where this module is another or absent.
-            try:
-                return f"cfr {__import__('cfr.engine').__version__}"
-            except ImportError:
-                return "no working cfr"
-
-        found = self.client.run(version, workers=[machine])[machine]
-        if found != f"cfr {cfr.__version__}":
-            raise InputError(
-                f"the worker {machine} has {found}, and this is cfr {cfr.__version__}; "
-                "install the same version on all of them"
-            )
 
     def _answer(self, future: Any, machine: str) -> Answer:
         ended = threading.Event()
         future.add_done_callback(lambda _: ended.set())
+        has_begun = False
         while not ended.wait(_POLL):
-            if machine not in self.threads or 0 <= self.stopped < time.monotonic() - _STOPPING:
+            if machine not in self.present or 0 <= self.stopped < time.monotonic() - _STOPPING:
                 raise self._lost(machine)
+            if machine not in self.threads and not has_begun:
+                has_begun = self._is_executing(future, machine)
+                if not has_begun and not ended.wait(_POLL):
+                    raise TaskDeclined
         try:
             answer: Answer = future.result(_WITHOUT_WORKERS)
         except BaseException as error:
@@ -173,6 +212,14 @@ class Workers:
                 raise
             raise self._lost(machine) from error
         return answer
+
+    def _is_executing(self, future: Any, machine: str) -> bool:
+        try:
+            return any(self.client.call_stack(keys=[future.key]).values())
+        except KeyError:  # It has yet to reach the scheduler.
+            return False
+        except Exception as error:
+            raise self._lost(machine) from error
 
     def _lost(self, machine: str) -> TaskLost:
         # Until the scheduler has noticed too, the task would only be sent there again.

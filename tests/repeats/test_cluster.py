@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import pickle
+import platform
 import signal
 import socket
 import subprocess
@@ -154,6 +155,83 @@ def test_another_version_is_refused(client, monkeypatch):
         fit(cluster=client, runs=2)
 
 
+def test_another_python_is_refused_before_it_gets_any_code(client, monkeypatch):
+    def pose(dask_worker):
+        dask_worker.own_version = platform.python_version
+        platform.python_version = lambda: "3.99.0"
+
+    client.run(pose)
+    sent, dumps = [], distributed.client.dumps
+    monkeypatch.setattr(
+        distributed.client, "dumps", lambda value: sent.append(value) or dumps(value)
+    )
+    monkeypatch.setattr(client, "scatter", sent.append)
+    try:
+        with pytest.raises(cfr.InputError, match=r"has Python 3\.99, and this is Python 3\.1"):
+            fit(cluster=client, runs=2, loss=lambda y, p: abs(y - p))
+        assert platform.python_version in sent
+        pickle.dumps(sent)  # Plain pickle refuses a function that it can't send by name.
+    finally:
+        client.run(lambda dask_worker: setattr(platform, "python_version", dask_worker.own_version))
+
+
+@pytest.fixture
+def pause(client):
+    """Pauses workers through Dask's own monitor, by a threshold below any use of memory."""
+    scheduler = client.cluster.scheduler
+
+    def set_threshold(share, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = share
+
+    def pause(*workers):
+        client.run(set_threshold, 1e-9, workers=workers)
+        wait_until(lambda: not {each.address for each in scheduler.running} & set(workers))
+
+    yield pause
+    client.run(set_threshold, 0.8)
+    wait_until(lambda: len(scheduler.running) == len(scheduler.workers))
+
+
+@pytest.mark.parametrize("step", ["nthreads", "scatter", "submit"])
+def test_a_paused_workers_jobs_go_to_another(client, pause, monkeypatch, step):
+    victim, original = min(client.nthreads()), getattr(client, step)
+
+    def pausing_first(*arguments, **keywords):
+        if step == "nthreads" or keywords.get("workers") == [victim]:
+            pause(victim)
+        return original(*arguments, **keywords)
+
+    monkeypatch.setattr(client, step, pausing_first)
+    monkeypatch.setattr("cfr.repeats.runner._MOST_LOSSES", 1)
+    result = fit(cluster=client, runs=4, progress=lambda at: at.seconds < 30)
+    assert essence(result) == essence(fit(runs=4))
+
+
+def test_paused_workers_finish_what_they_have_begun(client, pause, monkeypatch, tmp_path):
+    monkeypatch.setattr(cfr.cluster, "_WITHOUT_WORKERS", 0.3)
+    begun, release, paused_at = tmp_path / "begun", tmp_path / "release", []
+
+    def loss(y, prediction):
+        begun.touch()
+        while not release.exists():
+            time.sleep(0.02)
+        return (y - prediction) ** 2
+
+    def progress(at):
+        if begun.exists() and not paused_at:
+            pause(*client.nthreads())
+            paused_at.append(time.monotonic())
+        if paused_at and time.monotonic() > paused_at[0] + 1:
+            release.touch()
+
+    try:
+        result = fit(cluster=client, rounds=2, generations=1, loss=loss, progress=progress)
+    finally:
+        release.touch()
+    assert (result.stop_reason, len(result.runs)) == ("interrupted", 1)
+    assert "only paused workers" in result.notices[0]
+
+
 def test_a_killed_worker_changes_nothing(client):
     pids, killed = client.run(os.getpid), []
 
@@ -183,7 +261,7 @@ def test_no_scheduler_no_workers_and_no_dask(monkeypatch):
             fit(cluster=empty)
         monkeypatch.delitem(sys.modules, "cfr.cluster")
         monkeypatch.setitem(sys.modules, "distributed", None)
-        with pytest.raises(cfr.InputError, match="install the cluster extra"):
+        with pytest.raises(cfr.InputError, match="pip install distributed"):
             fit(cluster=empty)
 
 

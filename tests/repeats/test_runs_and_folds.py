@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -105,6 +106,8 @@ def test_folds_are_an_even_partition(count, seed):
     parts = held_out(Job(data, cfr.Engine(folds=count, seed=seed).settings))
     assert sorted(np.concatenate(parts)) == list(range(60))
     assert len(parts) == count
+    shuffled = np.random.default_rng(seed).permutation(60)
+    assert [part.tolist() for part in parts] == sorted(map(sorted, np.array_split(shuffled, count)))
     assert np.ptp([len(part) for part in parts]) <= 1
 
 
@@ -124,6 +127,42 @@ def test_the_time_limit_is_shared_out(performed):
     hurried = fit(runs=500, folds=5, time_limit=1e-3, threads=1)
     assert hurried.stop_reason == "time"
     assert "of the 500 runs" in hurried.notices[0]
+
+
+@pytest.mark.parametrize("keeps_state", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (60, {"runs": 100_000, "rounds": 1_000}),
+        (60, {"rounds": 1_000}),
+        (5_000, {"leave_one_out": True}),
+        (5_000, {"folds": 2_000, "runs": 100_000, "rounds": 1_000}),
+    ],
+)
+def test_jobs_that_never_begin_cost_nothing(monkeypatch, tmp_path, rows, options, keeps_state):
+    calls = Counter()
+
+    def count(owner, name):
+        original = getattr(owner, name)
+
+        def counted(*arguments, **keywords):
+            calls[name] += 1
+            assert calls[name] < 100, name
+            return original(*arguments, **keywords)
+
+        monkeypatch.setattr(owner, name, counted)
+
+    count(Task, "__init__")
+    count(cfr.repeats, "merged")
+    count(checkpoints, "write")
+    path = tmp_path / "state" if keeps_state else None
+    result = fit("cfr", *table(rows), time_limit=1e-3, threads=1, checkpoint=path, **options)
+    assert result.stop_reason == "time"
+
+
+def test_a_fit_that_ran_out_of_time_gives_the_same_rounds_again(tmp_path):
+    options = {"rounds": 1_000, "time_limit": 0.3, "checkpoint": tmp_path / "state"}
+    assert essence(fit(**options)) == essence(fit(**options))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -209,6 +248,8 @@ def test_folds_go_on_from_one_file(tmp_path, performed, limit):
         ("cfr", {"folds": 2, "leave_one_out": True}, "leave one out"),
         ("mcts", {"folds": 61}, "above the 60 rows"),
         ("gp", {"folds": 2, "X": X[:3], "y": Y[:3]}, "fewer than 2 rows"),
+        ("cfr", {"runs": 100_001}, "runs .* 100,000"),
+        ("cfr", {"rounds": 1_001}, "rounds .* 1,000"),
         ("grammar", {"run": 2}, "did you mean 'runs'"),
         ("cfr", {"cluster": 8786}, "scheduler's address"),
     ],

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cfr.errors import InputError
@@ -11,6 +12,7 @@ from cfr.model import Model
 from cfr.options import repeats
 from cfr.repeats.merging import merged
 from cfr.repeats.pools import Cores, Pool
+from cfr.repeats.queue import Series, kind_of
 from cfr.repeats.runner import Runner
 from cfr.repeats.tasks import FoldErrors, Problem, Task
 from cfr.result import Fold, Result
@@ -28,24 +30,23 @@ def run(job: Job, engine: Callable[..., Fits]) -> Result:
     shared = {name: value for name, value in settings.given.items() if name not in _NOT_SHARED}
     # A fold validates the whole procedure.
     whole = {"runs": settings.runs, "rounds": settings.rounds}
-    folds = [Task(f"fold{i + 1}", whole, rows) for i, rows in enumerate(held_out(job))]
-    searches, fits = settings.runs * settings.rounds, 1 + len(folds)
-    weights = {f"run{i + 1}": 1 / (fits * searches) for i in range(searches)}
-    weights |= {fold.key: 1 / fits for fold in folds}
+    parts = held_out(job)
+    folds = Series("fold", range(1, len(parts) + 1), lambda key, k: Task(key, whole, parts[k - 1]))
+    searches, fits = settings.runs * settings.rounds, 1 + len(parts)
+    weights = {"run": 1 / (fits * searches), "fold": 1 / fits}
 
     with _pool(job, Problem(engine, shared, job.data)) as pool:
         runner = Runner(job, pool, weights)
         with runner.at_work():
             runs = _rounds(job, runner, folds)
-            runner.run(folds)
+            runner.run([folds])
     if not runs:
         raise _why_nothing(runner)
     result = merged(runs, job) if searches > 1 else runs[0]
     answered = tuple(
-        Fold(tuple(fold.held_out.tolist()), errors.train_mse, errors.test_mse)
-        for fold in folds
-        if fold.held_out is not None
-        and isinstance(errors := runner.answers.get(fold.key), FoldErrors)
+        Fold(tuple(parts[k - 1].tolist()), errors.train_mse, errors.test_mse)
+        for k in folds.among(runner.answers)
+        if isinstance(errors := runner.answers[folds.key(k)], FoldErrors)
     )
     missing = [
         f"only {done} of the {wanted} {noun} were fitted before the run was stopped"
@@ -72,26 +73,31 @@ def _pool(job: Job, problem: Problem) -> AbstractContextManager[Pool]:
     return connected(job.settings.cluster, problem)
 
 
-def _rounds(job: Job, runner: Runner, folds: list[Task]) -> list[Result]:
+def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
     settings, runs = job.settings, list[Result]()
     plain = settings.changed(**dict.fromkeys(settings.options.keys() & _NOT_SHARED)).as_dict()
-    waves = math.ceil(len(folds) / runner.capacity())
+    waves = math.ceil(len(folds.numbers) / runner.capacity())
     for_folds = 1 - max(_LEAST_SHARE, 1 / (waves + 1))
     for_round = (1 - for_folds) / settings.rounds
     for before in range(settings.rounds):
+        numbers = range(before * settings.runs + 1, (before + 1) * settings.runs + 1)
+        # A fit that has stopped may still have this round's answers in its checkpoint.
+        if runner.stop_reason and len(runs) == sum(kind_of(key) == "run" for key in runner.answers):
+            break
         start = _starting_from(merged(runs, job), job) if runs else {}
-        tasks = [
-            Task(f"run{i + 1}", start | {"seed": (settings.seed + i) % 2**64})
-            for i in range(before * settings.runs, (before + 1) * settings.runs)
-        ]
+        series = Series("run", numbers, partial(_run_task, start, settings.seed))
         # Where no time needs sharing out, the folds fill the machines that the runs leave idle.
-        fillers = folds if before + 1 == settings.rounds and not settings.time_limit else []
-        runner.run([*tasks, *fillers], for_round / (1 - before * for_round))
-        for task in tasks:
-            if isinstance(answer := runner.answers.get(task.key), Result):
-                options = plain | task.options
+        fillers = [folds] if before + 1 == settings.rounds and not settings.time_limit else []
+        runner.run([series, *fillers], for_round / (1 - before * for_round))
+        for number in series.among(runner.answers):
+            if isinstance(answer := runner.answers[series.key(number)], Result):
+                options = plain | series.task(number).options
                 runs.append(replace(answer, options=options, round=before + 1))
     return runs
+
+
+def _run_task(start: dict[str, Any], seed: int, key: str, number: int) -> Task:
+    return Task(key, start | {"seed": (seed + number - 1) % 2**64})
 
 
 def _starting_from(result: Result, job: Job) -> dict[str, Any]:

@@ -71,7 +71,8 @@ class Ledger:
 
     def close(self) -> None:
         """No task is running."""
-        self.save()
+        if self.unsaved:
+            self.save()
         with suppress(OSError):
             self.folder.rmdir()
 

@@ -11,13 +11,17 @@ class TaskLost(Exception):
     """A task's machine is gone. Another can do it."""
 
 
+class TaskDeclined(Exception):
+    """A task's machine takes no work for now, and hasn't begun it."""
+
+
 class PoolLost(InputError):
     """No more tasks can be done."""
 
 
 class Pool(Protocol):
     def machines(self) -> dict[str, int]:
-        """The threads of each, as of now."""
+        """The threads of each that takes tasks, as of now."""
 
     def perform(self, task: Task, machine: str) -> Answer:
         """Waits for the answer. Several threads call it at once."""

@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cfr.repeats.ledger import Ledger
-from cfr.repeats.pools import Pool, PoolLost, TaskLost
+from cfr.repeats.pools import Pool, PoolLost, TaskDeclined, TaskLost
+from cfr.repeats.queue import Queue, Series, kind_of
 from cfr.repeats.tasks import Answer, Task
 from cfr.result import Progress, Result
 from cfr.searches.job import Job
@@ -32,7 +33,7 @@ class _Running:
 
 
 class Runner:
-    """`weights` has the key of each task that the fit will have, with its share of the work."""
+    """`weights` has each kind of task, with one such task's share of the work."""
 
     def __init__(self, job: Job, pool: Pool, weights: dict[str, float]) -> None:
         self.job, self.pool, self.weights = job, pool, weights
@@ -69,18 +70,18 @@ class Runner:
         """How many tasks can run at once."""
         return max(1, sum(self._machines().values()))
 
-    def run(self, tasks: Sequence[Task], share: float = 1.0) -> None:
+    def run(self, series: Sequence[Series], share: float = 1.0) -> None:
         """Gets the answers that are missing, within that share of the time that is left."""
-        queue = deque(task for task in tasks if task.key not in self.answers)
+        queue = Queue(series, self.answers)
         count, spared = len(queue), (1 - share) * self.job.seconds_left
         while self.running or (queue and not self.stop_reason):
             self._start(queue, count, spared)
-            if not self.running:
+            if not (self.running or self.stop_reason):
                 time.sleep(_POLL_SECONDS)
             for future in wait(self.running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future, queue)
             self._supervise()
-        if self.ledger:
+        if self.ledger and self.ledger.unsaved:
             self.ledger.save()  # The files of later tasks build on these answers.
 
     def _machines(self) -> dict[str, int]:
@@ -90,7 +91,7 @@ class Runner:
             self._give_up(failure)
             return {}
 
-    def _start(self, queue: deque[Task], count: int, spared: float) -> None:
+    def _start(self, queue: Queue, count: int, spared: float) -> None:
         settings, free = self.job.settings, Counter(self._machines())
         capacity = free.total()
         for each in self.running.values():
@@ -109,7 +110,7 @@ class Runner:
             if settings.time_limit:
                 waves = math.ceil(count / capacity) - (count - len(queue)) // capacity
                 limit = max((self.job.seconds_left - spared) / waves - lag, _SHORTEST_LIMIT)
-            task = queue.popleft()
+            task = queue.take()
             given = task.changed(threads=threads, time_limit=limit)
             if self.ledger and not settings.cluster:
                 given = self.ledger.with_file(given)
@@ -118,14 +119,17 @@ class Runner:
             self.running[future] = _Running(task, machine, threads, due)
             free[machine] -= threads
 
-    def _collect(self, future: Future[Answer], queue: deque[Task]) -> None:
+    def _collect(self, future: Future[Answer], queue: Queue) -> None:
         ran = self.running.pop(future)
         key = ran.task.key
         try:
             answer = future.result()
+        except TaskDeclined:
+            queue.put_back(ran.task)
+            return
         except TaskLost as lost:
             self.losses[key] += 1
-            queue.appendleft(ran.task)
+            queue.put_back(ran.task)
             if self.losses[key] == _MOST_LOSSES:
                 cause = f"the cluster lost the same job {_MOST_LOSSES} times ({lost})"
                 self._give_up(PoolLost(f"{cause}; give its workers more memory or time"))
@@ -149,8 +153,8 @@ class Runner:
         self.finished = self._including(self.finished, key, at)
 
     def _including(self, total: Progress, key: str, at: Progress) -> Progress:
-        done = total.done + min(at.done, 1.0) * self.weights[key]
-        if not key.startswith("run"):
+        done = total.done + min(at.done, 1.0) * self.weights[kind_of(key)]
+        if kind_of(key) != "run":
             return replace(total, done=done)
         return replace(
             at if at.model and at.score < total.score else total,
