@@ -111,6 +111,8 @@ def test_all_flags_for_a_files_form_are_listed():
         ("-o x+y -v 1", "has 2 inputs"),
         ("-o x --lower 10", "--lower must be below --upper"),
         ("-o x+y --points 2,3,4", "--points has 3 values"),
+        ("-o x -v 11 --samples 1000000", "above the limit of 10,000,000"),
+        ("-o x -v 11 --points 1000000", "above the limit of 10,000,000"),
         ("-o ln x --upper 0", "finite on 0 of 100 samples"),
     ],
 )

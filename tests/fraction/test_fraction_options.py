@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import cfr
+import cfr.searches.fraction
 from cfr import _core
 from cfr.fraction import Fraction
 
@@ -179,6 +180,15 @@ def test_incremental_depth(preset, meta_feature):
 def test_incremental_depth_stops_without_gain():
     result = fit(y=X[:, 0] + 0.1 * RNG.normal(size=96), incremental_depth=True, depth=6)
     assert len(result.stages) == 2
+
+
+def test_a_great_depth_does_not_starve_the_first_stages(monkeypatch):
+    limits, run = [], cfr.searches.fraction.run
+    monkeypatch.setattr(
+        cfr.searches.fraction, "run", lambda job: limits.append(job.settings.time_limit) or run(job)
+    )
+    fit(incremental_depth=True, depth=100, time_limit=9_000)
+    assert limits[:2] == pytest.approx([1_000, 1_000], rel=0.05)
 
 
 def test_leave_one_out_matches_a_fit_without_each_row():

@@ -1,5 +1,6 @@
 """Rows from a function that the user has written down, at points drawn from a grid."""
 
+import math
 from argparse import Namespace
 from collections.abc import Sequence
 from itertools import accumulate
@@ -21,6 +22,7 @@ from cfr.options.kinds import Real, Several, Whole
 from cfr.parsing import parse_formula
 from cfr.report.outcome import Rows
 
+_MOST_VALUES = 10_000_000
 _ENDS = Several(Real(-1e100, 1e100))
 # fmt: off
 _OPTIONS = (
@@ -106,4 +108,10 @@ def _axes(choice: Settings, names: Sequence[str]) -> list[Floats]:
     lower, upper, points = map(for_each_input, ("lower", "upper", "points"))
     if (lower >= upper).any():
         raise InputError("--lower must be below --upper, for each input; change one of them")
+    rows = max(min(choice.samples, math.prod(points.tolist())), int(points.max()))
+    if rows * len(names) > _MOST_VALUES:
+        raise InputError(
+            f"{rows:,} values for each of {len(names):,} inputs are above the limit of "
+            f"{_MOST_VALUES:,} in all; lower --samples or --points"
+        )
     return list(map(np.linspace, lower, upper, points))

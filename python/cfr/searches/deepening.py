@@ -18,6 +18,8 @@ from cfr.searches.sequence import in_sequence
 # Each use of the meta-feature repeats the whole previous formula, so sizes multiply.
 _LARGEST_FORMULA = 100_000
 _LEAST_GAIN = 1e-3
+# Of the time left. A stage with too little brings no gain, which would end the search.
+_LEAST_SHARE = 1 / 9
 
 
 def run(job: Job) -> Result:
@@ -27,7 +29,7 @@ def run(job: Job) -> Result:
     feature: _MetaFeature | None = None
     baseline = math.inf
     for depth in range(first, settings.depth + 1):
-        stage = job.share_of_time(1 / (settings.depth + 1 - depth), depth=depth)
+        stage = job.share_of_time(max(1 / (settings.depth + 1 - depth), _LEAST_SHARE), depth=depth)
         stage = stage.as_part(depth - first, settings.depth + 1 - first)
         if feature:
             result, feature = feature.run(stage)
