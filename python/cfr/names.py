@@ -15,6 +15,8 @@ from cfr import _core
 # A list on disk, because importing SymPy to ask it would take longer than a whole fit.
 _RESERVED_FILE = Path(__file__).parent / "export" / "reserved_names.txt"
 _RESERVED_IN_C = re.compile(r"_[A-Z_]")
+# In the CSV files that we write, an apostrophe keeps a spreadsheet from running a name like -dG.
+_MARKED_AS_TEXT = re.compile(r"'[-=+@]")
 
 
 @cache
@@ -73,6 +75,8 @@ class Spellings:
         """Several if the word is ambiguous."""
         if word in self.names:
             return [word]
+        if _MARKED_AS_TEXT.match(word) and word[1:] in self.names:
+            return [word[1:]]
         normal = normalised(word)
         if word in self.symbols:
             return [self.symbols[word]]

@@ -12,6 +12,7 @@ from cfr.data import (
     read_table,
 )
 from cfr.errors import InputError
+from cfr.report.csv_text import csv_line
 
 FRACTION = {"default_target": "first", "reserved_names": True}
 
@@ -104,6 +105,12 @@ def test_a_test_file_is_matched_by_name_and_needs_no_weights(read):
 def test_a_test_file_must_have_the_inputs(read, text, message):
     with pytest.raises(InputError, match=message):
         match_roles(read(text), Roles("y", ("a",)))
+
+
+@pytest.mark.parametrize("name", ["-dG", "=a", "+q", "@t"])
+def test_a_name_is_found_again_as_we_write_it(read, name):
+    table = read(csv_line(["y", name]) + "1,2\n")
+    assert match_inputs(table, [name]).X.tolist() == [[2]]
 
 
 def test_prediction_needs_only_the_used_inputs(read):
