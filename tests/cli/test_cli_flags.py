@@ -127,6 +127,7 @@ def test_a_test_file_is_matched_by_name(cli):
         ("--decimal ,", b"y\tx\n1\t1,250\n3\t2,500\n", {"x": [1.25, 2.5]}),
         ("--header", b"y,400\n1,2\n3,4\n", {"400": [2, 4]}),
         ("--no-header", b"0,1,2\n1,2,5\n3,4,6\n", {"x1": [1, 2, 4]}),
+        ("--keep-all-rows", b"y,x\n1,2\n2,1\n3,4\n4,3\n10,10\n", {"x": [2, 1, 4, 3, 10]}),
         ("--drop-missing", b"y,x\n1,2\n2,\n3,4\n", {"x": [2, 4]}),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cfr.data._cells import Grid, parse_cell
+from cfr.data._cells import GridBuilder, parse_cell
 
 quick = settings(derandomize=True, max_examples=300, database=None, deadline=None)
 
@@ -48,12 +48,19 @@ def test_accepts_just_what_float_does(text):
 @quick
 @given(
     st.lists(st.text("12+-.,e \t", max_size=4) | doubles.map(repr), min_size=1, max_size=3),
-    st.sampled_from([None, ".", ","]),
+    st.sampled_from(".,"),
 )
 def test_the_short_cut_for_whole_lines_agrees_with_the_cell_parser(cells, decimal):
-    grid = Grid(2, 2, decimal, frozenset())
-    taken = grid.take_plain(1, ";".join(cells) + "\n", ";")
-    assert list(grid.values) == ([parse_cell(cell, decimal) for cell in cells] if taken else [])
+    by_line, by_cell = GridBuilder(2, 2, decimal, False), GridBuilder(2, 2, decimal, False)
+    if by_line.take_lines([(1, ";".join(cells))], ";"):
+        assert not by_line.values
+        return
+    by_cell.fill([(1, cells)])
+    expected = [parse_cell(cell, decimal).hex() for cell in cells]
+    assert [value.hex() for value in by_line.values] == expected
+    assert [value.hex() for value in by_cell.values] == expected
+    for part in ("labels", "codes", "is_settled", "doubts"):
+        assert getattr(by_line, part) == getattr(by_cell, part)
 
 
 @pytest.mark.parametrize(
@@ -82,8 +89,8 @@ def test_hard_cases(text):
         ("1,234.5", ".", 1234.5),
         ("1.234,5", ",", 1234.5),
         ("1\u202f234,5", ",", 1234.5),
-        ("1'234.5", None, 1234.5),
-        ("\u00a02\u00a0", None, 2),
+        ("1'234.5", ".", 1234.5),
+        ("\u00a02\u00a0", ".", 2),
     ],
 )
 def test_grouped_digits(text, decimal, value):
@@ -92,7 +99,7 @@ def test_grouped_digits(text, decimal, value):
 
 @pytest.mark.parametrize(
     ("text", "decimal"),
-    [("1,234", None), ("1,5", "."), ("1.5", ","), ("0.125", ","), ("1,", ","), ("1_0", None)],
+    [("1,234e5", "."), ("1,5", "."), ("1.5", ","), ("0.125", ","), ("1,", ","), ("1_0", ".")],
 )
 def test_a_wrong_mark_is_no_number(text, decimal):
     assert math.isnan(parse_cell(text, decimal))

@@ -36,7 +36,14 @@ FAULTS = {
     "mostly empty": ("y,a,b\n1,,\n2,,\n3,,\n4,5,6\n", "line 2, column 'a'"),
     "textual target": ("y,x\na,2\nb,4\n", "column 'y': 'a' .* no row has a number"),
     "percentages": ("y,a,b\n1,2,5%\n3,4,6%\n", "column 'b': '5%' .*--inputs"),
-    "late decimal comma": ("y;x\n" + "1;2\n" * 400 + "1,5;2\n", "line 402.*--decimal"),
+    "two decimal marks": ("y;x\n" + "1.5;2\n" * 400 + "1,5;2\n", "line 402.*--decimal"),
+    "a column of errors": ("y,a,b\n1,2,#REF!\n3,4,#REF!\n", "line 2, column 'b': '#REF!'"),
+    "ditto marks": ('y,x,note\n1,2,a\n3,4,"\n5,6,"\n', "line 3: a quote .* closes on line 4"),
+    "ditto marks first": ('note,y,x\na,1,2\n",3,4\n",5,6\n', "line 3: a quote .* line 4"),
+    "a quote and an inch mark": (
+        "y,x,note\n" + "1,2,a\n" * 400 + '1,2,"odd\n3,4,b\n5,6,5" pipe\n',
+        "line 402: a quote .* closes on line 404",
+    ),
     "short row": ("y,x\n1,2\n3\n", "line 3: 1 cell where the table has 2 columns"),
     "long row": ("y,x\n" + MANY + "3,4,5\n", "line 402: 3 cells where the table has 2"),
     "too few names": ("y,x\n1,5,2,5\n3,5,4,5\n", "line 1: 2 names over rows of 4 cells"),
@@ -72,6 +79,17 @@ def test_faults(load, fault):
         ("y\tx\n1,250\t2\n3,500\t4\n", "--decimal", {"decimal": ","}, [1.25, 3.5]),
         ('y,x\n"1,250",2\n"3,500",4\n', "--decimal", {"decimal": "."}, [1250, 3500]),
         ("y;x\n1.250;2\n980;4\n", "--decimal", {"decimal": ","}, [1250, 980]),
+        ("y,x\n1.040,2\n910,4\n", "--decimal", {"decimal": "."}, [1.04, 910]),
+        ("y\tx\n1.040\t2\n910\t4\n", "--decimal", {"decimal": ","}, [1040, 910]),
+        ("y;x\n−1,040;2\n910;4\n", "--decimal", {"decimal": "."}, [-1040, 910]),
+        ("y x\n" + "9 2\n" * 400 + "1.040 2\n", "--decimal", {"decimal": ","}, [9] * 400 + [1040]),
+        ("y;x\n" + "9;2\n" * 400 + "1,040;2\n", "--decimal", {"decimal": ","}, [9] * 400 + [1.04]),
+        ("id,4,5\nS1,1,7\nS2,4,2\nS3,6,3\n", "--header", {"header": True}, [1, 4, 6]),
+        ("400,500\n1,7\n4,2\n6,3\n", "--header", {"header": True}, [1, 4, 6]),
+        ("who,1,2\nAl,1.5,7\nBo,4,2.5\nCy,.5,3\n", "--header", {"header": True}, [1.5, 4, 0.5]),
+        ("y,x\n\nm,s\n1,2\n3,4\n", "--header", {"header": True, "drop_missing": True}, [1, 3]),
+        ("id,y,x\nAl,1,2\n#Bo,3,4\nCy,5,6\n", "--keep-all", {"keep_all_rows": True}, [1, 3, 5]),
+        ("id,y,x\nAl,1,2\n#Bo,3,4\nCy,5,6\n", "--drop-missing", {"drop_missing": True}, [1, 5]),
         ("y,400,410\n1,2,3\n4,5,6\n", "--header", {"header": True}, [1, 4]),
         ("0,1,2\n1.5,2,3\n4.5,5,6\n", "--header", {"header": True}, [1.5, 4.5]),
         ("0,1,2\n1.5,2,3\n4.5,5,6\n", "--no-header", {"header": False}, [0, 1.5, 4.5]),
@@ -95,6 +113,27 @@ def test_doubt_stops_and_the_named_flag_settles_it(load, content, flag, options,
 @pytest.mark.parametrize("text", ["y;x\n1,250;2\n3,500;4\n", "y;x\n1.250;2\n3.500;4\n"])
 def test_three_decimals_alone_raise_no_doubt(load, text):
     assert load(text).dataset.y.tolist() == [1.25, 3.5]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{} kg",
+        "{}mg/L",
+        "{} USD",
+        "EUR {}",
+        "${}",
+        "{} ± 0.2",
+        "{}+/-1",
+        "{}(2)",
+        "<{}",
+        "{} bushels",
+    ],
+)
+def test_numbers_with_a_suffix_are_never_passed_over(load, form):
+    cells = ["n/a", *map(form.format, ["35.78", "2", "1 200"])]
+    with pytest.raises(InputError, match=r"column 'b'.*no row has a number"):
+        load("y,a,b\n" + "".join(f"{n},2,{cell}\n" for n, cell in enumerate(cells)))
 
 
 def test_drop_missing_says_how_many(load):

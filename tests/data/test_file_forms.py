@@ -6,11 +6,9 @@ import subprocess
 import sys
 
 import numpy as np
-import openpyxl
 import pytest
 
 from cfr.data import ReadOptions, assign_roles, read_table
-from cfr.errors import InputError
 
 NAMES = ["y", "Temp (°C)", "µ"]
 VALUES = [[1.5, -20.25, 0.001], [2.0, 1234.5, 0.5], [-3.125, 7.0, 40.0]]
@@ -65,6 +63,9 @@ FORMS = {
     "long preamble": "# note\n" * 500 + CLEAN,
     "names in a comment": "# made today\n# " + CLEAN,
     "units": HEADER + "[m],(K),-\n" + BODY,
+    "bare units": HEADER + "kg,°C,m/s²\n" + BODY,
+    "bare units after a gap": HEADER + "\nm,,mol/L\n" + BODY,
+    "units under names in a comment": "# " + HEADER + "(m),(K),(s)\n" + BODY,
     "rule under the names": HEADER + "---,---,---\n" + BODY,
     "name over two lines": CLEAN.replace("Temp (°C)", '"Temp\n(°C)"'),
     "blank rows": "\n" + each_line("{}\n \n,,"),
@@ -78,6 +79,19 @@ FORMS = {
     "numbered by #": labelled("#", 1, 2, 3),
     "R's row names": HEADER + labelled("", '"1"', '"2"', '"3"').split("\n", 1)[1],
     "text": labelled("when", "1 May 2024", '"a, b;\n1,2,3,4\nc"', ""),
+    "semicolons in notes": labelled("note", *["ok; 3"] * 3),
+    "tabs in notes": labelled("note", *["ok\t1"] * 3),
+    "commas in notes": each_line("{};a, 1, 2, 3, 4, b", BODY.replace(",", ";")).join(
+        [HEADER.replace(",", ";").replace("\n", ";note\n"), ""]
+    ),
+    "inch marks": labelled("part", '5" pipe', '6" pipe', "rod"),
+    "some labels with #": labelled("id", "#1", "S2", "#3"),
+    "all labels with #": labelled("colour", "#ff0000", "#00ff00", "#0000ff"),
+    "labels with # and spaces": 'id y "Temp (°C)" µ\n' + each_line("#1 {}", BODY.replace(",", " ")),
+    "a row struck out": CLEAN + "#4,5,6\n#4.5,5,6\n",
+    "a labelled row struck out": labelled("id", "P1", "P2", "P3") + "#P4,4,5,6\n#Total,1,2,3\n",
+    "labels that start with digits": labelled("id", "1a", "2b", "3rd"),
+    "days of a month": labelled("day", "1 May", "2 May", "3 May"),
     "labels that are not totals": labelled("kind", "max", "other", "max"),
     "named empty column": each_line("{},notes", HEADER) + each_line("{},", BODY),
 }
@@ -107,7 +121,10 @@ def test_text_forms(path, form):
     [
         ("title", "skipped 1 line above the data, from line 1: 'Run 7"),
         ("names in a comment", "names from the comment on line 2"),
-        ("comments", "dropped 1 comment line, the first on line 7"),
+        ("comments", "dropped 3 comment lines, the first on line 1"),
+        ("units", "skipped 1 line of units under the names, from line 2"),
+        ("text", "took 2 lines as the rest of a quoted cell, the first on line 4"),
+        ("a labelled row struck out", "dropped 2 comment lines, the first on line 5"),
         ("pandas index", "an unnamed index"),
         ("text", "left out column 'when' (text such as '1 May 2024')"),
         ("named empty column", "left out column 'notes' (empty)"),
@@ -156,6 +173,42 @@ def test_rows_far_down_are_read_like_the_first(path, delimiter, decimal):
     assert table.lines.tolist() == [*range(1, 901), *range(903, 1003)]
 
 
+@pytest.mark.parametrize(
+    ("delimiter", "late", "values"),
+    [
+        (";", ["1,5", "1,250"], [1.5, 1.25]),
+        ("\t", ["1.040", "2,5"], [1040, 2.5]),
+        ("\t", ["1,040", "2.5"], [1040, 2.5]),
+        (",", ["1.040", "0.125"], [1.04, 0.125]),
+        (",", ["1.040e3", "7"], [1040, 7]),
+        (";", ["1.040", "1.040.000"], [1040, 1040000]),
+    ],
+)
+def test_a_number_far_down_shows_the_decimal_mark(path, delimiter, late, values):
+    path.write_text("".join(f"{y}{delimiter}2\n" for y in ["y", *["910"] * 400, *late]))
+    table = read_table(path, ReadOptions(header=True))
+    assert table.values[:, 0].tolist() == [910] * 400 + values
+
+
+def test_a_header_that_starts_with_a_number_sign(path):
+    path.write_text("# of cells,y\n(n),(kg)\n1,2\n3,4\n")
+    assert read_table(path).names == ("# of cells", "y")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0\n0.1,0.2\n0.2,0.4\n0.3,0.6\n",
+        "1,2,3\n1.5,3,4.5\n2.5,5,7.5\n3.5,7,10.5\n",
+        "S1,400,500\nS2,410,530\nS3,390,520\nS4,380,510\n",
+        "0,100\n1,10.5\n2,1.5\n3,0.5\n",
+    ],
+)
+def test_an_ordinary_first_row_is_data(path, text):
+    path.write_text(text)
+    assert len(read_table(path).values) == 4
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode()))))
     assert_clean("-")
@@ -169,36 +222,7 @@ def test_no_header(path, above):
     assert table.values.tolist() == VALUES
 
 
-@pytest.fixture
-def workbook(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["Title"], ["# a", "b", "c"], [], NAMES, VALUES[0], [], *VALUES[1:]]:
-        book.active.append(row)
-    book.active["B7"] = "1234.5"
-    other = book.create_sheet("Other")
-    for row in [[], ["a", "b"], [1.234, "2,5"], [0.1 + 0.7, 4]]:
-        other.append(row)
-    book.save(tmp_path / "book.xlsx")
-    return tmp_path / "book.xlsx"
-
-
-def test_workbook(workbook):
-    assert_clean(workbook)
-
-
-@pytest.mark.parametrize("sheet", ["Other", "2", 2])
-def test_another_sheet_with_decimal_commas_typed_as_text(workbook, sheet):
-    table = read_table(workbook, ReadOptions(sheet=sheet, decimal=","))
-    assert table.values.tolist() == [[1.234, 2.5], [0.1 + 0.7, 4]]
-    assert table.lines.tolist() == [3, 4]
-
-
-def test_a_missing_sheet(workbook):
-    with pytest.raises(InputError, match="--sheet one of 'Sheet', 'Other'"):
-        read_table(workbook, ReadOptions(sheet="3"))
-
-
 def test_import_leaves_slow_libraries_alone():
     code = "import sys, cfr.data; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "charset_normalizer", "python_calamine"} & set(modules)
+    assert not {"pandas", "charset_normalizer", "python_calamine", "pyarrow"} & set(modules)

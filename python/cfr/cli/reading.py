@@ -1,11 +1,12 @@
 """The flags that say how a data file is written."""
 
 import argparse
+from dataclasses import fields
 
 from cfr.cli.parser import Parser
 from cfr.data import ReadOptions, Table, read_table
 
-FILE_HELP = "text, .gz or .xlsx; - is standard input"
+FILE_HELP = "text, .gz, .xlsx or Parquet; - is standard input"
 FLAGS = (
     "--encoding",
     "--sheet",
@@ -14,6 +15,7 @@ FLAGS = (
     "--header",
     "--no-header",
     "--drop-missing",
+    "--keep-all-rows",
 )
 
 
@@ -24,11 +26,10 @@ def add_arguments(parser: Parser) -> None:
     add("--delimiter", metavar="MARK", help="one character, tab or space")
     add("--decimal", metavar="MARK", help="a point or a comma")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
-    add("--drop-missing", action="store_true", help="drop rows with an empty or faulty cell")
+    add("--drop-missing", action="store_true", help="drop totals, and rows with a faulty cell")
+    add("--keep-all-rows", action="store_true", help="keep rows that look like totals as data")
 
 
 def read(path: str, args: argparse.Namespace) -> Table:
-    options = ReadOptions(
-        args.encoding, args.sheet, args.delimiter, args.decimal, args.header, args.drop_missing
-    )
-    return read_table(path, options)
+    given = {field.name: getattr(args, field.name) for field in fields(ReadOptions)}
+    return read_table(path, ReadOptions(**given))

@@ -3,7 +3,8 @@
 from cfr.data.arrays import as_dataset, as_inputs
 from cfr.data.dataset import Dataset, split
 from cfr.data.matching import PredictionRows, match_inputs, match_roles
-from cfr.data.reading import ReadOptions, read_table
+from cfr.data.options import ReadOptions
+from cfr.data.reading import read_table
 from cfr.data.roles import RoleOptions, Roles, Selection, assign_roles
 from cfr.data.table import Table
 

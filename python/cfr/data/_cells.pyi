@@ -1,17 +1,24 @@
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-def parse_cell(cell: str, decimal: str | None = None) -> float: ...
+OTHER_MARK: dict[str, str]
 
-class Grid:
-    width: int
+def parse_cell(cell: str, decimal: str = ".") -> float: ...
+def filled_width(cells: Sequence[str | float]) -> int: ...
+
+class GridBuilder:
     values: array[float]
     lines: array[int]
-    first_faults: dict[int, str]
-    first_texts: dict[int, str]
-    sightings: dict[int, str]
-    def __init__(
-        self, width: int, least_width: int, decimal: str | None, watched: frozenset[str]
-    ) -> None: ...
-    def take_plain(self, line: int, text: str, delimiter: str) -> bool: ...
-    def fill(self, rows: Iterable[tuple[int, list[str]]]) -> tuple[int, list[str]] | None: ...
+    labels: list[dict[str, int]]
+    codes: list[array[int]]
+    decimal: str
+    is_settled: bool
+    doubts: dict[int, tuple[int, str]]
+    has_whole: bytearray
+    width: int
+    def __init__(self, width: int, least_width: int, decimal: str, is_settled: bool) -> None: ...
+    def take_lines(
+        self, lines: Iterable[tuple[int, str]], delimiter: str
+    ) -> tuple[int, str] | None: ...
+    def fill(self, rows: Iterable[tuple[int, list[Any]]]) -> tuple[int, list[Any]] | None: ...

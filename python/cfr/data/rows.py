@@ -1,83 +1,139 @@
-"""Lines of text to rows of cells."""
+"""Text to lines, and lines to rows of cells."""
 
 import csv
-import math
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+from typing import IO, Any
 
-from cfr.data._cells import parse_cell
-from cfr.errors import InputError
+from cfr.data._cells import GridBuilder
+from cfr.data.ledger import Ledger, Reason
+from cfr.data.limits import MAX_LINE_LENGTH
+from cfr.data.words import is_comment, is_number
 
-Row = tuple[int, list[str]]
-"""A line number, counted from 1, and the cells that start on that line."""
+Line = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
+
+Row = tuple[int, list[Any]]
+"""A line's number and the cells that start on it. They are text, or a workbook's floats."""
 
 SPACES = " "
 """The delimiter that stands for any run of spaces and tabs."""
 
-# A spreadsheet's #N/A or #DIV/0! in the first column is a missing value, not a comment.
-_COMMENT = re.compile(r"\s*#(?!N/A|NV\b|[A-Z/0]+[!?])")
-_MISSING = re.compile(r"|[-+]?(nan|inf|infinity)|n/?a|null|none|[-?.]|#N/A|#[A-Z/0]+[!?]", re.I)
+_BLOCK_CHARACTERS = 1 << 16
+
+
+class Comment(list[Any]):
+    """The cells of a line that starts with #."""
+
+
+def numbered_lines(text: IO[str], ledger: Ledger) -> Iterator[Line]:
+    """From the start of the text, which is read in blocks so that no endless line is held."""
+
+    def blocks() -> Iterator[list[str]]:
+        text.seek(0)
+        rest = text.read(1).lstrip("\ufeff")
+        while True:
+            block = text.read(_BLOCK_CHARACTERS)
+            lines = (rest + block).split("\n")
+            if len(lines[0]) > MAX_LINE_LENGTH:
+                raise ledger.error(
+                    ledger.lines_read + 1,
+                    f"it is longer than the limit of {MAX_LINE_LENGTH:,} characters; "
+                    "give one row per line",
+                )
+            rest = lines.pop() if block or not lines[-1] else ""
+            ledger.lines_read += len(lines)
+            yield lines
+            if not block:
+                return
+
+    return enumerate(chain.from_iterable(blocks()), start=1)
 
 
 def split_lines(
-    lines: Iterable[tuple[int, str]],
+    lines: Iterator[Line],
     delimiter: str,
-    source: str,
-    comments: list[Row],
-    short_cut: Callable[[int, str, str], bool] | None = None,
+    ledger: Ledger,
+    builder: GridBuilder | None,
 ) -> Iterator[Row]:
-    """Split numbered lines, except those that `short_cut` takes whole.
-
-    Comment lines go to `comments` instead, without their #.
-    """
-    lines = iter(lines)
+    """Split the lines, except those that the builder takes whole."""
     separator = None if delimiter == SPACES else delimiter
-    for number, line in lines:
-        if short_cut and short_cut(number, line, delimiter):
-            continue
+    left = iter(partial(builder.take_lines, lines, delimiter), None) if builder else lines
+    for number, line in left:
         if "#" in line and is_comment(line):
-            comments.append((number, line.lstrip().lstrip("#").split(separator)))
+            yield number, Comment(split_line(line, delimiter))
         elif '"' in line:
-            yield number, _split_quoted(number, line, lines, delimiter, source)
+            yield number, _split_record(number, line, lines, delimiter, ledger)
         else:
             yield number, line.split(separator)
 
 
-def _split_quoted(
-    number: int, line: str, rest: Iterator[tuple[int, str]], delimiter: str, source: str
+def split_line(line: str, delimiter: str) -> list[str]:
+    """The cells of a line on its own, where a quote ends with the line."""
+    if '"' in line:
+        with suppress(csv.Error):
+            return _split_quoted(iter([_tidied(line, delimiter)]), delimiter)
+    return _split_unquoted(line, delimiter)
+
+
+def _split_record(
+    number: int, line: str, rest: Iterator[Line], delimiter: str, ledger: Ledger
 ) -> list[str]:
+    """The cells of a line with quotes, and of those that its quoted cells span."""
+    spanned: list[str] = []
+
     def record() -> Iterator[str]:
-        yield line.strip().replace("\t", " ") if delimiter == SPACES else line
+        yield _tidied(line, delimiter) + "\n"
+        length = len(line)
         # The reader asks for more only while a quote is open.
         for _, continuation in rest:
-            yield continuation
+            length += len(continuation) + 1
+            if length > MAX_LINE_LENGTH:
+                break
+            spanned.append(continuation)
+            yield continuation + "\n"
         raise csv.Error
 
     try:
-        return next(csv.reader(record(), delimiter=delimiter, skipinitialspace=True))
+        cells = _split_quoted(record(), delimiter)
     except csv.Error:
-        raise InputError(
-            f"{source}, line {number}: a quote is never closed; close it or remove it"
+        raise ledger.error(
+            number,
+            f"a quote is never closed, or not within the limit of {csv.field_size_limit():,} "
+            "characters; close it or remove it",
         ) from None
+    if spanned:
+        _refuse_swallowed_rows(number, [line, *spanned], len(cells), delimiter, ledger)
+        ledger.enter(Reason.CONTINUED, number + 1, count=len(spanned))
+    return cells
 
 
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
+def _refuse_swallowed_rows(
+    number: int, lines: list[str], width: int, delimiter: str, ledger: Ledger
+) -> None:
+    """A ditto or inch mark opens a quote in a line that is a whole row, and takes in others."""
+    first, *others = (_split_unquoted(line, delimiter) for line in lines)
+    if len(first) >= width and any(len(c) >= width and any(map(is_number, c)) for c in others):
+        raise ledger.error(
+            number,
+            f"a quote opens here and closes on line {number + len(others)}, so that it takes in "
+            "rows of data; remove the quote marks, or close each on its own line",
+        )
 
 
-def is_number(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
-    return not (math.isnan(parse_cell(cell, ".")) and math.isnan(parse_cell(cell, ",")))
+def _split_quoted(lines: Iterator[str], delimiter: str) -> list[str]:
+    return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
 
 
-def is_word(cell: str) -> bool:
-    """Whether the cell could be a name: it is no number, and no usual mark for a missing one."""
-    return not is_number(cell) and not _MISSING.fullmatch(cell.strip())
+def _split_unquoted(line: str, delimiter: str) -> list[str]:
+    return line.split(None if delimiter == SPACES else delimiter)
 
 
-def filled_width(cells: list[str]) -> int:
-    """The number of cells without the empty ones at the end."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
+def _tidied(line: str, delimiter: str) -> str:
+    return line.strip().replace("\t", " ") if delimiter == SPACES else line
+
+
+def as_text(cells: list[Any]) -> list[str]:
+    return [cell if isinstance(cell, str) else str(cell).removesuffix(".0") for cell in cells]

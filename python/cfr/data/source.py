@@ -1,4 +1,4 @@
-"""Opening a file, a gzipped file or standard input, as text or as a workbook's rows."""
+"""Opening a file, a gzipped file or standard input, as bytes or as text."""
 
 import gzip
 import io
@@ -12,12 +12,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from cfr.data.rows import Row
-from cfr.data.wording import listed, quoted
+from cfr.data.limits import FREE_BYTES, MAX_EXPANSION, check_expansion
+from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 _GZIP = b"\x1f\x8b"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_BYTES = 1 << 16
 
@@ -33,8 +32,8 @@ def open_bytes(path: str, source: str) -> Iterator[IO[bytes]]:
             if path == "-" or not stream.seekable():
                 pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, stream)
-            if _start(stream, 2) == _GZIP:
-                stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+            if starts_with(stream, _GZIP):
+                stream = stack.enter_context(_Unzipped(stream, source))
             yield stream
     except FileNotFoundError:
         raise InputError(f"{source}: no such file; check the name and the folder") from None
@@ -48,8 +47,30 @@ def open_bytes(path: str, source: str) -> Iterator[IO[bytes]]:
         raise InputError(f"{source} does not fit in memory; give a sample of its rows") from None
 
 
-def is_workbook(stream: IO[bytes]) -> bool:
-    return _start(stream, 4) in _WORKBOOKS
+class _Unzipped(gzip.GzipFile):
+    """Refuses to unpack past the limit."""
+
+    def __init__(self, packed: IO[bytes], source: str) -> None:
+        super().__init__(fileobj=packed, mode="rb")
+        self.packed, self.source = packed, source
+        # Unpacking is far quicker than parsing, so a trial of the start refuses most files early.
+        while packed.tell() < 2 * FREE_BYTES // MAX_EXPANSION and self.read1(_SAMPLE_BYTES):
+            pass
+
+    def read1(self, size: int = -1) -> bytes:
+        check_expansion(self.packed.tell(), self.tell(), self.source)
+        return super().read1(size)
+
+
+def whole_bytes(stream: IO[bytes]) -> bytes:
+    """For the libraries that need all of a file at once."""
+    stream.seek(0)
+    buffered: Any = stream
+    return b"".join(iter(lambda: buffered.read1(_SAMPLE_BYTES), b""))
+
+
+def starts_with(stream: IO[bytes], *signatures: bytes) -> bool:
+    return _start(stream, max(map(len, signatures))).startswith(signatures)
 
 
 def open_text(stream: IO[bytes], encoding: str | None, source: str) -> IO[str]:
@@ -77,42 +98,9 @@ def _detect_encoding(stream: IO[bytes], source: str) -> str:
     if match is None or "\0" in str(match):
         raise InputError(
             f"{source} is not UTF-8, UTF-16 or Windows-1252 text; "
-            "save it as CSV or .xlsx, or give its --encoding"
+            "save it as CSV, .xlsx or Parquet, or give its --encoding"
         )
     return match.encoding
-
-
-def sheet_rows(
-    stream: IO[bytes], sheet: str | int | None, decimal: str, source: str
-) -> Iterator[Row]:
-    """The rows of the sheet with this name or number, by default the first visible one."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        book = CalamineWorkbook.from_filelike(stream)
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        name = str(1 if sheet is None else sheet)
-        if sheet is None or name not in book.sheet_names:
-            if not (name.isdecimal() and 1 <= int(name) <= len(names)):
-                raise InputError(
-                    f"{source} has no sheet {quoted(name)}; give --sheet one of {listed(names)}"
-                )
-            name = names[int(name) - 1]
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-    except CalamineError as error:
-        raise InputError(
-            f"{source} can't be read as a workbook ({quoted(str(error))}); save it as .xlsx or CSV"
-        ) from None
-    # A float's text reads back exactly, so sheets can share all that follows with text files.
-    return enumerate(([_as_text(cell, decimal) for cell in row] for row in rows), start=1)
-
-
-def _as_text(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return str(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
 
 
 def _start(stream: IO[bytes], size: int) -> bytes:

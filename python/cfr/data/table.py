@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cfr.data.checks import Floats
-from cfr.data.rows import is_number
 from cfr.data.wording import counted, listed, quoted
+from cfr.data.words import UNSAVED_FORMULA, is_number
 from cfr.errors import InputError
 from cfr.names import Spellings
 
@@ -35,6 +35,8 @@ class Table:
     has_header: bool
     drop_missing: bool
     notices: tuple[str, ...]
+    line_word: str = "line"
+    """What messages call the entries of `lines`."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -53,7 +55,7 @@ class Table:
         return InputError(f"{self.source} has no column {quoted(name)}; {remedy}")
 
     def locate(self, row: int, column: Column) -> str:
-        return f"{self.source}, line {self.lines[row]}, column {quoted(column.name)}"
+        return f"{self.source}, {self.line_word} {self.lines[row]}, column {quoted(column.name)}"
 
     def sound_rows(self, used: Sequence[Column]) -> tuple[NDArray[np.intp], list[str]]:
         """The rows with a number in every used column, and a notice if others were dropped."""
@@ -80,7 +82,7 @@ class Table:
             )
         notice = (
             f"{self.source}: dropped {counted(int(is_dropped.sum()), 'row')} with missing values "
-            f"in {names}, the first on line {self.lines[row]}"
+            f"in {names}, the first on {self.line_word} {self.lines[row]}"
         )
         return np.flatnonzero(~is_dropped), [notice]
 
@@ -95,6 +97,8 @@ def _describe(column: Column) -> str:
     cell = column.first_fault
     if not cell:
         return "the cell is empty"
+    if cell == UNSAVED_FORMULA:
+        return "the cell is a formula with no saved value (open and save the workbook to get one)"
     if is_number(cell):
         return f"{quoted(cell)} has another decimal mark than the one in use (see --decimal)"
     return f"{quoted(cell)} is not a finite number"

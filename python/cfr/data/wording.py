@@ -11,8 +11,12 @@ def quoted(text: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    shown = ", ".join(map(quoted, names[:_LONGEST_LIST]))
-    hidden = len(names) - _LONGEST_LIST
+    return shortened([quoted(name) for name in names])
+
+
+def shortened(items: Sequence[object]) -> str:
+    shown = ", ".join(map(str, items[:_LONGEST_LIST]))
+    hidden = len(items) - _LONGEST_LIST
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown
 
 
