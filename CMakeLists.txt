@@ -35,7 +35,26 @@ foreach(source IN LISTS core_sources)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-option(CFR_SANITIZE "Build only the baseline core, with assertions and sanitizers" OFF)
+# A checkpoint's state means something only to the code that wrote it: its layout, its scores and
+# its random streams all depend on that. So its version is a digest of the sources.
+file(GLOB_RECURSE state_sources CONFIGURE_DEPENDS cpp/*.cpp cpp/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${state_sources})
+foreach(source IN LISTS state_sources)
+  file(SHA256 "${source}" digest)
+  string(SHA256 state_version "${state_version}${digest}")
+endforeach()
+set_source_files_properties(cpp/bindings/module.cpp PROPERTIES
+                            COMPILE_DEFINITIONS CFR_STATE_VERSION="${state_version}")
+
+option(CFR_SANITIZE "Build the core with assertions and sanitizers" OFF)
+
+set(known_instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
+   AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  list(APPEND known_instruction_sets avx2)
+endif()
+set(avx2_flags -mavx2 -mfma -mtune=haswell)
+set(CFR_INSTRUCTION_SETS "${known_instruction_sets}" CACHE STRING "The builds of the core to make")
 
 # One shared object per instruction set: mixing them would break Eigen's one-definition rule.
 function(add_core instruction_set)
@@ -46,22 +65,23 @@ function(add_core instruction_set)
   target_include_directories(${name} SYSTEM PRIVATE "${eigency_dir}/eigen")
   target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
                              CFR_INSTRUCTION_SET="${instruction_set}" EIGEN_DONT_PARALLELIZE)
-  target_compile_options(${name} PRIVATE ${ARGN}
+  target_compile_options(${name} PRIVATE ${${instruction_set}_flags}
                          "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno;-fno-trapping-math>")
   target_link_libraries(${name} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   if(CFR_SANITIZE)
-    target_compile_options(${name} PRIVATE -O1 -UNDEBUG -fsanitize=address,undefined
-                           -fno-sanitize-recover=all)
+    target_compile_options(${name} PRIVATE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
+                           -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(${name} PRIVATE -fsanitize=address,undefined)
   endif()
   install(TARGETS ${name} DESTINATION cfr)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC AND NOT CFR_SANITIZE
-   AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
-  add_compile_definitions(CFR_HAS_AVX2_BUILD)
-  add_core(avx2 -mavx2 -mfma -mtune=haswell)
-endif()
-add_core(baseline)
+foreach(instruction_set IN LISTS CFR_INSTRUCTION_SETS)
+  if(NOT instruction_set IN_LIST known_instruction_sets)
+    message(FATAL_ERROR "CFR_INSTRUCTION_SETS may hold only ${known_instruction_sets} here")
+  endif()
+  add_core(${instruction_set})
+endforeach()
+add_cython_module(cfr _processor)
 add_cython_module(cfr/data _cells)
 add_cython_module(cfr/report _rows)

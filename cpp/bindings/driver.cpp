@@ -55,6 +55,7 @@ Run drive_from_python(Search& search, const Supervision& supervision) {
 void bind_driver(py::module_& module) {
     py::register_local_exception<NoFiniteModel>(
         module, "NoFiniteModel", py::module_::import("cfr.errors").attr("InputError"));
+    py::register_local_exception<BadState>(module, "BadState");
     local_class<Box>(module, "Box").def(py::init<Array, Array>());
     local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
     local_class<HeldData>(module, "Data")
@@ -84,12 +85,7 @@ void bind_driver(py::module_& module) {
                                [](const Progress& p) { return p.status.effort.evaluations; })
         .def_property_readonly("loss", [](const Progress& p) { return p.status.loss; })
         .def_property_readonly("score", [](const Progress& p) { return p.status.score; })
-        .def_property_readonly("expression",
-                               [](const Progress& p) {
-                                   return p.status.model.empty()
-                                              ? std::nullopt
-                                              : std::optional(unpack<Expression>(p.status.model));
-                               })
+        .def_property_readonly("expression", [](const Progress& p) { return p.status.model; })
         .def_property_readonly("fitted_rows",
                                [](const Progress& p) { return p.status.fitted_rows; })
         .def_property_readonly("size", [](const Progress& p) { return p.status.size; });
@@ -104,17 +100,19 @@ void bind_driver(py::module_& module) {
         .def_readonly("witness", &Certificate::witness);
 
     module.def("ranges_of", [](const Table& table) { return ranges_of(view_of(table)); });
-    module.def("front_of", [](const std::vector<std::tuple<Index, double, double>>& merits) {
-        Front<Index> front;
-        for (Index i = 0; i < length(merits); ++i) {
-            const auto& [size, loss, score] = merits[i];
-            front.offer(i, {size, loss, score});
+    module.def("front_of", [](const std::vector<std::tuple<Index, double, double, bool>>& entries) {
+        std::vector<Merit> merits;
+        std::vector<bool> kept;
+        for (const auto& [size, loss, score, is_kept] : entries) {
+            merits.push_back({size, loss, score});
+            kept.push_back(is_kept);
         }
-        std::vector<Index> kept;
+        const Front<Index> front = front_of(merits, kept);
+        std::vector<std::pair<Index, bool>> left;
         for (const auto& entry : front.entries()) {
-            kept.push_back(entry.model);
+            left.emplace_back(entry.model, entry.is_kept);
         }
-        return kept;
+        return left;
     });
 
     const py::dict objectives;
@@ -125,6 +123,12 @@ void bind_driver(py::module_& module) {
                      py::arg("penalised") = kind.penalised);
     }
     module.attr("OBJECTIVES") = objectives;
+    module.def("loss_of",
+               [](const std::string& name, const Array& prediction, const HeldData& held) {
+                   const Data& data = held.data();
+                   return Objective(find_objective(name), data.observed, row_range(0, data.rows()))
+                       .loss(prediction);
+               });
     module.def("objective_value", [](const std::string& name, const Array& prediction,
                                      const Column& target, const Column& weights, const Column& dy,
                                      double parameters) {

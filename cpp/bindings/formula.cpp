@@ -33,7 +33,7 @@ void bind_formula(py::module_& module) {
                 return fit_formula(task, seconds, [] { return goes_on(); });
             }();
             return py::make_tuple(std::move(fit.expression), fit.loss, fit.stop_reason,
-                                  fit.iterations, fit.evaluations);
+                                  fit.iterations, fit.evaluations, fit.keeps_digits);
         });
     module.def("regular_inverse", [](const Matrix& triangle, double least) {
         Matrix inverse = regular_inverse(triangle, least);

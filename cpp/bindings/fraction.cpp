@@ -3,6 +3,7 @@
 #include "fraction/certificate.hpp"
 #include "fraction/curve.hpp"
 #include "fraction/formula.hpp"
+#include "fraction/reading.hpp"
 #include "fraction/search.hpp"
 
 namespace cfr {
@@ -21,9 +22,9 @@ py::tuple search_fraction(const HeldData& held, const py::dict& options,
     FractionSearch search(held.data(), read_fraction_options(options));
     const Run run = drive_from_python(search, supervision);
     py::list front;
-    for (const auto& [found, merit, was_chosen] : search.result().entries()) {
+    for (const auto& [found, merit, was_chosen, is_kept] : search.result().entries()) {
         front.append(py::make_tuple(found.expression, found.certificate, merit.loss, merit.score,
-                                    found.fraction));
+                                    is_kept, found.fraction));
     }
     return py::make_tuple(run, front);
 }
@@ -57,6 +58,7 @@ void bind_fraction(py::module_& module) {
                  const std::optional<Range> range = certified_range(fraction, box, {low, high});
                  return range ? std::optional(std::pair(range->low, range->high)) : std::nullopt;
              });
+    module.def("to_fraction", &to_fraction);
     module.def("search_fraction", &search_fraction);
 }
 

@@ -8,8 +8,9 @@
 namespace cfr {
 py::list front_to_python(const TreeSearch& search) {
     py::list front;
-    for (const auto& [found, merit, was_chosen] : search.result().entries()) {
-        front.append(py::make_tuple(found.expression, found.certificate, merit.loss, merit.score));
+    for (const auto& [found, merit, was_chosen, is_kept] : search.result().entries()) {
+        front.append(
+            py::make_tuple(found.expression, found.certificate, merit.loss, merit.score, is_kept));
     }
     return front;
 }

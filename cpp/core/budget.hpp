@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "core/types.hpp"
+#include "core/archive.hpp"
 
 namespace cfr {
 
@@ -20,6 +20,11 @@ struct Effort {
     }
     Effort operator-(const Effort& other) const {
         return {evaluations - other.evaluations, work - other.work};
+    }
+
+    void persist(Archive& archive) {
+        archive(evaluations);
+        archive.within(work, 0.0, 1e30);
     }
 };
 

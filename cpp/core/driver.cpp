@@ -61,9 +61,14 @@ private:
     }
 
     void persist(Run& run, std::optional<StopReason>& reason, Archive& archive) {
-        archive(reason, run.last, run.history);
         archive.ended = reason.has_value();
+        archive(archive.ended);
+        if (archive.ended) {
+            archive.within(reason ? *reason : reason.emplace(), StopReason::Steps,
+                           StopReason::Complete);
+        }
         search_.persist(archive);
+        archive(run.last, run.history);
     }
 
     /// Returns the reason to stop, if the saved run had reached its end.
@@ -75,6 +80,7 @@ private:
         Archive archive(*state);
         std::optional<StopReason> reason;
         persist(run, reason, archive);
+        archive.require(archive.is_used_up() && !run.history.empty() && search_.status().size > 0);
         budget_.backdate(run.last.seconds);
         limits_.seconds += run.last.seconds;
         set_deadline(limits_.seconds - reserve());

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
 #include "core/archive.hpp"
 #include "core/budget.hpp"
 #include "core/snapshots.hpp"
+#include "expression/expression.hpp"
 
 namespace cfr {
 
@@ -16,12 +18,12 @@ struct Status {
     Effort effort;
     double loss = kInfinity;
     double score = kInfinity;
-    Index size = 0;
-    bool exact = false;      ///< Nothing is left to gain
-    double done = 0.0;       ///< Of a search that ends by itself, which it does at 1
-    std::string model = {};  ///< The choice, packed, for those who know its type
-    bool certified = false;  ///< To have no pole, by the search's own means
-    Index fitted_rows = 0;   ///< After the finish: those that the choice was fitted to
+    Index size = 0;                        ///< 0 while there is no model
+    bool exact = false;                    ///< Nothing is left to gain
+    double done = 0.0;                     ///< Of a search that ends by itself, which it does at 1
+    std::optional<Expression> model = {};  ///< The choice, but for a team
+    bool certified = false;                ///< To have no pole, by the search's own means
+    Index fitted_rows = 0;  ///< After the finish: those that the choice was fitted to
 
     void persist(Archive& archive) {
         archive(effort, loss, score, size, exact, done, model, certified);
@@ -55,6 +57,7 @@ public:
     [[nodiscard]] virtual Status status() const = 0;
 
     /// Saves its state between steps, or loads that into a new search of the same data and options.
+    /// It leaves the archive's `inputs` at its own.
     virtual void persist(Archive& archive) = 0;
 };
 
@@ -72,7 +75,10 @@ struct Progress {
     double done = 0.0;  ///< The share of the nearest limit that is used up
     Status status;
 
-    void persist(Archive& archive) { archive(step, seconds, done, status); }
+    void persist(Archive& archive) {
+        archive(step, done, status);
+        archive.within(seconds, 0.0, 1e9);
+    }
 };
 
 enum class StopReason : std::uint8_t { Steps, Work, Time, Converged, Exact, Interrupted, Complete };

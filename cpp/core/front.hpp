@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,14 @@ struct Merit {
 
     [[nodiscard]] bool dominates(const Merit& other) const {
         return size <= other.size && loss <= other.loss;
+    }
+
+    /// Whether a front can take it.
+    [[nodiscard]] bool is_usable() const { return std::isfinite(loss) && std::isfinite(score); }
+
+    void persist(Archive& archive) {
+        archive(size, loss, score);
+        archive.require(size > 0 && is_usable());
     }
 };
 
@@ -32,12 +41,13 @@ public:
         Model model;
         Merit merit;
         bool was_chosen = false;
+        bool is_kept = false;  ///< It is a model that was given to `keep`, or dominates one.
 
         void persist(Archive& archive) { archive(model, merit, was_chosen); }
     };
 
     [[nodiscard]] bool admits(const Merit& merit) const {
-        if (!std::isfinite(merit.loss) || !(merit.score < kInfinity)) {
+        if (!merit.is_usable()) {
             return false;
         }
         const bool leads = would_lead(merit.score);
@@ -53,18 +63,22 @@ public:
         if (!admits(merit)) {
             return;
         }
-        Entry added{model, merit, would_lead(merit.score)};
-        const auto displaced = [&](const Entry& entry) {
-            return merit.dominates(entry.merit) || entry.merit.dominates(merit);
-        };
-        for (const Entry& entry : entries_) {
-            added.was_chosen = added.was_chosen || (entry.was_chosen && displaced(entry));
+        insert({model, merit, would_lead(merit.score)});
+    }
+
+    /// Takes a model whatever its score, unless an entry dominates it. Call it after all offers.
+    void keep(const Model& model, const Merit& merit) {
+        if (!std::isfinite(merit.loss)) {
+            return;
         }
-        entries_.erase(std::remove_if(entries_.begin(), entries_.end(), displaced), entries_.end());
-        const auto larger = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-            return entry.merit.size > merit.size;
+        const auto better = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+            return entry.merit.dominates(merit);
         });
-        entries_.insert(larger, std::move(added));
+        if (better == entries_.end()) {
+            insert({model, merit, false, true});
+        } else {
+            better->is_kept = true;
+        }
     }
 
     /// From the smallest to the largest.
@@ -101,6 +115,17 @@ public:
 
     void persist(Archive& archive) { archive(entries_); }
 
+    /// The same front, of what `make` makes of each model.
+    template <class Make>
+    auto mapped(const Make& make) const {
+        Front<decltype(make(std::declval<Model>()))> front;
+        for (const Entry& entry : entries_) {
+            front.entries_.push_back(
+                {make(entry.model), entry.merit, entry.was_chosen, entry.is_kept});
+        }
+        return front;
+    }
+
     /// For changes that leave a model's merit as it is.
     template <class Visit>
     void for_each_model(const Visit& visit) {
@@ -110,7 +135,43 @@ public:
     }
 
 private:
+    template <class>
+    friend class Front;
+
+    void insert(Entry added) {
+        const auto displaced = [&](const Entry& entry) {
+            return added.merit.dominates(entry.merit) || entry.merit.dominates(added.merit);
+        };
+        for (const Entry& entry : entries_) {
+            added.was_chosen = added.was_chosen || (entry.was_chosen && displaced(entry));
+        }
+        entries_.erase(std::remove_if(entries_.begin(), entries_.end(), displaced), entries_.end());
+        const auto larger = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+            return entry.merit.size > added.merit.size;
+        });
+        entries_.insert(larger, std::move(added));
+    }
+
     std::vector<Entry> entries_;
 };
+
+/// The front of finished models, as their positions. Those that are `kept` stay whatever their
+/// scores, unless they are dominated.
+inline Front<Index> front_of(const std::vector<Merit>& merits, const std::vector<bool>& kept) {
+    std::vector<Index> order(merits.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](Index a, Index b) { return merits[a].score < merits[b].score; });
+    Front<Index> front;
+    for (const Index i : order) {
+        front.offer(i, merits[i]);
+    }
+    for (const Index i : order) {
+        if (kept[i]) {
+            front.keep(i, merits[i]);
+        }
+    }
+    return front;
+}
 
 }  // namespace cfr

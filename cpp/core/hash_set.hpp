@@ -35,10 +35,19 @@ public:
         return true;
     }
 
-    void persist(Archive& archive) { archive(slots_, size_); }
+    void persist(Archive& archive) {
+        archive(slots_);
+        if (archive.loading()) {
+            size_ = length(slots_) - std::count(slots_.begin(), slots_.end(), kFree);
+            const bool is_power_of_two = (slots_.size() & (slots_.size() - 1)) == 0;
+            archive.require(is_power_of_two && 4 * size_ <= 3 * length(slots_) &&
+                            slots_.size() >= kLeastSlots);
+        }
+    }
 
 private:
     static constexpr std::uint64_t kFree = 0;
+    static constexpr std::size_t kLeastSlots = 16;
 
     /// 0 and 1 count as one hash, which is a collision as rare as any other.
     static std::uint64_t key_of(std::uint64_t hash) { return std::max(hash, kFree + 1); }
@@ -54,7 +63,7 @@ private:
         return place;
     }
 
-    std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(16, kFree);
+    std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(kLeastSlots, kFree);
     Index size_ = 0;
 };
 

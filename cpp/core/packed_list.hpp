@@ -34,7 +34,18 @@ public:
         std::copy(fresh.begin(), fresh.end(), bytes_.data() + starts_[i]);
     }
 
-    void persist(Archive& archive) { archive(bytes_, starts_); }
+    /// Each value that is loaded must be one that `is_valid`.
+    template <class IsValid>
+    void persist(Archive& archive, const IsValid& is_valid) {
+        archive(bytes_, starts_);
+        if (archive.loading()) {
+            archive.require(!starts_.empty() && starts_.back() == bytes_.size() &&
+                            std::is_sorted(starts_.begin(), starts_.end()));
+            for (Index i = 0; i < length(*this); ++i) {
+                archive.require(is_valid(unpack<Value>(Archive(bytes_of(i), archive.inputs))));
+            }
+        }
+    }
 
 private:
     [[nodiscard]] std::string_view bytes_of(Index i) const {

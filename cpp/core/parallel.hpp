@@ -9,6 +9,9 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+#ifdef __linux__
+#include <sched.h>
+#endif
 #endif
 
 namespace cfr {
@@ -20,6 +23,28 @@ inline constexpr Index kRunsPerThread = 32;
 inline int default_threads() { return omp_get_max_threads(); }
 /// For calls from this thread.
 inline void set_default_threads(int count) { omp_set_num_threads(count); }
+
+/// Gives this thread the cores of all places. If another library has loaded our OpenMP with binding
+/// on, each thread that opens a team is bound to the first place, which all runs would share.
+inline void unbind_thread() {
+#ifdef __linux__
+    thread_local bool is_unbound = omp_get_num_places() == 0;
+    if (is_unbound) {
+        return;
+    }
+    is_unbound = true;
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int place = 0; place < omp_get_num_places(); ++place) {
+        std::vector<int> ids(omp_get_place_num_procs(place));
+        omp_get_place_proc_ids(place, ids.data());
+        for (const int id : ids) {
+            CPU_SET(id, &cores);
+        }
+    }
+    sched_setaffinity(0, sizeof(cores), &cores);
+#endif
+}
 
 template <class Task>
 void run_tasks(Index count, int team, const Task& task) {
@@ -34,9 +59,13 @@ void run_tasks(Index count, int team, const Task& task) {
     }
     // Many small tasks go in runs, so that threads don't write next to each other.
     const Index run = 1 + count / (kRunsPerThread * team);
-#pragma omp parallel for schedule(dynamic, run) num_threads(team) if (team > 1)
-    for (Index i = 0; i < count; ++i) {
-        task(i);
+#pragma omp parallel num_threads(team) if (team > 1)
+    {
+        unbind_thread();
+#pragma omp for schedule(dynamic, run) nowait
+        for (Index i = 0; i < count; ++i) {
+            task(i);
+        }
     }
 }
 #else

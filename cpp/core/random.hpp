@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/types.hpp"
+#include "core/archive.hpp"
 
 namespace cfr {
 
@@ -72,6 +72,8 @@ public:
         }
         return chosen;
     }
+
+    void persist(Archive& archive) { archive(state_); }
 
 private:
     std::uint64_t state_;

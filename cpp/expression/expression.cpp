@@ -58,20 +58,24 @@ Index Expression::start_of(Index root) const {
     return start;
 }
 
+Index Expression::parent_of(Index node) const {
+    // The values that are pending above the node's.
+    for (Index above = 0; arity(nodes[++node].op) <= above;) {
+        above += 1 - arity(nodes[node].op);
+    }
+    return node;
+}
+
 Index Expression::product_around(Index node) const {
-    Index root = node;
-    for (Index above = 0, i = node + 1; i < size(); ++i) {
-        const Op op = nodes[i].op;
-        if (arity(op) <= above) {
-            above += 1 - arity(op);
-        } else if (op == Op::Mul || (op == Op::Div && above == 1)) {
-            root = i;
-            above = 0;
-        } else {
+    while (node + 1 < size()) {
+        const Index parent = parent_of(node);
+        const bool is_numerator = nodes[parent].op == Op::Div && node != parent - 1;
+        if (nodes[parent].op != Op::Mul && !is_numerator) {
             break;
         }
+        node = parent;
     }
-    return root;
+    return node;
 }
 
 Expression Expression::subtree(Index root) const {
@@ -124,6 +128,13 @@ std::vector<Index> Expression::used_inputs() const {
         }
     }
     return {used.begin(), used.end()};
+}
+
+bool Expression::is_well_formed() const {
+    Index pending = 0;
+    return std::all_of(nodes.begin(), nodes.end(),
+                       [&](const Node& node) { return (pending += 1 - arity(node.op)) > 0; }) &&
+           pending == 1;
 }
 
 Index Expression::stack_height() const {

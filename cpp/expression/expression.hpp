@@ -17,6 +17,16 @@ struct Node {
     bool fixed = false;      ///< A constant that is part of the structure, and is not fitted
 
     [[nodiscard]] bool is_parameter() const { return op == Op::Constant && !fixed; }
+
+    void persist(Archive& archive) {
+        archive.within(op, Op::Constant, std::rbegin(kOperators)->op);
+        if (op == Op::Constant) {
+            archive(value, fixed);
+        } else if (op == Op::Variable) {
+            archive(input);
+            archive.require(0 <= input && input < archive.inputs);
+        }
+    }
 };
 
 /// A formula as a postfix array: the one model type that every search returns.
@@ -45,6 +55,9 @@ struct Expression {
     [[nodiscard]] Expression subtree(Index root) const;
     [[nodiscard]] Expression replaced(Index root, const Expression& other) const;
 
+    /// Of any node but the root.
+    [[nodiscard]] Index parent_of(Index node) const;
+
     /// The root of the product that a node is a factor of, and that vanishes with it.
     [[nodiscard]] Index product_around(Index node) const;
 
@@ -57,7 +70,16 @@ struct Expression {
     /// The columns that it reads, in order.
     [[nodiscard]] std::vector<Index> used_inputs() const;
 
-    void persist(Archive& archive) { archive(nodes); }
+    /// Whether the nodes make exactly one tree.
+    [[nodiscard]] bool is_well_formed() const;
+
+    void persist(Archive& archive) {
+        if (archive.loading()) {
+            nodes.clear();  // A node loads only the fields that its operator uses.
+        }
+        archive(nodes);
+        archive.require(is_well_formed());
+    }
 
     /// The most values that are pending at once during evaluation.
     [[nodiscard]] Index stack_height() const;

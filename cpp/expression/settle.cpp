@@ -19,23 +19,27 @@ Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data,
     RowList order = row_range(0, length(finalists));
     std::stable_sort(order.begin(), order.end(),
                      [&](Index a, Index b) { return finalists[a].score < finalists[b].score; });
-    Front<Index> front;
+    // Those that were given come second, since no time limit may leave them out.
+    const auto optional = std::stable_partition(order.begin() + 1, order.end(),
+                                                [&](Index i) { return finalists[i].is_given; });
+    std::vector<Merit> merits(finalists.size());
     for (Index first = 0; first < length(order); first += threads) {
-        if (!front.entries().empty() && data.rows() > kAlwaysAffordable && budget.expired()) {
+        if (first >= optional - order.begin() && std::isfinite(merits[order[0]].loss) &&
+            data.rows() > kAlwaysAffordable && budget.expired()) {
             break;
         }
-        std::vector<Merit> merits(std::min<Index>(threads, length(order) - first));
-        parallel_for(length(merits), threads, [&](Index i) {
+        parallel_for(std::min<Index>(threads, length(order) - first), threads, [&](Index i) {
             const Finalist& finalist = finalists[order[first + i]];
-            merits[i] = {finalist.expression.size(),
-                         objective.loss(evaluate(finalist.expression, data.inputs)),
-                         finalist.score};
+            merits[order[first + i]] = {finalist.expression.size(),
+                                        objective.loss(evaluate(finalist.expression, data.inputs)),
+                                        finalist.score};
         });
-        for (Index i = 0; i < length(merits); ++i) {
-            front.offer(order[first + i], merits[i]);
-        }
     }
-    return front;
+    std::vector<bool> given;
+    for (const Finalist& finalist : finalists) {
+        given.push_back(finalist.is_given);
+    }
+    return front_of(merits, given);
 }
 
 double settling_work(Index nodes, const Data& data) {

@@ -13,6 +13,7 @@ namespace cfr {
 struct Finalist {
     Expression expression;  ///< In raw units
     double score;
+    bool is_given = false;  ///< By the user, who must find it on the front unless it is dominated
 };
 
 /// The front that a user sees, of positions among the finalists. Each is measured as it is printed,

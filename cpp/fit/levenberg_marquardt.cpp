@@ -90,7 +90,9 @@ private:
 
 Vector damping_metric(const Matrix& equations, double levelling) {
     const Array diagonal = equations.diagonal().head(equations.rows() - 1);
-    return diagonal + (levelling * diagonal.mean() + 1e-200);
+    // A formula may have no parameters, and Eigen's mean of nothing reads memory that isn't there.
+    const double mean = diagonal.sum() / real(std::max<Index>(diagonal.size(), 1));
+    return diagonal + (levelling * mean + 1e-200);
 }
 
 MarquardtSummary levenberg_marquardt(LeastSquares& problem, Vector start,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/watch.hpp"
+#include "expression/waves.hpp"
 #include "fit/nelder_mead.hpp"
 #include "formula/starts.hpp"
 #include "formula/triangle.hpp"
@@ -51,6 +52,10 @@ public:
     Fitter(const FormulaTask& task, const Budget& budget)
         : task_(task), budget_(budget), squares_(task.objective) {
         squares_.family = Family::Squares;
+        if (task.formula.expression.count(Op::Sin) + task.formula.expression.count(Op::Cos) > 0) {
+            const Matrix ranges = ranges_of(task.inputs);
+            box_ = {ranges.col(0), ranges.col(1)};
+        }
     }
 
     FormulaFit run() {
@@ -68,10 +73,16 @@ public:
         } else {
             descent = is_long(all.inputs) ? refine(all, start) : refine_both_ways(all, start);
         }
-        Formula fitted = task_.formula;
-        fitted.assign(descent.point.parameters);
-        return {std::move(fitted.expression), all.objective.loss(descent.point.prediction),
-                descent.converged ? "converged" : "stalled", iterations_, effort_.evaluations};
+        const Vector parameters = with_reduced_phases(descent.point.parameters);
+        if (parameters != descent.point.parameters) {
+            all.curve.predict(parameters, descent.point.prediction);
+        }
+        return {expression_at(parameters),
+                all.objective.loss(descent.point.prediction),
+                descent.converged ? "converged" : "stalled",
+                iterations_,
+                effort_.evaluations,
+                keeps_digits(parameters, task_.inputs)};
     }
 
 private:
@@ -79,7 +90,43 @@ private:
                     const DescentOptions& options) {
         Descent descent = descend(problem, curve, start, options, budget_);
         iterations_ += descent.iterations;
+        // Far out a phase has lost its digits, so the fit must go on from its reduced value.
+        const Vector reduced = with_reduced_phases(descent.point.parameters);
+        if (reduced != descent.point.parameters && descent.point.sum_of_squares < kInfinity) {
+            descent = descend(problem, curve, reduced, options, budget_);
+            iterations_ += descent.iterations;
+        }
         return descent;
+    }
+
+    [[nodiscard]] Expression expression_at(const Vector& parameters) const {
+        Formula fitted = task_.formula;
+        fitted.assign(parameters);
+        return std::move(fitted.expression);
+    }
+
+    /// Each phase within half a turn of its start, or of 0, as far as its bounds allow.
+    [[nodiscard]] Vector with_reduced_phases(Vector parameters) const {
+        for (Index j = 0; box_ && j < parameters.size(); ++j) {
+            const double low = task_.bounds.low[j];
+            const double high = task_.bounds.high[j];
+            const double anchor = std::isnan(task_.start[j])
+                                      ? std::clamp(0.0, low + kPi, std::max(low + kPi, high - kPi))
+                                      : task_.start[j];
+            const double reduced =
+                reduced_phase(expression_at(parameters), task_.formula.places[j], anchor, *box_);
+            parameters[j] = low <= reduced && reduced <= high ? reduced : parameters[j];
+        }
+        return parameters;
+    }
+
+    [[nodiscard]] bool keeps_digits(const Vector& parameters, const InputView& rows) const {
+        if (!box_) {
+            return true;
+        }
+        const Expression expression = expression_at(parameters);
+        return wave_extent(expression, *box_).keeps_digits() ||
+               wave_extent(expression, rows).keeps_digits();
     }
 
     [[nodiscard]] std::vector<Index> linear_parameters() const {
@@ -150,7 +197,8 @@ private:
                 }
             }
             Point end = go_down(stage.problem, stage.curve, first.parameters, kRoughly).point;
-            if (round == 0 || is_preferred(stage, end, best)) {
+            if (round == 0 ||
+                (is_preferred(stage, end, best) && keeps_digits(end.parameters, stage.inputs))) {
                 best = std::move(end);
             }
         }
@@ -165,7 +213,25 @@ private:
                 }
             }
         }
-        return best.parameters;
+        return box_ ? with_positive_amplitudes(best.parameters) : best.parameters;
+    }
+
+    /// Only parameters that stand once, with neither a start nor a bound, are ours to turn.
+    [[nodiscard]] Vector with_positive_amplitudes(Vector parameters) const {
+        const Formula& formula = task_.formula;
+        Expression expression = expression_at(parameters);
+        for (Index i = 0; i < expression.size(); ++i) {
+            const Index j = formula.parameter_at[i];
+            expression.nodes[i].fixed =
+                j == Formula::kNoParameter || formula.places[j].size() > 1 ||
+                !std::isnan(task_.start[j]) || std::isfinite(task_.bounds.low[j]) ||
+                std::isfinite(task_.bounds.high[j]);
+        }
+        make_amplitudes_positive(expression, *box_);
+        for (Index j = 0; j < parameters.size(); ++j) {
+            parameters[j] = expression.nodes[formula.places[j].front()].value;
+        }
+        return parameters;
     }
 
     /// Of fits that are equally good, the one with the fewest negative parameters, and then the one
@@ -245,7 +311,8 @@ private:
 
     const FormulaTask& task_;
     const Budget& budget_;
-    ObjectiveKind squares_;  ///< With the objective's own factors for the rows
+    ObjectiveKind squares_;   ///< With the objective's own factors for the rows
+    std::optional<Box> box_;  ///< Of the inputs, if the formula has a wave
     Effort effort_;
     std::int64_t iterations_ = 0;
 };

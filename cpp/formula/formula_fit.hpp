@@ -27,6 +27,7 @@ struct FormulaFit {
     std::string_view stop_reason = "stalled";
     std::int64_t iterations = 0;
     std::int64_t evaluations = 0;
+    bool keeps_digits = true;  ///< In the argument of each wave
 };
 
 /// Descends from the start, or from many if it is incomplete. When the time is up, or `go_on` says

@@ -32,6 +32,11 @@ struct Form {
 
     /// Whether each term is its linear function, so that the denominator is a polynomial.
     [[nodiscard]] bool plain() const { return !logarithmic() && rounding == Rounding::Off; }
+
+    void persist(Archive& archive) {
+        archive(base, unit);
+        archive.within(rounding, Rounding::Off, Rounding::Ceiling);
+    }
 };
 
 /// A place in the coefficient matrix.
@@ -94,7 +99,11 @@ struct Fraction {
     /// The depth above the first numerator that is 0.
     [[nodiscard]] Index effective_depth() const;
 
-    void persist(Archive& archive) { archive(coefficients, active, form); }
+    void persist(Archive& archive) {
+        archive(coefficients, active, form);
+        archive.require(inputs() == archive.inputs && rows() == g(depth()) + form.rows_per_term() &&
+                        active.rows() == rows() && active.cols() == coefficients.cols());
+    }
 };
 
 /// The same function of raw inputs, in the raw target's units.

@@ -47,7 +47,11 @@ public:
     void watch(Kernel& kernel, const Array& point);
 
     /// A guard that has been loaded is not enabled until it is given its territory again.
-    void persist(Archive& archive) { archive(points_); }
+    void persist(Archive& archive) {
+        archive(points_);
+        archive.require(points_.size() == 0 ||
+                        (points_.rows() == kPoints && points_.cols() == archive.inputs + 1));
+    }
     void attach(const Territory& territory) {
         territory_ = points_.size() > 0 ? &territory : nullptr;
     }

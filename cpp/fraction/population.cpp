@@ -86,10 +86,18 @@ Population::Population(const Task& task)
 }
 
 void Population::persist(Archive& archive) {
-    archive(agents_, streams_, efforts_, generation_, best_score_, idle_);
+    archive(streams_, generation_, best_score_, idle_);
+    archive.same_size(efforts_);
+    if (generation_ == 0) {
+        return;
+    }
+    archive.same_size(agents_);
     for (Agent& agent : agents_) {
-        agent.pocket.guard.attach(task_.territory);
-        agent.current.guard.attach(task_.territory);
+        for (Solution* solution : {&agent.pocket, &agent.current}) {
+            solution->attach(task_, archive);
+            archive.require(!task_.options.classic ||
+                            solution->fraction.depth() == task_.options.depth);
+        }
     }
 }
 

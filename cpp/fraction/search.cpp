@@ -9,6 +9,7 @@
 #include "fraction/gauge.hpp"
 #include "fraction/local_search.hpp"
 #include "fraction/polish.hpp"
+#include "fraction/score.hpp"
 
 namespace cfr {
 namespace {
@@ -37,6 +38,27 @@ Certificate raw_certificate(const Solution& solution, const Task& task, Effort& 
     const bool jumps =
         certificate.poles == Poles::Inside && task.options.form.rounding != Rounding::Off;
     return jumps ? Certificate{} : certificate;
+}
+
+/// The user's start, scored as it stands, unless the options ask for a form that it may not have.
+std::optional<Solution> as_given(const Workshop& shop) {
+    const Task& task = shop.task;
+    const FractionOptions& options = task.options;
+    if (!options.solution || options.classic || options.origin || task.rounds_afterwards()) {
+        return std::nullopt;
+    }
+    Solution given;
+    given.fraction = to_search_units(*options.solution, task.data.scaling);
+    given.fraction.form = task.blank(0).form;
+    given.fraction.set_depth(given.fraction.effective_depth());
+    normalise(given.fraction, task);
+    const Territory& territory = task.territory;
+    if (certify(given.fraction, territory.box, territory.reference, shop.effort).poles ==
+        Poles::None) {
+        given.guard = Guard(territory);
+    }
+    assess(given, shop);
+    return given;
 }
 
 }  // namespace
@@ -104,13 +126,22 @@ void FractionSearch::finish(const Budget& budget) {
         }
         finalists.push_back({to_expression(fractions.back()), solution.score});
     }
+    if (std::optional<Solution> given = as_given(shop)) {
+        double worst = -kInfinity;
+        for (const Finalist& finalist : finalists) {
+            worst = std::max(worst, finalist.score);
+        }
+        fractions.push_back(*task_.options.solution);
+        finalists.push_back({to_expression(fractions.back()),
+                             given->score < kInfinity ? given->score + 1e-3 : worst + 1.0, true});
+        solutions.push_back(std::move(*given));
+    }
     const Front<Index> settled =
         settle(finalists, task_.data, *task_.options.objective, task_.options.threads, budget);
-    for (const auto& [i, merit, was_chosen] : settled.entries()) {
-        result_.offer(
-            {fractions[i], finalists[i].expression, raw_certificate(solutions[i], task_, effort_)},
-            merit);
-    }
+    result_ = settled.mapped([&](Index i) {
+        return FoundFraction{fractions[i], finalists[i].expression,
+                             raw_certificate(solutions[i], task_, effort_)};
+    });
 }
 
 double FractionSearch::finishing_work() const {
@@ -122,6 +153,9 @@ double FractionSearch::finishing_work() const {
 Status FractionSearch::status() const {
     Effort effort = effort_;
     effort += population_.effort();
+    if (front_.entries().empty()) {
+        return {effort};
+    }
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
     return {effort,
             merit.loss,
@@ -129,14 +163,24 @@ Status FractionSearch::status() const {
             merit.size,
             exact_generations_ > kGenerationsAfterExact,
             task_.inputs.empty() ? 1.0 : 0.0,
-            pack(to_expression(presented(front_.chosen().model.model(), task_))),
+            to_expression(presented(front_.chosen().model.model(), task_)),
             front_.chosen().model.guard.enabled(),
             fitted_rows_};
 }
 
 void FractionSearch::persist(Archive& archive) {
+    archive.inputs = task_.data.inputs.cols();
     archive(population_, front_, random_, effort_, exact_generations_);
-    front_.for_each_model([&](Solution& solution) { solution.guard.attach(task_.territory); });
+    front_.for_each_model([&](Solution& solution) {
+        solution.attach(task_, archive);
+        if (archive.loading() && solution.guard.enabled()) {
+            Effort uncounted;
+            const Territory& territory = task_.territory;
+            archive.require(
+                certify(solution.model(), territory.box, territory.reference, uncounted).poles ==
+                Poles::None);
+        }
+    });
 }
 
 }  // namespace cfr

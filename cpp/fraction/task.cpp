@@ -59,4 +59,11 @@ void Task::constrain(Fraction& fraction) const {
     }
 }
 
+void Solution::attach(const Task& task, const Archive& archive) {
+    guard.attach(task.territory);
+    const Form form = task.blank(0).form;
+    archive.require(fraction.form.base == form.base && fraction.form.rounding == form.rounding &&
+                    model().form.base == form.base && !(guard.enabled() && task.options.classic));
+}
+
 }  // namespace cfr

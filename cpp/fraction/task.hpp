@@ -75,6 +75,9 @@ struct Solution {
     void persist(Archive& archive) {
         archive(fraction, guard, integers, variance, damping, estimate, score, loss);
     }
+
+    /// After `persist`: joins it to its task again, whose form it must have.
+    void attach(const Task& task, const Archive& archive);
 };
 
 }  // namespace cfr

@@ -16,6 +16,8 @@ struct GenerationRecord {
     Index duplicates;
     Index better;  ///< Children, than their parents' mean
     Index worse;
+
+    void persist(Archive& archive) { archive(mean, best, worst, duplicates, better, worse); }
 };
 
 /// Genetic programming. A step is a generation of all islands.

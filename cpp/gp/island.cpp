@@ -15,7 +15,8 @@ namespace {
 
 constexpr double kMutateAgainChance = 0.15;
 constexpr double kWithinReach = 8.0;  // How far an estimate may be from the rival and still win
-constexpr std::size_t kRememberedShapes = 4'096;
+constexpr Index kRememberedShapes = 4'096;
+constexpr Index kRememberedByAll = 1'024 * kRememberedShapes;
 constexpr std::uint64_t kMostTries =
     3;  // Another start can find another optimum of the same shape.
 constexpr Index kDeepestRamp = 7;
@@ -36,7 +37,7 @@ void Island::settle(std::vector<Tree> founders) {
     members_ = std::move(founders);
     std::stable_sort(members_.begin(), members_.end(), scores_better);
     members_.resize(std::min(length(members_), capacity_));
-    tried_.assign(kRememberedShapes, 0);
+    tried_.clear();
     best_score_ = kInfinity;
     idle_ = 0;
 }
@@ -54,6 +55,9 @@ void Island::advance(const TreeTask& task, const std::vector<Tree>& donors, cons
     effort_ = {};
     children_.clear();
     births_.clear();
+    if (budget.expired()) {
+        return;
+    }
     const Bench bench{task, task.sample, random_, effort_, budget};
     if (options_.trees.classic) {
         advance_classically(bench);
@@ -155,8 +159,19 @@ void Island::breed(const std::vector<Tree>& donors, const Bench& bench) {
     }
 }
 
+void Island::persist(Archive& archive) {
+    archive(most_nodes_, random_, effort_, members_, tried_, best_score_, idle_);
+    archive.require(length(members_) <= capacity_);
+}
+
 bool Island::is_worn_out(std::uint64_t shape) {
-    std::uint64_t& slot = tried_[(shape >> 8U) % kRememberedShapes];
+    if (tried_.empty()) {
+        // The islands of a vast population share the memory that a thousand would have.
+        const Index population = options_.population * options_.trees.breadth;
+        tried_.resize(
+            std::clamp(kRememberedByAll * capacity_ / population, capacity_, kRememberedShapes));
+    }
+    std::uint64_t& slot = tried_[(shape >> 8U) % tried_.size()];
     const std::uint64_t tries = (slot ^ shape) >> 8U == 0 ? slot & 0xffU : 0;
     slot = (shape & ~std::uint64_t{0xff}) | std::min(tries + 1, kMostTries);
     return tries >= kMostTries;

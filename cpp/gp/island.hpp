@@ -38,9 +38,7 @@ public:
     /// Generations since its best score last fell.
     [[nodiscard]] Index idle() const { return idle_; }
 
-    void persist(Archive& archive) {
-        archive(most_nodes_, random_, effort_, members_, tried_, best_score_, idle_);
-    }
+    void persist(Archive& archive);
 
 private:
     const Tree& tournament();

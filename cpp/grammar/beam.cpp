@@ -9,6 +9,7 @@ namespace cfr::grammar {
 namespace {
 
 constexpr Index kFirstWidth = 2;
+constexpr Index kWidest = 1'000'000;
 constexpr Index kParentsAtOnce = 64;
 constexpr Tries kFirstLook{1, 4, 3};
 constexpr double kRestartGain = 1.5;    // The most that a closer look is likely to lower a rank
@@ -32,7 +33,7 @@ BeamSearch::BeamSearch(const Data& data, const Options& options) : SentenceSearc
 
 void BeamSearch::begin_pass() {
     width_ = options.beam_width.value_or(
-        std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), 1'000'000));
+        std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), kWidest));
     layers_.assign(grammar.most_length + 1, {});
     layers_[longest_ = length_ = 1].waiting.push_back({});
     built_ = {};
@@ -168,9 +169,18 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Bench&
 
 void BeamSearch::persist(Archive& archive) {
     SentenceSearch::persist(archive);
-    archive(length_, longest_, width_, dropped_any_);
-    if (!archive.ended) {
-        archive(layers_, built_);
+    archive.within(length_, 1, grammar.most_length + 1);
+    archive.within(width_, 1, kWidest);
+    archive(longest_, dropped_any_);
+    if (archive.ended) {
+        return;
+    }
+    archive(built_);
+    for (Index own = 0; own < length(layers_); ++own) {
+        archive(layers_[own].ranks);
+        layers_[own].waiting.persist(archive, [&](const Candidate& candidate) {
+            return length_of(candidate.sentence) == own;
+        });
     }
 }
 

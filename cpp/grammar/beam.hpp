@@ -18,8 +18,6 @@ private:
     struct Layer {
         PackedList<Candidate> waiting;
         std::vector<double> ranks;  ///< Of the best so far, sorted
-
-        void persist(Archive& archive) { archive(waiting, ranks); }
     };
 
     void explore(const Budget& budget) override;

@@ -34,9 +34,10 @@ double ExhaustiveSearch::share_done() const {
 
 /// For as far as the memory bound allows.
 void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
-    while (terms_.longest() < longest && !cramped_ && !budget.expired()) {
-        cramped_ = terms_.bytes_if_extended(grammar) > kPackedShare * options.memory;
-        if (!cramped_) {
+    while (terms_.longest() < longest && !terms_are_cut_short_ && !budget.expired()) {
+        terms_are_cut_short_ = terms_.bytes_if_extended(grammar) > kPackedShare * options.memory;
+        cramped_ = terms_are_cut_short_;
+        if (!terms_are_cut_short_) {
             terms_.extend(grammar, options.trees.threads, budget);
             tabulate_monomials();
         }
@@ -78,6 +79,18 @@ void ExhaustiveSearch::tabulate_monomials() {
         products_.conservativeResize(count, count);
         products_.bottomRows(count - known) = added;
     }
+}
+
+/// Whether it is in order, and its terms fill the present length.
+bool ExhaustiveSearch::is_possible(const Choice& choice) const {
+    Index rest = length_ - 1;
+    for (const Index term : choice) {
+        if (term < 0 || term >= length(terms_)) {
+            return false;
+        }
+        rest -= terms_.length_at(term);
+    }
+    return choice.empty() || (rest == 0 && std::is_sorted(choice.begin(), choice.end()));
 }
 
 /// Moves on to the next choice of terms, in order, whose lengths add up. False if there is none.
@@ -142,6 +155,9 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     list_terms(length_ - 1, budget);
     if (budget.expired()) {
         return;
+    }
+    if (!is_possible(choice_)) {  // A loaded choice can't be checked before the terms are listed.
+        throw BadState();
     }
     // The choices, end to end, and those among them that need a fit.
     std::vector<Index> chosen;
@@ -210,7 +226,7 @@ void ExhaustiveSearch::explore(const Budget& budget) {
         best_ranked(ranks, kExaminedPerBatch, best_rank_ + kWithinReach, looked_at);
     examine(best, kInfinity, budget);
     if (!more) {
-        ++length_;
+        complete_length_ = std::min(length_++, terms_.longest() + 1);
         started_ = false;
         best_rank_ = kInfinity;
     }
@@ -218,7 +234,8 @@ void ExhaustiveSearch::explore(const Budget& budget) {
 
 void ExhaustiveSearch::persist(Archive& archive) {
     SentenceSearch::persist(archive);
-    archive(terms_, places_, columns_, products_, length_, choice_, started_, best_rank_);
+    archive.within(length_, 1, grammar.most_length + 1);
+    archive(complete_length_, choice_, started_, best_rank_);
 }
 
 }  // namespace cfr::grammar

@@ -11,9 +11,7 @@ class ExhaustiveSearch : public SentenceSearch {
 public:
     ExhaustiveSearch(const Data& data, const Options& options);
 
-    [[nodiscard]] Index complete_length() const override {
-        return std::min(length_ - 1, terms_.longest() + 1);
-    }
+    [[nodiscard]] Index complete_length() const override { return complete_length_; }
 
     void persist(Archive& archive) override;
 
@@ -24,12 +22,15 @@ private:
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return kInfinity; }
     void list_terms(Index longest, const Budget& budget);
+    [[nodiscard]] bool is_possible(const Choice& choice) const;
     bool next_choice();
     [[nodiscard]] Sentence sentence_of(const Index* choice, Index count) const;
     void tabulate_monomials();
     [[nodiscard]] double linear_rank(const Index* choice, Index count) const;
 
+    // The terms and their tables are not saved, since listing them again gives the same.
     TermList terms_;
+    bool terms_are_cut_short_ = false;
 
     /// For a term without factors, its place in `products_`; otherwise -1.
     std::vector<Index> places_;
@@ -38,6 +39,7 @@ private:
 
     double total_;
     Index length_ = 1;
+    Index complete_length_ = 0;
     Choice choice_;
     bool started_ = false;
     double best_rank_ = kInfinity;  ///< At this length

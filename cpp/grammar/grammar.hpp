@@ -14,6 +14,13 @@ namespace cfr::grammar {
 /// Inputs, as often as their powers say.
 using Monomial = std::vector<std::int32_t>;
 
+inline void carry_monomial(Monomial& monomial, Archive& archive) {
+    archive(monomial);
+    for (const std::int32_t input : monomial) {
+        archive.require(0 <= input && input < archive.inputs);
+    }
+}
+
 /// What stands inside a factor. m is a monomial and p a fitted parameter.
 enum class Inside : std::uint8_t {
     SumAndOne,    ///< p·m + ... + 1
@@ -56,7 +63,11 @@ struct Part {
     Monomial monomial;
     double weight = kUnset;
 
-    void persist(Archive& archive) { archive(monomial, weight); }
+    void persist(Archive& archive) {
+        carry_monomial(monomial, archive);
+        archive(weight);
+        archive.require(!monomial.empty());
+    }
 };
 
 struct Factor {
@@ -65,7 +76,9 @@ struct Factor {
     double phase = kUnset;
 
     void persist(Archive& archive) {
-        archive(kind, parts);
+        archive.within(kind, 0, kFactorKinds.size() - 1);
+        archive(parts);
+        archive.require(kFactorKinds[kind].holds_sum() ? !parts.empty() : parts.size() == 1);
         if (kFactorKinds[kind].inside == Inside::SumAndPhase) {
             archive(phase);
         }
@@ -76,7 +89,10 @@ struct Term {
     Monomial monomial;
     std::vector<Factor> factors;
 
-    void persist(Archive& archive) { archive(monomial, factors); }
+    void persist(Archive& archive) {
+        carry_monomial(monomial, archive);
+        archive(factors);
+    }
 };
 
 struct Sentence {

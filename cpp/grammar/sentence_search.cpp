@@ -86,7 +86,8 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
         const auto [place, is_new] = listed_.emplace(hashes[i], length(visits_));
         if (is_new) {
             visits_.push_back(std::move(fresh[i]));
-        } else if (fresh[i].loss < visits_[place->second].loss) {
+        } else if (const Visit old = visits_[place->second];
+                   fresh[i].loss < old.loss && pack(fresh[i]).size() == pack(old).size()) {
             visits_.replace(place->second, std::move(fresh[i]));
         }
     }
@@ -94,7 +95,12 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
 
 void SentenceSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
-    archive(visited_, cramped_, listing_full_, visits_, listed_);
+    archive.within(visited_, 0.0, 1e18);
+    archive(cramped_, listing_full_, listed_);
+    visits_.persist(archive, [](const Visit&) { return true; });
+    for (const auto& [hash, place] : listed_) {
+        archive.require(place < length(visits_));
+    }
 }
 
 }  // namespace cfr::grammar

@@ -29,8 +29,6 @@ public:
     /// At most.
     [[nodiscard]] double bytes_if_extended(const Grammar& grammar) const;
 
-    void persist(Archive& archive) { archive(terms_, labels_, ends_); }
-
 private:
     struct Label {
         std::int32_t length;

@@ -69,7 +69,14 @@ public:
         return value;
     }
 
-    void persist(Archive& archive) { archive(tree, lowest_by_size_, rewards_); }
+    void persist(Archive& archive) {
+        archive(tree);
+        archive.same_size(lowest_by_size_);
+        archive.same_size(rewards_);
+        for (const auto& [hash, reward] : rewards_) {
+            archive.require(0.0 <= reward && reward <= 1.0);
+        }
+    }
 
     const Bench* bench = nullptr;
     GameTree<Game> tree;

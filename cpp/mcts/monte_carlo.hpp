@@ -10,11 +10,12 @@
 
 // Monte Carlo searches for any game of one player. They know nothing of expressions. A game has:
 //
-//   State                       copyable
-//   moves(state)                the legal moves, as a vector of small integers; none once it is
-//   over play(state, move)           changes the state key(state)                  equal for states
-//   that are as good as the same reward(state)               of a state that is over; higher is
-//   better, and it is finite
+// - a copyable type `State`;
+// - `moves(state)`, the legal moves as a sorted vector of small integers, or none once the game is
+// over;
+// - `play(state, move)`, which changes the state;
+// - `key(state)`, which is equal for states that are as good as the same;
+// - `reward(state)` for a finished game, which is finite, and the higher the better.
 //
 // A random source has `below(count)`.
 namespace cfr::mcts {
@@ -84,9 +85,11 @@ public:
         back_up(play_out(game_, state_, random));
     }
 
+    /// For plain UCT, whose nodes make a tree.
     template <class Archive>
     void persist(Archive& archive) {
-        archive(nodes_, edges_, shared_, highest_, mean_, playouts_);
+        archive(nodes_, edges_, highest_, mean_, playouts_);
+        archive.require(!archive.loading() || follows_the_rules());
     }
 
 private:
@@ -98,6 +101,13 @@ private:
         std::int64_t visits = 0;
         std::int32_t child = -1;
         std::int32_t move = 0;
+
+        template <class Archive>
+        void persist(Archive& archive) {
+            archive.within(value, 0.0F, 1.0F);
+            archive.within(novelty, 0.0F, 1.0F);
+            archive(visits, child, move);
+        }
     };
 
     struct Node {
@@ -106,7 +116,43 @@ private:
         std::int32_t tried = 0;
         std::int64_t visits = 0;
         bool exhausted = false;
+
+        template <class Archive>
+        void persist(Archive& archive) {
+            archive(first, count, tried, visits);
+            archive.require(first >= 0 && 0 <= tried && tried <= count && tried <= visits);
+        }
     };
+
+    /// Whether each node is reached once, and has the moves that its state allows.
+    [[nodiscard]] bool follows_the_rules() const {
+        std::vector<bool> reached(nodes_.size());
+        std::vector<std::pair<std::size_t, State>> pending{{0, root_}};
+        std::vector<int> moves;
+        while (!pending.empty()) {
+            const auto [at, state] = std::move(pending.back());
+            pending.pop_back();
+            if (at >= nodes_.size() || reached[at] ||
+                static_cast<std::size_t>(nodes_[at].first) + nodes_[at].count > edges_.size()) {
+                return false;
+            }
+            reached[at] = true;
+            const auto first = edges_.begin() + nodes_[at].first;
+            const auto last = first + nodes_[at].count;
+            moves.clear();
+            std::for_each(first, last, [&](const Edge& edge) { moves.push_back(edge.move); });
+            std::sort(moves.begin(), moves.end());
+            if (moves != game_.moves(state)) {
+                return false;
+            }
+            for (auto edge = first; edge != last; ++edge) {
+                if (edge->child >= 0) {
+                    game_.play(pending.emplace_back(edge->child, state).second, edge->move);
+                }
+            }
+        }
+        return true;
+    }
 
     std::int32_t add_node(const State& state) {
         const auto index = static_cast<std::int32_t>(nodes_.size());

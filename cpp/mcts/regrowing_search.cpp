@@ -157,7 +157,8 @@ void RegrowingSearch::explore(const Budget& budget) {
 
 void RegrowingSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
-    archive(players_, playouts_);
+    archive.same_size(players_);
+    archive(playouts_);
 }
 
 }  // namespace cfr::mcts

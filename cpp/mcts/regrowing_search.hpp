@@ -29,7 +29,12 @@ private:
         Effort effort = {};
         std::vector<Tree> found = {};
 
-        void persist(Archive& archive) { archive(random, tree, most_nodes, operators, idle); }
+        void persist(Archive& archive) {
+            archive(random, most_nodes, operators, idle);
+            if (most_nodes > 0) {  // Otherwise it has not begun.
+                archive(tree);
+            }
+        }
     };
 
     void explore(const Budget& budget) override;

@@ -24,6 +24,7 @@ constexpr double kBoost = 1.5;         // Shares that a gain adds
 constexpr double kPromiseLasts = 5e7;  // In units of work
 constexpr double kShortestRound = 4e6;
 constexpr double kLongestRound = 6e7;
+constexpr double kLargestDebt = 1e13;  // Far above any step's work
 
 }  // namespace
 
@@ -40,7 +41,7 @@ Portfolio::Portfolio(const Data& data, const PortfolioOptions& options)
     }
     const auto enlist = [&](auto search, Shares shares) {
         TreeSearch* peer = search.get();
-        members_.push_back({std::move(search), peer, shares});
+        members_.emplace_back(std::move(search), peer, shares);
     };
     enlist(std::make_unique<GpSearch>(data, with_trees(options.gp, bred)), {0.2, 0.6});
     if (auto power_laws = std::make_unique<PowerLawSearch>(data, bred); power_laws->applies()) {
@@ -88,12 +89,18 @@ void Portfolio::grant_work() {
     // Short at first, when there is most to learn from each other.
     const double round = std::clamp(0.3 * effort().work, kShortestRound, kLongestRound) *
                          real(task().options.breadth);
-    while (std::none_of(members_.begin(), members_.end(),
-                        [](const Member& member) { return member.credit > 0.0 && !member.done; })) {
+    while (total > 0.0 && std::none_of(members_.begin(), members_.end(), [](const Member& member) {
+               return member.credit > 0.0 && !member.done;
+           })) {
         for (Member& member : members_) {
             member.credit += round * share(member) / total;
         }
     }
+}
+
+double Portfolio::share_done() const {
+    const auto is_done = [](const Member& member) { return member.done; };
+    return std::all_of(members_.begin(), members_.end(), is_done) ? 1.0 : 0.0;
 }
 
 void Portfolio::explore(const Budget& budget) {
@@ -144,7 +151,7 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Bench& bench) const
         }
     } else if (status.score < member.score) {
         member.score = status.score;
-        const auto expression = unpack<Expression>(status.model);
+        const Expression& expression = *status.model;
         if (std::optional<Tree> tree = adopted(expression, bench)) {
             found.push_back(std::move(*tree));
         }
@@ -159,11 +166,19 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Bench& bench) const
     return found;
 }
 
+void Portfolio::Member::persist(Archive& archive) {
+    archive.within(credit, -kLargestDebt, kInfinity);
+    archive.within(promise, 0.0, 1.0);
+    archive(score, done);
+    search->persist(archive);
+    counted = search->status().effort;
+}
+
 void Portfolio::persist(Archive& archive) {
     TreeSearch::persist(archive);
-    for (Member& member : members_) {
-        archive(member.credit, member.promise, member.counted, member.score, member.done);
-        member.search->persist(archive);
+    archive(members_);
+    for (const Member& member : members_) {
+        archive.require(member.credit <= kLongestRound * real(task().options.breadth));
     }
 }
 

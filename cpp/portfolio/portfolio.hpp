@@ -39,6 +39,9 @@ private:
     };
 
     struct Member {
+        Member(std::unique_ptr<Search> search, TreeSearch* peer, Shares shares)
+            : search(std::move(search)), peer(peer), shares(shares) {}
+
         std::unique_ptr<Search> search;
         TreeSearch* peer;  ///< The same, if it scores trees as the portfolio does
         Shares shares;
@@ -47,10 +50,13 @@ private:
         Effort counted = {};
         double score = kInfinity;  ///< Its own, of its choice
         bool done = false;
+
+        void persist(Archive& archive);
     };
 
     void explore(const Budget& budget) override;
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
+    [[nodiscard]] double share_done() const override;
     void grant_work();
     std::vector<Tree> take_turn(Member& member, const Bench& bench) const;
 

@@ -180,7 +180,8 @@ void PowerLawSearch::explore(const Budget& budget) {
 
 void PowerLawSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
-    archive(leading_, steps_);
+    archive.same_size(leading_);
+    archive(steps_);
 }
 
 }  // namespace cfr

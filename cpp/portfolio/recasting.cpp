@@ -38,7 +38,7 @@ void RecastingSearch::explore(const Budget& budget) {
     const Front<Tree>& found = pursuit_->search().front();
     const double score = found.chosen().merit.score;
     const double before = front().chosen().merit.score;
-    for (const auto& [tree, merit, was_chosen] : found.entries()) {
+    for (const auto& [tree, merit, was_chosen, is_kept] : found.entries()) {
         double& taken = taken_.try_emplace(merit.size, kInfinity).first->second;
         if (merit.score < std::min(score + kWithinChoice, taken)) {
             taken = merit.score;
@@ -86,8 +86,13 @@ void RecastingSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
     bool posed = pursuit_.has_value();
     archive(view_, most_nodes_, views_, work_left_, marked_score_, taken_, posed);
-    if (posed && (!archive.loading() || pose())) {
+    // Without a view, work that is left would never be used up.
+    archive.require(posed || work_left_ <= 0.0);
+    if (posed) {
+        archive.require(!archive.loading() ||
+                        (most_nodes_ > 0 && !view_.reduction.groups.empty() && pose()));
         pursuit_->persist(archive);
+        archive.require(pursuit_->has_begun());
     }
 }
 

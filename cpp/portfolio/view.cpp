@@ -74,6 +74,11 @@ Expression View::around(const Expression& inner) const {
     return reduction.factor * kOuters[outer].around(substituted(inner, reduction.groups));
 }
 
+void View::persist(Archive& archive) {
+    archive(reduction.factor, reduction.groups);
+    archive.within(outer, 0, length(kOuters) - 1);
+}
+
 std::optional<PosedView> draw_view(const Tree& fit, const TreeRows& rows, bool may_be_plain,
                                    const Bench& bench) {
     Random& random = bench.random;

@@ -16,7 +16,7 @@ struct View {
     /// A formula of the groups, as a model of the target.
     [[nodiscard]] Expression around(const Expression& inner) const;
 
-    void persist(Archive& archive) { archive(reduction.factor, reduction.groups, outer); }
+    void persist(Archive& archive);
 };
 
 /// A view, and what its inner formula should give on some rows.

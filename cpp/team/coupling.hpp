@@ -63,7 +63,10 @@ public:
     /// A row's error depends on that row alone, so one call tries a value for every row at once.
     Aim aim(const Matrix& outputs, Index member, Effort& effort) override;
     [[nodiscard]] double least_error() const override { return std::min(0.0, lowest_.mean()); }
-    void persist(Archive& archive) override { archive(lowest_, reach_); }
+    void persist(Archive& archive) override {
+        archive.same_size(lowest_);
+        archive.same_size(reach_);
+    }
 
 private:
     Array call(const Matrix& outputs, Effort& effort);

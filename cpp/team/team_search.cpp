@@ -159,7 +159,13 @@ std::vector<FoundTree> TeamSearch::result() const {
 }
 
 void TeamSearch::persist(Archive& archive) {
+    archive.inputs = data_.inputs.cols();
     archive(current_, best_, pursuits_, random_, effort_, first_error_, exact_steps_);
+    for (const Lineup* lineup : {&current_, &best_}) {
+        archive.require(lineup->members.size() == pursuits_.size() &&
+                        lineup->outputs.cols() == length(pursuits_) &&
+                        lineup->outputs.rows() == data_.rows());
+    }
     coupling_.persist(archive);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "expression/slope.hpp"
+#include "expression/waves.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
 
@@ -30,6 +31,27 @@ bool divides(const Expression& outer, Index variable) {
         return node.op == Op::Variable && node.input == variable;
     });
     return place + 1 < outer.nodes.end() && place[1].op == Op::Div;
+}
+
+/// A subtree as a formula of the arguments, if it reads the inputs only through them.
+std::optional<Expression> in_terms_of(const Expression& whole, Index root,
+                                      const std::vector<Expression>& arguments) {
+    Expression reversed;
+    for (Index at = root, first = whole.start_of(root); at >= first;) {
+        const std::vector<NamedNode> part = to_named(whole.subtree(at));
+        const auto argument =
+            std::find_if(arguments.begin(), arguments.end(),
+                         [&](const Expression& each) { return to_named(each) == part; });
+        if (argument != arguments.end()) {
+            reversed.nodes.push_back(Expression::variable(argument - arguments.begin()).nodes[0]);
+            at -= argument->size();
+        } else if (whole.nodes[at].op == Op::Variable) {
+            return std::nullopt;
+        } else {
+            reversed.nodes.push_back(whole.nodes[at--]);
+        }
+    }
+    return Expression{{reversed.nodes.rbegin(), reversed.nodes.rend()}};
 }
 
 /// Moves each constant in turn to the best of all sizes and signs, where a descent can take over.
@@ -101,6 +123,35 @@ void TemplateSearch::take_constants(const Expression& whole, Filling& filling) c
             }
         }
     }
+}
+
+std::optional<TemplateSearch::Filling> TemplateSearch::filling_of(const Expression& whole) const {
+    const Index inputs = task().data.inputs.cols();
+    Filling filling(form_.arguments.size());
+    filling.push_back(form_.outer);
+    // From the root, since a hole's end is known only once all after it has been matched.
+    Index at = whole.size() - 1;
+    for (auto node = filling.back().nodes.rbegin(); node != filling.back().nodes.rend(); ++node) {
+        if (node->op == Op::Variable && node->input >= inputs) {
+            const Index hole = node->input - inputs;
+            std::optional<Expression> inner = in_terms_of(whole, at, form_.arguments[hole]);
+            if (!inner) {
+                return std::nullopt;
+            }
+            filling[hole] = std::move(*inner);
+            at = whole.start_of(at) - 1;
+        } else if (whole.nodes[at].op == node->op && whole.nodes[at].input == node->input) {
+            node->value = whole.nodes[at--].value;
+        } else {
+            return std::nullopt;
+        }
+    }
+    return filling;
+}
+
+std::vector<Tree> TemplateSearch::variants_of(const Expression& start, const Bench& bench) {
+    std::optional<Filling> filling = filling_of(start);
+    return filling ? std::vector{attempt(std::move(*filling), bench)} : std::vector<Tree>{};
 }
 
 Tree TemplateSearch::attempt(Filling filling, const Bench& bench) {
@@ -244,12 +295,36 @@ std::vector<Tree> TemplateSearch::polished_trees(const Budget& budget) {
     tree.score = std::min(tree.score, front().chosen().merit.score) - 1e-3;
     std::vector<Tree> all = trees();
     all.insert(all.begin(), std::move(tree));
+    for (Tree& each : all) {
+        make_amplitudes_positive(each.expression, task().data.box);
+    }
     return all;
 }
 
 void TemplateSearch::persist(Archive& archive) {
     TreeSearch::persist(archive);
+    archive.inputs = rows_.cols();
+    for (const std::vector<Expression>& arguments : form_.arguments) {
+        archive.inputs = std::max(archive.inputs, length(arguments));
+    }
     archive(best_, best_score_, pursuits_);
+    archive.inputs = task().data.inputs.cols();
+    if (!archive.loading()) {
+        return;
+    }
+    const auto is_same_but_for_value = [](const Node& a, const Node& b) {
+        return a.op == b.op && a.input == b.input;
+    };
+    archive.require(best_.size() == pursuits_.size() + 1 &&
+                    std::equal(best_.back().nodes.begin(), best_.back().nodes.end(),
+                               form_.outer.nodes.begin(), form_.outer.nodes.end(),
+                               is_same_but_for_value));
+    for (Index hole = 0; hole < length(pursuits_); ++hole) {
+        archive.require(best_[hole].input_count() <= length(form_.arguments[hole]));
+    }
+    for (const auto& entry : front().entries()) {
+        archive.require(filling_of(entry.model.expression).has_value());
+    }
 }
 
 }  // namespace cfr

@@ -28,12 +28,15 @@ private:
     using Filling = std::vector<Expression>;
 
     Tree first_tree(const Bench& bench) override;
+    std::vector<Tree> variants_of(const Expression& start, const Bench& bench) override;
     [[nodiscard]] bool rounds_as_it_goes() const override { return false; }
     void explore(const Budget& budget) override;
     std::vector<Tree> polished_trees(const Budget& budget) override;
 
     [[nodiscard]] Tree assembled(const Filling& filling) const;
     void take_constants(const Expression& whole, Filling& filling) const;
+    /// The reverse of `assembled`, for any formula that has the template's form.
+    [[nodiscard]] std::optional<Filling> filling_of(const Expression& whole) const;
     Tree attempt(Filling filling, const Bench& bench);
     void try_in(Index hole, const Expression& found, const Bench& bench);
     [[nodiscard]] bool is_inverted(Index hole) const;

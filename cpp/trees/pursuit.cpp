@@ -96,13 +96,19 @@ void Pursuit::step(const Budget& budget, Effort& effort) {
 
 void Pursuit::persist(Archive& archive) {
     std::optional<Aim> aim = problem_ ? std::optional(problem_->aim()) : std::nullopt;
-    archive(aim, options_.seed, options_.start, counted_);
+    const Index outer_inputs = std::exchange(archive.inputs, inputs_->inputs.cols());
+    archive(aim, options_.seed, options_.start);
     if (aim && archive.loading()) {
+        archive.require(aim->target.size() == inputs_->rows() &&
+                        aim->weight.size() == inputs_->rows() && aim->target.allFinite() &&
+                        aim->weight.allFinite());
         make_search(std::move(*aim));
     }
     if (search_) {
         search_->persist(archive);
+        counted_ = search_->status().effort;
     }
+    archive.inputs = outer_inputs;
 }
 
 }  // namespace cfr

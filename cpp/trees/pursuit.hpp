@@ -80,6 +80,7 @@ public:
     /// Adds what it spends to `effort`.
     void step(const Budget& budget, Effort& effort);
 
+    [[nodiscard]] bool has_begun() const { return search_ != nullptr; }
     [[nodiscard]] const TreeSearch& search() const { return *search_; }
 
     void persist(Archive& archive);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "expression/interval.hpp"
+#include "expression/waves.hpp"
 #include "fit/evidence.hpp"
 #include "trees/description_length.hpp"
 #include "trees/prices.hpp"
@@ -12,6 +13,8 @@ namespace cfr {
 namespace {
 
 constexpr double kSingleDownTo = 1e-8;  // The variance below which its rounding would show
+constexpr double kRunawayPhase = 1e4;   // A fit that has moved one so far has fitted its rounding.
+constexpr double kLongestSweep = 1e4;   // In radians, unless there are rows enough for more turns
 
 TreeCurveOptions curve_options(const Tree& tree, const Bench& bench, Precision precision) {
     const Scaling& scaling = bench.task.data.scaling;
@@ -29,6 +32,26 @@ double price_of_wildness(const Tree& tree, const Vector& parameters, const Bench
     Array prediction;
     curve.predict(parameters, prediction);
     return wildness_price(tree, prediction, parameters.size(), bench);
+}
+
+/// A wave with far more turns than there are rows is a source of random numbers, and no model.
+bool is_resolved(const WaveExtent& waves, const Data& data) {
+    return waves.keeps_digits() &&
+           waves.sweep <= std::max(kLongestSweep, 2.0 * kPi * real(data.rows()));
+}
+
+bool suits_single_precision(const WaveExtent& waves) {
+    return waves.keeps_digits(std::numeric_limits<float>::epsilon());
+}
+
+/// Intervals settle nearly every case. The rows are asked only if those leave a doubt.
+WaveExtent waves_of(const Tree& tree, const Bench& bench) {
+    const WaveExtent bound = wave_extent(tree.expression, bench.task.data.box);
+    if (suits_single_precision(bound) && is_resolved(bound, bench.task.data)) {
+        return bound;
+    }
+    bench.effort.work += 3.0 * real(bench.rows.count() * tree.expression.size());
+    return wave_extent(tree.expression, bench.rows.input_view());
 }
 
 double price_of_pole(const Tree& tree, const Bench& bench) {
@@ -103,6 +126,10 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench, Preci
     fitting.curve.program().write(point.parameters, tree.expression);
     tree.vouched_for = false;
     tree.variance = point.sum_of_squares / rows;
+    if (reduce_phases(tree.expression, bench.task.data.box) > kRunawayPhase && iterations > 0) {
+        fit(tree, iterations / 2, tolerance, bench, precision, softness);
+        return;
+    }
     if (was_single && precision == Precision::Fast && tree.variance <= kSingleDownTo) {
         fit(tree, 20, tolerance, bench, precision, softness);
         return;
@@ -117,7 +144,12 @@ void assess(Tree& tree, const Bench& bench) {
     if (!bench.language().allows(tree.expression)) {
         return;
     }
-    TreeFitting fitting(tree, bench, Precision::Fast);
+    const WaveExtent waves = waves_of(tree, bench);
+    if (!is_resolved(waves, bench.task.data)) {
+        return;
+    }
+    const Precision precision = suits_single_precision(waves) ? Precision::Fast : Precision::Full;
+    TreeFitting fitting(tree, bench, precision);
     const Point point = fitting.problem.at(fitting.start);
     const Objective& objective = bench.rows.objective;
     tree.loss = objective.loss(point.prediction);
@@ -139,6 +171,10 @@ void assess(Tree& tree, const Bench& bench) {
     const double merit = by_length ? 2.0 * description_length(tree, bench).total()
                                    : score_of(tree, *spread, point.parameters.size(), bench);
     tree.score = finite_or_infinite(merit + (tree.safe ? risk : price_of_pole(tree, bench)));
+}
+
+bool has_sound_waves(const Tree& tree, const Bench& bench) {
+    return is_resolved(waves_of(tree, bench), bench.task.data);
 }
 
 Expression weighed(const Expression& sum, const Bench& bench) {

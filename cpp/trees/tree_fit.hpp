@@ -39,8 +39,11 @@ void fit(Tree& tree, int iterations, double tolerance, const Bench& bench,
          Precision precision = Precision::Fast, double softness = LeastSquares::kSearchSoftness);
 
 /// Sets the loss, the score and whether the tree is safe. A tree that breaks the language's rules,
-/// or isn't finite on a row, gets no score.
+/// isn't finite on a row, or has a wave that the rows can't resolve, gets no score.
 void assess(Tree& tree, const Bench& bench);
+
+/// Whether the rows can resolve each of its waves.
+bool has_sound_waves(const Tree& tree, const Bench& bench);
 
 /// A weighted sum with an offset added, and only that and the weights fitted.
 Expression weighed(const Expression& sum, const Bench& bench);

@@ -7,6 +7,7 @@
 
 #include "expression/interval.hpp"
 #include "expression/regroup.hpp"
+#include "expression/waves.hpp"
 #include "fit/nelder_mead.hpp"
 #include "fit/roundness.hpp"
 #include "trees/pruning.hpp"
@@ -190,8 +191,9 @@ Tree refitted(Tree tree, const Bench& bench) {
     const auto attempt = [&](const auto& change) {
         Tree trial = tree;
         change(trial);
+        reduce_phases(trial.expression, task.data.box);
         const double loss = loss_of(trial, wide);
-        if (loss < lowest &&
+        if (loss < lowest && has_sound_waves(trial, bench) &&
             (!tree.safe || certify(trial.expression, task.data.box, 1'000).poles == Poles::None)) {
             tree = std::move(trial);
             tree.fitted_rows = more ? more->count() : 0;

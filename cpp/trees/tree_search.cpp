@@ -5,6 +5,8 @@
 
 #include "expression/interval.hpp"
 #include "expression/settle.hpp"
+#include "expression/waves.hpp"
+#include "fraction/reading.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
@@ -19,6 +21,15 @@ constexpr Index kRoundedAtOnce = 4;
 constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
 constexpr double kRoundingShare = 0.05;    // Of the work
 constexpr Index kMostRoundedShapes = 10'000;
+
+/// A loaded state may vouch for anything, so the claim must at least survive a search for a pole.
+Certificate final_certificate(const Tree& tree, const Box& box) {
+    const auto own = tree.vouched_for ? certify_as_fraction(tree.expression, box) : std::nullopt;
+    if (own) {
+        return own->poles == Poles::Inside ? *own : Certificate{Poles::None, {}};
+    }
+    return certify(tree.expression, box, kBoxesAtTheEnd);
+}
 
 }  // namespace
 
@@ -85,19 +96,41 @@ void TreeSearch::round_contenders(const Budget& budget) {
 
 Tree TreeSearch::first_tree(const Bench& bench) { return constant_tree(bench); }
 
+Tree TreeSearch::as_given(const Expression& start, const Bench& bench) const {
+    Tree tree{start};
+    reduce_phases(tree.expression, task_.data.box);
+    if (task_.options.classic) {
+        assess_plainly(tree, bench);
+    } else {
+        fit(tree, 0, 0.0, bench, Precision::Plain);
+        assess(tree, bench);
+        const auto as_fraction =
+            tree.safe ? std::nullopt : certify_as_fraction(tree.expression, task_.data.box);
+        if (as_fraction && as_fraction->poles == Poles::None) {
+            return as_certified(tree.expression, bench);
+        }
+    }
+    return tree;
+}
+
+std::vector<Tree> TreeSearch::variants_of(const Expression& start, const Bench& bench) {
+    std::vector<Tree> trees;
+    // If it is only a part of the whole, a fit without an offset would bend it out of shape.
+    for (const Expression& each : {start, weighed(1.0 * start, bench)}) {
+        if (std::optional<Tree> tree = adopted(each, bench)) {
+            trees.push_back(std::move(*tree));
+        }
+    }
+    return trees;
+}
+
 void TreeSearch::begin(const Bench& bench) {
     std::vector<Tree> trees{first_tree(bench)};
     for (const Expression& start : task_.options.start) {
         // Also as it stands, so that the result can't be worse.
-        Tree& given = trees.emplace_back(Tree{start});
-        fit(given, 0, 0.0, bench, Precision::Plain);
-        assess(given, bench);
-        // If it is only a part of the whole, a fit without an offset would bend it out of shape.
-        for (const Expression& each : {start, weighed(1.0 * start, bench)}) {
-            if (std::optional<Tree> tree = adopted(each, bench)) {
-                trees.push_back(std::move(*tree));
-            }
-        }
+        trees.push_back(as_given(start, bench));
+        const std::vector<Tree> variants = variants_of(start, bench);
+        trees.insert(trees.end(), variants.begin(), variants.end());
     }
     offer_all(trees);
     trees.erase(std::remove_if(trees.begin(), trees.end(),
@@ -167,22 +200,25 @@ std::vector<Tree> TreeSearch::polished_trees(const Budget& budget) {
 }
 
 void TreeSearch::finish(const Budget& budget) {
-    const std::vector<Tree> trees = task_.options.classic ? this->trees() : polished_trees(budget);
-    fitted_rows_ = std::max(trees.front().fitted_rows, task_.sample.count());
+    std::vector<Tree> trees = task_.options.classic ? this->trees() : polished_trees(budget);
     std::vector<Finalist> finalists;
-    finalists.reserve(trees.size());
+    double worst = -kInfinity;
     for (const Tree& tree : trees) {
         finalists.push_back({tree.expression, tree.score});
+        worst = std::max(worst, tree.score);
+    }
+    for (const Expression& start : task_.options.start) {
+        const Tree& given = trees.emplace_back(as_given(start, bench(budget)));
+        // One that can't be scored, as with more constants than rows, ranks last.
+        finalists.push_back(
+            {given.expression, given.score < kInfinity ? given.score + 1e-3 : worst + 1.0, true});
     }
     const Front<Index> settled =
         settle(finalists, task_.data, *task_.options.objective, task_.options.threads, budget);
-    for (const auto& [i, merit, was_chosen] : settled.entries()) {
-        const Tree& tree = trees[i];
-        result_.offer({tree.expression,
-                       tree.vouched_for ? Certificate{Poles::None, {}}
-                                        : certify(tree.expression, task_.data.box, kBoxesAtTheEnd)},
-                      merit);
-    }
+    fitted_rows_ = std::max(trees.front().fitted_rows, task_.sample.count());
+    result_ = settled.mapped([&](Index i) {
+        return FoundTree{trees[i].expression, final_certificate(trees[i], task_.data.box)};
+    });
 }
 
 double TreeSearch::finishing_work() const {
@@ -192,6 +228,9 @@ double TreeSearch::finishing_work() const {
 }
 
 Status TreeSearch::status() const {
+    if (front_.entries().empty()) {
+        return {effort_};
+    }
     const Merit& merit = result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
     // The longer an exact formula, the likelier that there is a shorter one.
     const double longer = square(std::clamp(real(merit.size) / 7.0, 1.0, 2.5));
@@ -204,14 +243,18 @@ Status TreeSearch::status() const {
             merit.size,
             exact,
             task_.inputs.empty() ? 1.0 : share_done(),
-            pack(front_.chosen().model.expression),
+            front_.chosen().model.expression,
             false,
             fitted_rows_};
 }
 
 void TreeSearch::persist(Archive& archive) {
+    archive.inputs = task_.data.inputs.cols();
     archive(begun_, front_, random_, effort_, batches_, contenders_, rounded_shapes_,
             rounding_work_, work_when_exact_);
+    for (const auto& entry : front_.entries()) {
+        archive.require(entry.merit.size == entry.model.expression.size());
+    }
 }
 
 }  // namespace cfr

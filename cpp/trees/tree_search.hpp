@@ -40,6 +40,9 @@ protected:
     /// The model that there is whatever else happens.
     virtual Tree first_tree(const Bench& bench);
 
+    /// What else is worth trying of a formula that the options give to start from.
+    virtual std::vector<Tree> variants_of(const Expression& start, const Bench& bench);
+
     /// Before the first step, with the formulas that the options give to start from.
     virtual void begin_with(const std::vector<Tree>& /*trees*/) {}
 
@@ -79,6 +82,7 @@ protected:
 
 private:
     void begin(const Bench& bench);
+    [[nodiscard]] Tree as_given(const Expression& start, const Bench& bench) const;
     [[nodiscard]] bool contends(const Tree& tree) const;
     void round_contenders(const Budget& budget);
 

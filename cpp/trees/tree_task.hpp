@@ -44,6 +44,9 @@ struct TreeRows {
 
     [[nodiscard]] Index count() const { return objective.rows(); }
     [[nodiscard]] auto inputs() const { return table.full.topLeftCorner(count(), table.inputs()); }
+    [[nodiscard]] InputView input_view() const {
+        return {table.full.data(), count(), table.inputs(), {table.padded_rows(), 1}};
+    }
 };
 
 /// The working copies of the data.

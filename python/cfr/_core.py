@@ -3,8 +3,17 @@
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
+from cfr._processor import instruction_sets
 from cfr.affinity import unpin
+
+_usable = [name for name in instruction_sets() if find_spec(f"cfr._core_{name}")]
+_chosen = os.environ.get("CFR_INSTRUCTION_SET") or _usable[-1]
+if _chosen not in _usable:
+    raise ImportError(
+        f"CFR_INSTRUCTION_SET is {_chosen!r}, which can't run here: use {' or '.join(_usable)}"
+    )
 
 # GNU OpenMP reads these as it loads, so other programs needn't inherit them. Binding would put
 # every thread that opens a team, and so each of several runs, on the same core.
@@ -17,15 +26,11 @@ _before = {name: os.environ[name] for name in _settings if name in os.environ}
 unpin()  # The default number of threads is that of this thread's cores.
 os.environ.update(_settings)
 try:
-    _usable = import_module("cfr._core_baseline").usable_instruction_sets()
+    _core = import_module(f"cfr._core_{_chosen}")
 finally:
     for _name in _settings:
         del os.environ[_name]
     os.environ.update(_before)
 
-_chosen = os.environ.get("CFR_INSTRUCTION_SET") or _usable[-1]
-if _chosen not in _usable:
-    raise ImportError(
-        f"CFR_INSTRUCTION_SET is {_chosen!r}, which can't run here: use {' or '.join(_usable)}"
-    )
-sys.modules[__name__] = import_module(f"cfr._core_{_chosen}")
+vars(_core)["USABLE_INSTRUCTION_SETS"] = _usable
+sys.modules[__name__] = _core

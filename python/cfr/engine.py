@@ -8,16 +8,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cfr import repeats
+from cfr import _core, repeats
 from cfr.data import Dataset, as_dataset
 from cfr.errors import InputError
 from cfr.model import with_quick_uncertainty
 from cfr.options.repeats import asked_for
 from cfr.result import FrontEntry, Result, TeamResult
 from cfr.searches import teams
-from cfr.searches.checkpoint import Checkpoint, identity_of
+from cfr.searches.checkpoint import Checkpoint
+from cfr.searches.identity import Identity
 from cfr.searches.job import Job, Observer
 from cfr.searches.methods import METHODS
+from cfr.searches.starts import with_origin_kept
 from cfr.signals import sigterm_as_ctrl_c
 
 AnyRun = TypeVar("AnyRun", Result, TeamResult)
@@ -53,9 +55,7 @@ class Engine:
         on Ctrl-C, the fit returns its best so far with the stop reason "interrupted".
         """
         started = time.perf_counter()
-        return self._run(
-            Job(as_dataset(X, y, weights, dy, names), self.settings, progress, started)
-        )
+        return self.run(Job(as_dataset(X, y, weights, dy, names), self.settings, progress, started))
 
     def fit_dataset(
         self,
@@ -67,7 +67,7 @@ class Engine:
 
         `notify` gets those of the result's notices that are known before the search starts.
         """
-        return self._run(Job(data, self.settings, progress), notify)
+        return self.run(Job(data, self.settings, progress), notify)
 
     def fit_team(
         self,
@@ -92,7 +92,7 @@ class Engine:
         problem = teams.Problem.checked(job, size, mixing, target, error)
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
-    def _run(self, job: Job, notify: Callable[[Sequence[str]], None] | None = None) -> Result:
+    def run(self, job: Job, notify: Callable[[Sequence[str]], None] | None = None) -> Result:
         if 0 < max(job.rows.y.max(), -job.rows.y.min()) < _SMALLEST_TARGET:
             raise InputError("the errors' squares would round to 0: rescale the target")
         return self._with_checkpoint(job, partial(self._search, notify=notify))
@@ -105,6 +105,7 @@ class Engine:
             result = repeats.run(job, partial(Engine, self.method))
         else:
             result = METHODS[self.method].run(job)
+        result = with_origin_kept(result, job)
         cluster = self.settings.cluster
         if job.checkpoint:
             job.checkpoint.model = result.model
@@ -124,13 +125,24 @@ class Engine:
             # A function has no content to compare, but what it says of some predictions will do.
             with np.errstate(over="ignore"):
                 more["loss"] = loss(job.rows.y[::-1].copy()).astype(np.float32)
-        identity = identity_of(self.method, job.data, job.settings, **more)
+        identity = Identity.of(self.method, job.data, job.settings, **more)
         checkpoint = Checkpoint(job.settings, identity, job.breadth)
-        spent = 0.0 if checkpoint.saved.finished else checkpoint.saved.seconds
+
+        def go_on() -> AnyRun:
+            spent = 0.0 if checkpoint.saved.finished else checkpoint.saved.seconds
+            origin = checkpoint.origin() or job.origin
+            return search(
+                replace(job, checkpoint=checkpoint, started=job.started - spent, origin=origin)
+            )
+
         finished = False
         with sigterm_as_ctrl_c():
             try:
-                result = search(replace(job, checkpoint=checkpoint, started=job.started - spent))
+                try:
+                    result = go_on()
+                except _core.BadState:
+                    checkpoint.start_again("fails its checks")
+                    result = go_on()
                 finished = result.stop_reason != "interrupted"
                 return result
             finally:

@@ -118,7 +118,7 @@ class Fitter:
         if fixed:
             expression, places = _with_fixed(expression, places, fixed)
         rows, objective = job.rows, job.objective
-        expression, loss, reason, steps, evaluations = _core.fit_formula(
+        expression, loss, reason, steps, evaluations, keeps_digits = _core.fit_formula(
             expression,
             list(places.values()),
             start,
@@ -136,6 +136,11 @@ class Fitter:
             raise InputError(
                 f"the formula or its error isn't finite on all rows at {tried}; "
                 "give other starting values, or leave out the rows where it is undefined"
+            )
+        if not keeps_digits:
+            raise InputError(
+                "the argument of a sine or cosine is so large that it has lost its digits; measure "
+                "the input from within its range, or give the frequency a start or bounds"
             )
         model = _finished(job, expression, places, is_urgent=reason in ("time", "interrupted"))
         notices = [*job.notices(), *_notices(model, reason, job, options["bounds"] or {})]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
@@ -20,6 +20,8 @@ class FrontEntry:
     """The objective on the training rows."""
     score: float
     """The loss with a price on complexity. The lowest is the chosen model's."""
+    is_kept: bool = field(default=False, repr=False, compare=False)
+    """It is a start, or dominates one, and so stays on any front until it is dominated."""
 
     @property
     def size(self) -> int:
@@ -201,5 +203,6 @@ class Result(Run):
 
 def front_of(entries: Iterable[FrontEntry]) -> tuple[FrontEntry, ...]:
     """One front from the entries of several runs on the same data."""
-    ranked = sorted(entries, key=lambda entry: entry.score)
-    return tuple(ranked[i] for i in _core.front_of([(e.size, e.loss, e.score) for e in ranked]))
+    given = list(entries)
+    left = _core.front_of([(e.size, e.loss, e.score, e.is_kept) for e in given])
+    return tuple(replace(given[i], is_kept=is_kept) for i, is_kept in left)

@@ -21,13 +21,13 @@ def run(instruction_set):
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("name", _core.usable_instruction_sets())
+@pytest.mark.parametrize("name", _core.USABLE_INSTRUCTION_SETS)
 def test_each_build_finds_a_law(name):
     assert run(name).stdout == f"{name} 3.0 - 6.0/(x0 + 2.0)\n"
 
 
 def test_the_fastest_build_is_the_default():
-    assert run("").stdout.split()[0] == _core.usable_instruction_sets()[-1]
+    assert run("").stdout.split()[0] == _core.USABLE_INSTRUCTION_SETS[-1]
 
 
 def test_an_unknown_build_is_refused():

@@ -7,10 +7,10 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
+from checkpoint_kit import RUNS, X, Y, stop_after
 from engine_kit import METHODS
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,31 +18,6 @@ from hypothesis import strategies as st
 import cfr
 from cfr.errors import SearchWarning
 from cfr.storage import checkpoints
-
-RNG = np.random.default_rng(0)
-X = RNG.uniform(1, 4, (150, 3))
-Y = np.abs(X[:, 0] / X[:, 1] - 1) * X[:, 2] + 0.02 * RNG.normal(size=150)
-RUNS = {
-    "cfr": ("cfr", {"generations": 250}),
-    "classic cfr": ("cfr", {"preset": "classic", "generations": 60}),
-    "deepening": ("cfr", {"incremental_depth": True, "depth": 3, "generations": 150}),
-    "other units": ("cfr", {"normalisation": "min-max", "generations": 250}),
-    "gp": ("gp", {"generations": 120}),
-    "classic gp": (
-        "gp",
-        {"preset": "classic", "generations": 1_000, "max_size": 30, "statistics": True},
-    ),
-    "template": ("gp", {"template": "x2*f(x0, x1) + g(x0)", "generations": 10}),
-    "beam": ("grammar", {"effort": 0.4}),
-    "exhaustive": ("grammar", {"search": "exhaustive", "max_length": 17}),
-    "mcts": ("mcts", {"effort": 0.3}),
-    "classic mcts": ("mcts", {"preset": "classic", "iterations": 400_000}),
-    "auto": ("auto", {"effort": 0.5}),
-}
-
-
-def stop_after(steps):
-    return lambda at: at.step < steps
 
 
 def outcome(result):
@@ -113,7 +88,7 @@ def test_another_run_is_refused(content, tmp_path):
     assert_refused(path, content, "its option seed", seed=1)
     assert_refused(path, content, "its option generations", generations=3)
     assert_refused(path, content, "its method", "gp")
-    assert_refused(path, content.replace(b"checkpoint 1 ", b"checkpoint 2 "), "upgrade")
+    assert_refused(path, content.replace(b"checkpoint 2 ", b"checkpoint 3 "), "upgrade")
     assert_refused(path, b"x,y\n1,2\n", "no checkpoint")
 
 
@@ -142,19 +117,6 @@ def test_a_full_disk_loses_nothing(method, tmp_path, monkeypatch):
         result = engine.fit(X, Y)
     assert result.model == cfr.Engine(method, effort=0.2).fit(X, Y).model
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
-
-
-@pytest.mark.parametrize(("method", "effort"), [("cfr", 1), ("auto", 0.2)])
-def test_the_samples_of_format_1_go_on(method, effort, tmp_path):
-    sample = Path(__file__).with_name(f"{method}-1.checkpoint")
-    (tmp_path / "state").write_bytes(sample.read_bytes())
-    x = np.arange(1.0, 21.0)
-    y = x * x % 7
-    saved = cfr.load(sample)
-    result = cfr.Engine(method, effort=effort, checkpoint=tmp_path / "state").fit(x, y)
-    assert result.stop_reason in ("work", "converged")
-    assert "resumed" in result.notices[0]
-    assert np.isfinite(saved.predict(x)).all()
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])

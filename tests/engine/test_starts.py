@@ -163,3 +163,17 @@ def test_a_power_of_two_is_a_square():
         cfr.Engine("auto", start="exp(-x0^2)", forbid="exp:square").fit(X, X[:, 0])
     engine = cfr.Engine("gp", start="x0^2", operators="add,mul,square", effort=0.01)
     assert engine.fit(X, X[:, 0] ** 2).model.formula() == "x0**2"
+
+
+@pytest.mark.parametrize("more", [{}, {"runs": 3}])
+@pytest.mark.parametrize("method", ["auto", "cfr", "gp", "grammar", "mcts"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fitted_start_stays_on_the_front_unless_it_is_dominated(method, more, seed):
+    """Its pole among the rows gives it a poor score."""
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.uniform(1, 5, 25))
+    y = 2 + 0.05 / (x - (x[11] + x[12]) / 2) + 0.3 * x + 0.2 * rng.normal(size=25)
+    start = f"a + b/(x0 - {(x[11] + x[12]) / 2})"
+    fitted = cfr.fit_formula(start, x, y).chosen
+    front = cfr.Engine(method, start=start, effort=0.03, **more).fit(x, y).front
+    assert any(e.size <= fitted.size and e.loss <= fitted.loss * (1 + 1e-9) for e in front)

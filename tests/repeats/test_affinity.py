@@ -62,3 +62,7 @@ def test_another_packages_openmp_pins_no_thread(when):
 def test_the_users_own_affinity_stays():
     chosen = f"{OWN_COPY}; os.sched_setaffinity(0, {CORES[-1:]})"
     assert affinities(BINDINGS[0], before=chosen) == everywhere(CORES[-1:])
+
+
+def test_our_own_openmp_loaded_earlier_pins_no_thread():
+    assert affinities(BINDINGS[0], before='ctypes.CDLL("libgomp.so.1")') == everywhere(CORES)

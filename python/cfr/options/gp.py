@@ -7,6 +7,8 @@ from cfr.options import common, starts, trees
 from cfr.options.kinds import Real, Switch, Whole
 from cfr.options.option import Option, Settings
 
+_LARGEST_POPULATION = 1_000_000
+
 # fmt: off
 OPTIONS = (
     common.PRESET,
@@ -24,7 +26,7 @@ OPTIONS = (
     trees.FORBID,
     Option("generations", "--ngen", Whole(1), None,
            "by default as many as a fixed amount of work allows", classic=30),
-    Option("population", "--pop-size", Whole(2, 1_000_000), 48,
+    Option("population", "--pop-size", Whole(2, _LARGEST_POPULATION), 48,
            "the trees in all islands together", classic=30),
     Option("tournament", "--tour-size", Whole(1, 1_000_000), 2,
            "a parent is the best of so many trees"),
@@ -44,4 +46,6 @@ def complete(given: dict[str, Any]) -> Settings:
     trees.check(settings)
     if settings.given.get("tournament", 1) > settings.population:
         settings.refuse("{tournament} is larger than {population}")
+    if settings.population * (settings.breadth or 1) > _LARGEST_POPULATION:
+        settings.refuse(f"{{population}} times {{breadth}} may be at most {_LARGEST_POPULATION:,}")
     return settings

@@ -85,7 +85,7 @@ def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
         if runner.stop_reason and len(runs) == sum(kind_of(key) == "run" for key in runner.answers):
             break
         start = _starting_from(merged(runs, job), job) if runs else {}
-        series = Series("run", numbers, partial(_run_task, start, settings.seed))
+        series = Series("run", numbers, partial(_run_task, start, job))
         # Where no time needs sharing out, the folds fill the machines that the runs leave idle.
         fillers = [folds] if before + 1 == settings.rounds and not settings.time_limit else []
         runner.run([series, *fillers], for_round / (1 - before * for_round))
@@ -96,8 +96,10 @@ def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
     return runs
 
 
-def _run_task(start: dict[str, Any], seed: int, key: str, number: int) -> Task:
-    return Task(key, start | {"seed": (seed + number - 1) % 2**64})
+def _run_task(start: dict[str, Any], job: Job, key: str, number: int) -> Task:
+    """One run takes up a lost state's model. The others stay independent of it, as folds must."""
+    seed = (job.settings.seed + number - 1) % 2**64
+    return Task(key, start | {"seed": seed}, origin=job.origin if number == 1 else None)
 
 
 def _starting_from(result: Result, job: Job) -> dict[str, Any]:

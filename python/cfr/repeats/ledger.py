@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
+from cfr import _core
 from cfr.errors import InputError
 from cfr.listing import Listing, Visit
 from cfr.model import Model
@@ -33,7 +34,13 @@ class Ledger:
             draft.unlink()
 
     def answers(self) -> dict[str, Answer]:
-        return {key: _decoded(record) for key, record in self.checkpoint.saved.jobs.items()}
+        try:
+            answers = {key: _decoded(record) for key, record in self.checkpoint.saved.jobs.items()}
+        except (ValueError, TypeError, LookupError) as error:
+            raise _core.BadState from error
+        if not all(isinstance(answer, Answer) for answer in answers.values()):
+            raise _core.BadState
+        return answers
 
     def with_file(self, task: Task) -> Task:
         """A file belongs to the time limit with which its task began, so its name holds that."""

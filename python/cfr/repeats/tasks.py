@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from cfr.data import Dataset
+from cfr.model import Model
 from cfr.result import Result
 from cfr.scores import objective_value
 from cfr.searches.folds import Rows
-from cfr.searches.job import Fits, Observer
+from cfr.searches.job import Fits, Job, Observer
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Task:
     options: dict[str, Any] = field(default_factory=dict)
     """On top of the problem's."""
     held_out: Rows | None = None
+    origin: Model | None = None
 
     def changed(self, **options: Any) -> "Task":
         return replace(self, options=self.options | options)
@@ -45,7 +47,7 @@ class Task:
     def perform(self, problem: Problem, observer: Observer) -> Answer:
         engine, data = problem.engine(**problem.options | self.options), problem.data
         if self.held_out is None:
-            result = engine.fit_dataset(data, observer)
+            result = engine.run(Job(data, engine.settings, observer, origin=self.origin))
             # The options may hold a user's function, and the caller knows them anyway.
             return replace(result, options={}, notices=self._without_own_file(result.notices))
         is_kept = np.ones(len(data.y), dtype=bool)

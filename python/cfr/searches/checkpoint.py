@@ -1,53 +1,69 @@
 """Keeping a fit's state in a file, from which the same fit goes on."""
 
-import hashlib
 import time
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from cfr import _core
-from cfr.data import Dataset
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Model
 from cfr.options import Settings
+from cfr.searches.identity import VERSION, Identity
 from cfr.storage import checkpoints
-from cfr.storage.records import to_record
-
-# These have no say in the model.
-_FREE_OPTIONS = ("threads", "serial", "checkpoint", "checkpoint_every", "cluster")
-_ROWS_AT_ONCE = 65_536
+from cfr.storage.records import from_record, to_record
 
 
 class Checkpoint:
     """Opens the file, or makes it, so that a fault shows before any work is done."""
 
-    def __init__(self, settings: Settings, identity: dict[str, str], breadth: int) -> None:
+    def __init__(self, settings: Settings, identity: Identity, breadth: int) -> None:
         self.path = Path(settings.checkpoint)
         self.every = settings.checkpoint_every
-        self.resumed = self.path.exists()
-        if self.resumed:
-            self.saved = self._read(identity)
-        else:
-            self.saved = checkpoints.Saved(identity, breadth)
-            checkpoints.write(self.path, self.saved)
+        self.blank = checkpoints.Saved(identity.stated, breadth, VERSION, identity.defaults)
         self.running: list[_core.Snapshots] = []
         self.model: Model | None = None
-        self.written = time.monotonic()
-        self.started = self.written - self.saved.seconds
+        self.notice = ""
+        self.holds_older_run = False
+        self.resumed = self.path.exists()
+        if self.resumed:
+            self._resume(identity)
+        else:
+            self._begin(self.blank)
+            checkpoints.write(self.path, self.saved)
 
-    def _read(self, identity: dict[str, str]) -> checkpoints.Saved:
+    def _begin(self, saved: checkpoints.Saved) -> None:
+        self.saved = saved
+        self.written = time.monotonic()
+        self.started = self.written - saved.seconds
+
+    def _resume(self, identity: Identity) -> None:
         try:
-            saved = checkpoints.parse(self.path, self.path.read_bytes())
+            self._begin(checkpoints.parse(self.path, self.path.read_bytes()))
         except OSError as error:
             raise InputError(f"can't read the checkpoint {self.path}: {error.strerror}") from None
-        for name in identity | saved.identity:
-            if identity.get(name) != saved.identity.get(name):
-                raise checkpoints.refusal(self.path, f"is from a run that differs in its {name}")
-        return saved
+        for name in identity.conflicts(self.saved):
+            raise checkpoints.refusal(self.path, f"is from a run that differs in its {name}")
+        self.notice = f"resumed from the checkpoint {self.path}"
+        if self.saved.version != VERSION or identity.differences(self.saved):
+            self.start_again("is from another version of cfr")
+
+    def start_again(self, fault: str) -> None:
+        """Forgets the state, but not the best model. The file stays until there is a new state."""
+        best = self.saved.model or self.saved.origin
+        self._begin(replace(self.blank, states=[], jobs={}, model=best, origin=best))
+        self.running, self.model, self.resumed = [], None, False
+        self.holds_older_run = True
+        self.notice = f"the state in the checkpoint {self.path} {fault}, so the search " + (
+            "has resumed from the best model in it" if best else "begins again"
+        )
+
+    def origin(self) -> Model | None:
+        """The model that this run began from, if the state before it was lost."""
+        try:
+            return None if self.saved.origin is None else from_record(self.saved.origin)
+        except (ValueError, OverflowError) as error:
+            raise checkpoints.refusal(self.path, f"holds a damaged model ({error})") from None
 
     def next_search(self) -> tuple[_core.Snapshots, bool]:
         """The state of the fit's next call into the core, and whether that search had ended."""
@@ -64,6 +80,8 @@ class Checkpoint:
     def save(self, finished: bool = False) -> None:
         saved = self.saved
         states = [*(each.latest() for each in self.running), *saved.states[len(self.running) :]]
+        if self.holds_older_run and not (saved.jobs or any(map(len, states))):
+            return  # The file that is there may still be of use to the version that wrote it.
         saved.seconds = time.monotonic() - self.started
         saved.finished |= finished
         saved.model = saved.model if self.model is None else to_record(self.model)
@@ -73,30 +91,3 @@ class Checkpoint:
             # The last checkpoint is whole, and the search is worth more than the next.
             warnings.warn(f"{error}. The search goes on", SearchWarning, stacklevel=2)
         self.written = time.monotonic()
-
-
-def identity_of(method: str, data: Dataset, settings: Settings, **more: Any) -> dict[str, str]:
-    """Under the names by which a refusal speaks of them."""
-    table = (data.X, data.y, data.weights, data.dy, data.names, data.target)
-    options = {
-        f"option {option.label}": _digest(getattr(settings, name))
-        for name, option in settings.options.items()
-        if name not in _FREE_OPTIONS and getattr(settings, name) != option.default
-    }
-    others = {name: _digest(value) for name, value in more.items()}
-    return {"method": method, "data": _digest(table)} | options | others
-
-
-def _digest(value: Any) -> str:
-    digest = hashlib.sha256()
-    if isinstance(value, np.ndarray):
-        for first in range(0, len(value), _ROWS_AT_ONCE):
-            digest.update(value[first : first + _ROWS_AT_ONCE].tobytes())
-    elif isinstance(value, tuple):
-        digest.update(" ".join(map(_digest, value)).encode())
-    elif isinstance(value, Model):
-        digest.update(_digest((tuple(value.expression.nodes), value.names)).encode())
-    else:
-        text = getattr(value, "__qualname__", "") if callable(value) else value
-        digest.update(ascii(text).encode())
-    return digest.hexdigest()[:32]

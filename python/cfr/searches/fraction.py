@@ -67,8 +67,9 @@ def _search(job: Job, ranges: Floats | None) -> Result:
                 ),
                 loss,
                 score,
+                is_kept,
             )
-            for expression, certificate, loss, score, matrix in front
+            for expression, certificate, loss, score, is_kept, matrix in front
         ),
     )
 

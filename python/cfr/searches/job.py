@@ -35,6 +35,8 @@ class Fits(Protocol):
 
     def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
 
+    def run(self, job: "Job") -> Result: ...
+
 
 @dataclass(frozen=True)
 class Job:
@@ -45,6 +47,8 @@ class Job:
     observer: Observer | None = None
     started: float = field(default_factory=time.perf_counter)
     checkpoint: Checkpoint | None = None
+    origin: Model | None = None
+    """The best model of a run whose state was lost. A search starts from it where it can."""
 
     def changed(self, **options: Any) -> "Job":
         return self.with_settings(self.settings.changed(**options))
@@ -123,8 +127,8 @@ class Job:
         zeros = int((self.rows.y == 0).sum()) if relative else 0
         left_out = f"{self.objective} leaves out {counted(zeros, 'row')} where the target is 0"
         notices = [left_out] if zeros else []
-        if self.checkpoint and self.checkpoint.resumed:
-            notices.append(f"resumed from the checkpoint {self.checkpoint.path}")
+        if self.checkpoint and self.checkpoint.notice:
+            notices.append(self.checkpoint.notice)
         return tuple(notices)
 
     def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:

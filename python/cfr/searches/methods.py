@@ -1,9 +1,11 @@
 """The table of search methods."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from cfr.errors import InputError
 from cfr.options import Option, Settings, repeats
 from cfr.options import auto as auto_options
 from cfr.options import fraction as fraction_options
@@ -38,6 +40,11 @@ class Method:
 
 
 def _run_fraction(job: Job) -> Result:
+    if job.origin:
+        with suppress(InputError):  # Not every form can be read back from its formula.
+            start = job.origin if job.origin.fraction else starts.as_fraction(job.origin, job)
+            given = job.settings.given | {"start": start, "init": "sol"}
+            job = job.with_settings(METHODS["cfr"].complete(given))
     if (start := job.settings.start) and not getattr(start, "fraction", None):
         given = job.settings.given | {"start": starts.as_fraction(start, job)}
         job = job.with_settings(METHODS["cfr"].complete(given))

@@ -11,9 +11,11 @@ from cfr.fitting import Fitter
 from cfr.fraction_reading import read_fraction
 from cfr.model import Model
 from cfr.parsing import parse_model
+from cfr.result import FrontEntry, Result, front_of
 from cfr.searches.job import Job
 
 _FITTING_SHARE = 0.3  # Of the time limit
+_ROUNDING = 1e-9
 
 
 def as_model(start: Model | str, job: Job) -> Model:
@@ -54,7 +56,26 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
         options["max_depth"] = max(size, options["max_depth"])
     if not all(_core.allows(options | {"start": []}, start) for start in starts):
         settings.refuse("{start} breaks {max_depth} or {forbid}; loosen those")
+    if job.origin:
+        # It came from these same options, so they needn't make way. A template has its own check.
+        origin = job.origin.expression_over(job.data.names)
+        if settings.given.get("template") or _core.allows(options | {"start": []}, origin):
+            starts.append(origin)
     return options | {"start": starts}
+
+
+def with_origin_kept(result: Result, job: Job) -> Result:
+    """Whether or not the search could start from its origin, that stays unless it is dominated."""
+    if job.origin is None:
+        return result
+    expression = job.origin.expression_over(job.data.names)
+    data = job.native_data(_core.Scaling(*job.units("none")))
+    loss = _core.loss_of(job.objective, expression.evaluate(job.rows.X), data)
+    # Rounding must not make a copy of the search's own entry look better than that.
+    loss += _ROUNDING * abs(loss)
+    last = max(entry.score for entry in result.front) + 1
+    model = Model(expression, job.data.names, job.data.target, job.ranges)
+    return replace(result, front=front_of([*result.front, FrontEntry(model, loss, last, True)]))
 
 
 def _with_squares(expression: _core.Expression) -> _core.Expression:

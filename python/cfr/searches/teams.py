@@ -1,5 +1,6 @@
 """Genetic programming of a team."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +11,7 @@ from cfr import _core
 from cfr.data import Dataset, as_dataset
 from cfr.data.arrays import as_array, labels_of
 from cfr.data.checks import Floats
-from cfr.errors import InputError
+from cfr.errors import InputError, SearchWarning
 from cfr.options import Option
 from cfr.options.kinds import Function, Whole
 from cfr.options.repeats import asked_for
@@ -49,6 +50,8 @@ class Problem:
 def run(problem: Problem, job: Job) -> TeamResult:
     """Of the job's data, only the inputs count."""
     names, size, rows = problem.names, len(problem.names), len(job.data.y)
+    if job.checkpoint and job.checkpoint.holds_older_run:
+        warnings.warn(job.checkpoint.notice, SearchWarning, stacklevel=5)
     supervision = job.supervision(size * gp.default_work(rows), _PATIENCE, "generations")
     common = trees.native_data(job), size, trees.native_options(job), supervision
     if problem.error is not None:

@@ -8,7 +8,7 @@ from cfr.result import FrontEntry, Result
 from cfr.searches.job import Job
 from cfr.searches.starts import with_starts
 
-NativeFront = Iterable[tuple[_core.Expression, _core.Certificate, float, float]]
+NativeFront = Iterable[tuple[_core.Expression, _core.Certificate, float, float, bool]]
 
 
 def native_data(job: Job) -> _core.Data:
@@ -22,7 +22,7 @@ def native_options(job: Job) -> dict[str, Any]:
 
 def result(job: Job, run: _core.Run, front: NativeFront) -> Result:
     entries = (
-        FrontEntry(job.model(expression, certificate), loss, score)
-        for expression, certificate, loss, score in front
+        FrontEntry(job.model(expression, certificate), loss, score, is_kept)
+        for expression, certificate, loss, score, is_kept in front
     )
     return job.result(run, entries)
