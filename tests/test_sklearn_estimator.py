@@ -196,7 +196,7 @@ def test_the_inputs_are_not_copied(inputs, monkeypatch):
     assert np.shares_memory(seen[0], inputs)
 
 
-def test_without_scikit_learn_the_error_names_the_extra():
+def test_without_scikit_learn_the_error_names_the_package():
     code = "import sys; sys.modules['sklearn'] = None; import cfr.sklearn"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "[sklearn]" in run.stderr.splitlines()[-1]
+    assert 'pip install "scikit-learn' in run.stderr.splitlines()[-1]

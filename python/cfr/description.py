@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cfr import _core
-from cfr.data import as_dataset, as_inputs
+from cfr.data.arrays import dataset_over
 from cfr.model import Model
 from cfr.scores import native_columns
 
@@ -27,7 +27,7 @@ def description_length(model: Model, X: Any, y: Any, sigma: Any = None) -> Descr
 
     Every constant of the model counts as a fitted parameter.
     """
-    data = as_dataset(as_inputs(X, model.names, model.used), y, dy=sigma)
+    data = dataset_over(model.names, model.used, X, y, dy=sigma)
     low, high = data.X.min(axis=0), data.X.max(axis=0)
     scaling = _core.Scaling(data.X.mean(axis=0), np.ones_like(low), 0.0, 1.0)
     native = _core.Data(data.X, *native_columns(data), _core.Box(low, high), scaling)

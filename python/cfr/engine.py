@@ -10,6 +10,7 @@ import numpy as np
 
 from cfr import _core, repeats
 from cfr.data import Dataset, as_dataset
+from cfr.data.frames import in_row_order
 from cfr.errors import InputError
 from cfr.model import with_quick_uncertainty
 from cfr.options.repeats import asked_for
@@ -89,6 +90,7 @@ class Engine:
             raise InputError(f'teams need Engine(method="gp"), not {self.method!r}')
         started = time.perf_counter()
         job = Job(teams.inputs_only(X, names), self.settings, progress, started)
+        X, target = in_row_order(X=X, target=target)
         problem = teams.Problem.checked(job, size, mixing, target, error)
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cfr import _core
-from cfr.data import Dataset, as_dataset, as_inputs
+from cfr.data import Dataset, as_dataset
+from cfr.data.arrays import dataset_over
 from cfr.data.checks import Floats
 from cfr.data.wording import listed, quoted
 from cfr.errors import InputError, SearchWarning
@@ -84,8 +85,10 @@ def fit_formula(
     options = {"objective": objective, "loss": loss, "seed": seed, "time_limit": time_limit}
     fitter = Fitter(formula, start=start, bounds=bounds, fixed=fixed, threads=threads, **options)
     if isinstance(formula, Model) and names is None:
-        X, names = as_inputs(X, formula.names, formula.used), formula.names
-    fit = fitter.run(Job(as_dataset(X, y, weights, dy, names), fitter.settings, None, started))
+        data = dataset_over(formula.names, formula.used, X, y, weights, dy)
+    else:
+        data = as_dataset(X, y, weights, dy, names)
+    fit = fitter.run(Job(data, fitter.settings, None, started))
     if fit.stop_reason in ("stalled", "time"):
         warnings.warn(_UNFINISHED[fit.stop_reason], SearchWarning, stacklevel=2)
     return fit

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cfr import _core, export, intervals
-from cfr.data import Dataset, as_dataset, as_inputs
+from cfr.data import Dataset, as_inputs
+from cfr.data.arrays import dataset_over
 from cfr.data.checks import Floats
+from cfr.data.frames import in_row_order
 from cfr.data.wording import listed
 from cfr.derivative import derivative
 from cfr.errors import InputError
@@ -200,7 +202,7 @@ class Model:
 
         With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
         """
-        data = as_dataset(as_inputs(X, self.names, self.used), y, weights, dy, self.names)
+        data = dataset_over(self.names, self.used, X, y, weights, dy)
         found = estimate(self.expression, self.places, data)
         if found is None:
             raise InputError("the model or its error isn't finite on all rows; leave those out")
@@ -240,6 +242,7 @@ class Model:
         return self._interval(X, level, self._known_uncertainty.noise if dy is None else 0.0, dy)
 
     def _interval(self, X: Any, level: float, noise: float, dy: Any) -> tuple[Floats, Floats]:
+        X, dy = in_row_order(X=X, dy=dy)
         inputs = as_inputs(X, self.names, self.used)
         known = self._known_uncertainty
         return intervals.bounds(self.expression, self.places, known, inputs, level, noise, dy)
@@ -266,6 +269,7 @@ class Model:
         That is, it stays within the absolute `tolerance` of `predict` on every row of X.
         """
         at_least = checked_precision(at_least)
+        X, tolerance = in_row_order(X=X, tolerance=tolerance)
         tolerance = np.asarray(tolerance, dtype=np.float64)
         if not (tolerance >= 0).all():
             raise InputError("the tolerance must be zero or more")

@@ -9,21 +9,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from cfr.data import as_dataset
-from cfr.data.arrays import labels_of
+from cfr.data import as_dataset, as_inputs
 from cfr.data.checks import MIN_ROWS, Floats
+from cfr.data.frames import frame_of, in_row_order, labels_of
 from cfr.engine import Engine
 from cfr.errors import InputError, SearchWarning
 from cfr.options.repeats import CLUSTER
 
 try:
     from sklearn.base import BaseEstimator, RegressorMixin
-    from sklearn.utils import check_random_state
+    from sklearn.utils import check_array, check_random_state
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        "cfr.sklearn needs scikit-learn 1.6 or newer: install the sklearn extra, "
-        'with pip install "cfr-regression[sklearn]"'
+        'cfr.sklearn needs scikit-learn 1.6 or newer: pip install "scikit-learn>=1.6"'
     ) from error
 
 __all__ = ["SymbolicRegressor"]
@@ -85,13 +84,18 @@ class SymbolicRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         Ctrl-C raises KeyboardInterrupt, and leaves the estimator fitted with its best so far.
         """
         engine = self._engine()
-        target = labels_of(y)
-        X, y = validate_data(
-            self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=MIN_ROWS
-        )
+        X, y, sample_weight, dy = in_row_order(X=X, y=y, sample_weight=sample_weight, dy=dy)
+        target = labels_of(y, "y")
+        if frame_of(X, "X") is None:
+            X, y = validate_data(
+                self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=MIN_ROWS
+            )
+        else:
+            # Its conversion would take dates for numbers, and lose labels that aren't text.
+            validate_data(self, X, y, skip_check_array=True)
         if isinstance(sample_weight, numbers.Real):
-            sample_weight = np.full(len(y), sample_weight)
-        data = as_dataset(X, y, sample_weight, dy, getattr(self, "feature_names_in_", None))
+            sample_weight = np.full(len(X), sample_weight)
+        data = as_dataset(X, y, sample_weight, dy)
         self.result_ = engine.fit_dataset(replace(data, target=target[0]) if target else data)
         self.model_, self.front_ = self.result_.model, self.result_.front
         if self.result_.stop_reason == "interrupted":
@@ -105,8 +109,16 @@ class SymbolicRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The formula's value on each row. It is NaN outside the formula's domain."""
         if not self._needs_no_checks(X):
             check_is_fitted(self, "model_")
-            X = validate_data(self, X, dtype=np.float64, reset=False)
+            if frame_of(X, "X") is None:
+                X = validate_data(self, X, dtype=np.float64, reset=False)
+            else:
+                validate_data(self, X, reset=False, skip_check_array=True)
+                X = check_array(as_inputs(X, self.model_.names), input_name="X", estimator=self)
         return self.model_.predict(X)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², with rows that have labels paired by them, as in `fit`."""
+        return float(super().score(*in_row_order(X=X, y=y, sample_weight=sample_weight)))
 
     @property
     def formula_(self) -> str:

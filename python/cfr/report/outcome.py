@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from cfr import _core
-from cfr.data import Dataset, Roles, as_dataset, as_inputs
+from cfr.data import Dataset, Roles
+from cfr.data.arrays import dataset_over
 from cfr.data.checks import Floats
 from cfr.data.wording import counted
 from cfr.description import DescriptionLength, description_length
@@ -40,11 +41,7 @@ class Rows:
         model = models[0]
         if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= 4):
             raise InputError("test must be a tuple: (X, y), or (X, y, weights, dy)")
-
-        def dataset(X: Any, y: Any, weights: Any = None, dy: Any = None) -> Dataset:
-            inputs = as_inputs(X, model.names, used_columns(models))
-            return as_dataset(inputs, y, weights, dy, model.names)
-
+        dataset = partial(dataset_over, model.names, used_columns(models))
         return cls(
             dataset(*train), dataset(*test) if test else None, Roles(model.target, model.names)
         )

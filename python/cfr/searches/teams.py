@@ -9,8 +9,9 @@ import numpy as np
 
 from cfr import _core
 from cfr.data import Dataset, as_dataset
-from cfr.data.arrays import as_array, labels_of
+from cfr.data.arrays import as_array
 from cfr.data.checks import Floats
+from cfr.data.frames import frame_of, index_of, labels_of, reordered
 from cfr.errors import InputError, SearchWarning
 from cfr.options import Option
 from cfr.options.kinds import Function, Whole
@@ -42,7 +43,7 @@ class Problem:
         names = tuple(f"f{member}" for member in range(size))
         if error is not None:
             return cls(names, error=_ERROR.read(error))
-        labels = labels_of(target) if mixing is None else None
+        labels = labels_of(target, "target") if mixing is None else None
         mixing = np.eye(size) if mixing is None else mixing
         return cls(labels or names, *_linear_problem(target, mixing, len(job.data.y), size))
 
@@ -88,6 +89,10 @@ def _check(job: Job, mixing: Any, target: Any, error: Any) -> None:
 
 
 def _linear_problem(target: Any, mixing: Any, rows: int, size: int) -> tuple[Floats, Floats]:
+    # Each row of the mixing stands for a column of the target.
+    index, frame = index_of(mixing, "mixing"), frame_of(target, "target")
+    if index is not None and frame is not None and index.isin(frame.columns).any():
+        mixing = reordered(mixing, "mixing", frame.columns, "the target's columns")
     values, matrices = as_array(target, "target"), as_array(mixing, "mixing")
     values = values[:, np.newaxis] if values.ndim == 1 else values
     if values.ndim != 2 or len(values) != rows or not values.size:

@@ -68,7 +68,7 @@ def _read(path: FilePath, base: float | None) -> tuple[list[Model], int | None]:
     if type(version) is int and version > VERSION:
         raise InputError(
             f"{path} has format version {version}, and this release reads up to version {VERSION}: "
-            "upgrade cfr-regression"
+            "upgrade cfr from a newer checkout"
         )
     try:
         if "format" in document and field(document, "version", int) < 1:
