@@ -27,6 +27,9 @@ from cfr.uncertainty import Uncertainty, estimate, estimate_quickly
 if TYPE_CHECKING:
     import sympy
 
+POLE_STATUSES = ("none", "inside", "unknown")
+"""In the order of the core's numbers for them."""
+
 _LONGEST_REPR = 200
 
 
@@ -42,7 +45,7 @@ class Poles:
     at: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
-        if self.status not in ("none", "inside", "unknown"):
+        if self.status not in POLE_STATUSES:
             raise InputError(f"a pole status is none, inside or unknown, not {self.status!r}")
         if self.at is not None:
             object.__setattr__(self, "at", tuple(map(float, self.at)))

@@ -70,7 +70,7 @@ def test_the_base_of_a_file_that_records_none(cli):
     ours = json.loads(solution_text(model, seed=1, objective="mse", error=0, fitness=0, penalty=0))
     Path("old.json").write_text(json.dumps({key: ours[key] for key in ("solution", "type")}))
     write_csv("new.csv", {"x": [3.0]})
-    assert cli("predict old.json new.csv --json").json["predictions"] == pytest.approx([8])
+    assert "its base" in cli("predict old.json new.csv", status=2).err
     assert cli("predict old.json new.csv -b 10 --json").json["predictions"] == pytest.approx([1000])
 
 

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from model_kit import fraction_model, model_of
 from numpy.testing import assert_allclose
 
+from cfr.cli import main
 from cfr.errors import InputError
 from cfr.storage import load, solution_text
 
@@ -70,10 +72,35 @@ def test_reads_a_fraction(loaded):
     assert (model.ranges, model.poles.status) == (None, "unknown")
 
 
-@pytest.mark.parametrize(("given", "base"), [(None, 2), (10, 10)])
+@pytest.mark.parametrize(("given", "base"), [(2, 2), (10, 10)])
 def test_reads_a_logarithm_with_the_given_base(loaded, given, base):
     model = loaded(original(LOGARITHM, kind=1), base=given)
     assert_allclose(model.predict(x), (2 * x + 1) * base ** (0.5 * x))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict Sol.json rows.csv",
+        "export Sol.json",
+        "-t rows.csv -g 1 -p sol Sol.json",
+        "-t rows.csv -g 1 -y 1 --start Sol.json",
+        "gp rows.csv --start Sol.json",
+    ],
+)
+def test_every_command_asks_for_a_logarithms_base(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("Sol.json").write_text(json.dumps(original(LOGARITHM, kind=1)))
+    Path("rows.csv").write_text("x,y\n" + "".join(f"{k},{k * k}\n" for k in range(9)))
+    assert main(command.split()) == 2
+    assert "doesn't record its base" in capsys.readouterr().err
+    if not command.startswith("gp"):
+        assert main([*command.split(), "-b", "2"]) == 0
+
+
+def test_python_asks_for_a_logarithms_base(loaded):
+    with pytest.raises(InputError, match="doesn't record its base"):
+        loaded(original(LOGARITHM, kind=1))
 
 
 def test_finds_the_rounding_in_the_excel_equation(loaded):
@@ -94,7 +121,7 @@ def test_refuses_what_it_cannot_read_faithfully(loaded):
 
 @pytest.mark.parametrize("document", [original(FRACTION), original(LOGARITHM, kind=1)])
 def test_writes_all_that_the_original_does(loaded, document):
-    ours = written(loaded(document))
+    ours = written(loaded(document, base=2))
     for key in ("seed", "solution", "type", "typeText"):
         assert ours[key] == document[key]
     assert ours.keys() > document.keys()

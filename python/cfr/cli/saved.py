@@ -17,7 +17,7 @@ _OPTIONS = (
         "-b --base",
         Real(0, above=True),
         None,
-        "the base of a continued logarithm from CFR 2.5.1, which doesn't record it (default: 2)",
+        "the base of a continued logarithm from CFR 2.5.1, which doesn't record it",
     ),
 )
 

@@ -16,14 +16,12 @@ from cfr.data.checks import MIN_ROWS, Floats
 from cfr.data.scaling import units
 from cfr.data.wording import counted
 from cfr.errors import InputError
-from cfr.model import Model, Poles
+from cfr.model import POLE_STATUSES, Model, Poles
 from cfr.options import Settings
 from cfr.result import FrontEntry, Progress, Result
 from cfr.scores import native_columns, weighted_rows
 from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
-
-_POLES = ("none", "inside", "unknown")
 
 Observer = Callable[[Progress], bool | None]
 
@@ -178,7 +176,7 @@ class Job:
         return self.observer is None or self.observer(self._progress(progress)) is not False
 
     def model(self, expression: _core.Expression, found: _core.Certificate, **more: Any) -> Model:
-        status = _POLES[found.poles]
+        status = POLE_STATUSES[found.poles]
         poles = Poles(status, found.witness.tolist() if status == "inside" else None)
         return Model(
             expression, self.data.names, self.data.target, self.ranges, poles=poles, **more

@@ -13,10 +13,12 @@ from cfr.storage import checkpoints
 from cfr.storage.atomic import write_text_atomically
 from cfr.storage.fields import field
 from cfr.storage.records import FORMAT, VERSION, from_record, to_record
-from cfr.storage.solution import read_solution
+from cfr.storage.solution import lacks_base, read_solution
 from cfr.team import Team
 
 FilePath = str | PathLike[str]
+
+MAX_FILE_BYTES = 100_000_000
 
 _REMEDY = "give a file from model.save, or a Sol.json file"
 
@@ -40,8 +42,8 @@ def save_models(path: FilePath, models: Sequence[Model], chosen: int | None = 0)
 def load(path: FilePath, base: float | None = None) -> Model:
     """The model in a saved file or in a Sol.json file. Of several, the one marked as chosen.
 
-    CFR 2.5.1 doesn't record a continued logarithm's base: give its -b flag as `base`. The default
-    is that program's, 2. A file that records its base keeps it.
+    CFR 2.5.1 doesn't record a continued logarithm's base: give its -b flag as `base`. A file
+    that records its base keeps it.
     """
     found = load_any(path, base)
     if isinstance(found, Team):
@@ -70,6 +72,12 @@ def _read(path: FilePath, base: float | None) -> tuple[list[Model], int | None]:
             f"{path} has format version {version}, and this release reads up to version {VERSION}: "
             "upgrade cfr from a newer checkout"
         )
+    if base is None and lacks_base(document):
+        raise InputError(
+            f"{path} is a continued logarithm from CFR 2.5.1, which doesn't record its base: give "
+            "that run's -b, which was 2 by default, as -b or as cfr.load(path, base=...). For a "
+            "command without -b, save the loaded model and give that file"
+        )
     try:
         if "format" in document and field(document, "version", int) < 1:
             raise ValueError("'version' is below 1")
@@ -89,7 +97,10 @@ def _read(path: FilePath, base: float | None) -> tuple[list[Model], int | None]:
 def _document(path: FilePath) -> dict[str, Any]:
     """The parsed file, if it is of one of the two kinds."""
     try:
-        content = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            content = file.read(len(checkpoints.MAGIC))
+            # A checkpoint's states are as large as its search's memory, and aren't parsed.
+            content += file.read(-1 if content == checkpoints.MAGIC else MAX_FILE_BYTES)
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}; {_REMEDY}") from error
     if content.startswith(checkpoints.MAGIC):
@@ -97,6 +108,10 @@ def _document(path: FilePath) -> dict[str, Any]:
         if model is None:
             raise InputError(f"the checkpoint {path} holds no model to load: let its run go on")
         return {"models": [model], "chosen": 0}
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(
+            f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a model file; {_REMEDY}"
+        )
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:

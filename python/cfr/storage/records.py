@@ -7,6 +7,7 @@ from cfr import _core
 from cfr.fraction import Fraction
 from cfr.model import Model, Poles
 from cfr.parameters import fitted_constants
+from cfr.storage.claims import checksum, rechecked
 from cfr.storage.fields import NUMBER, field
 from cfr.uncertainty import Uncertainty
 
@@ -22,6 +23,7 @@ def to_record(model: Model) -> dict[str, Any]:
         "ranges": None if model.ranges is None else model.ranges.tolist(),
         "poles": {"status": model.poles.status, "at": model.poles.at},
         "fraction": model.fraction and _fraction_record(model.fraction),
+        "checksum": _claims_checksum(model),
     }
     if model.places != fitted_constants(_core.Expression(model.expression.nodes), model.fraction):
         record["parameters"] = [
@@ -30,6 +32,7 @@ def to_record(model: Model) -> dict[str, Any]:
     if model.uncertainty:
         record["uncertainty"] = {
             "at": list(model.parameters.values()),
+            "checksum": _formula_checksum(model),
             "triangle": model.uncertainty.triangle.tolist(),
             "rows": model.uncertainty.rows,
             "dy": model.uncertainty.dy,
@@ -63,15 +66,35 @@ def assemble(
         None if parameters is None else dict(map(_read_parameter, parameters)),
     )
     known = field(record, "uncertainty", dict, optional=True)
-    # Someone may have edited a coefficient, and then the uncertainty is another model's.
-    if known is None or field(known, "at", *NUMBER, nesting=1) != [*model.parameters.values()]:
-        return model
-    uncertainty = Uncertainty(
-        field(known, "triangle", *NUMBER, nesting=2),
-        field(known, "rows", int),
-        field(known, "dy", *NUMBER, optional=True),
-    )
+    uncertainty = None if known is None else _read_uncertainty(known, model)
+    # Some searches certify by means that a file doesn't hold, so an unchanged record is believed.
+    if field(record, "checksum", str, optional=True) != _claims_checksum(model):
+        checked = rechecked(model)
+        # The fraction decides which constants are parameters.
+        model, uncertainty = checked, uncertainty if checked.places == model.places else None
     return replace(model, uncertainty=uncertainty)
+
+
+def _read_uncertainty(record: object, model: Model) -> Uncertainty | None:
+    """None if the formula has been edited, which makes it another model's."""
+    is_same = field(record, "checksum", str, optional=True) in (None, _formula_checksum(model))
+    if not is_same or field(record, "at", *NUMBER, nesting=1) != [*model.parameters.values()]:
+        return None
+    return Uncertainty(
+        field(record, "triangle", *NUMBER, nesting=2),
+        field(record, "rows", int),
+        field(record, "dy", *NUMBER, optional=True),
+    )
+
+
+def _formula_checksum(model: Model) -> str:
+    return checksum(model.expression.nodes, list(model.places.values()))
+
+
+def _claims_checksum(model: Model) -> str:
+    ranges = None if model.ranges is None else model.ranges.tolist()
+    fraction = model.fraction and _fraction_record(model.fraction)
+    return checksum(model.expression.nodes, ranges, model.poles.status, model.poles.at, fraction)
 
 
 def _read_parameter(record: object) -> tuple[str, list[int]]:

@@ -17,7 +17,6 @@ from cfr.model import Model
 from cfr.storage.fields import NUMBER, field
 from cfr.storage.records import FORMAT, VERSION, assemble, read_expression, to_record
 
-DEFAULT_BASE = 2.0
 _TYPE_TEXTS = ("Continued Fraction", "Continued Logarithm")
 # The one trace that CFR 2.5.1 leaves of its -it flag is the start of the Excel equation.
 _ROUNDINGS = {"FLOOR": 1, "ROUND": 2, "CEILING": 3}
@@ -86,6 +85,11 @@ def _matrix_record(fraction: Fraction, features: list[str]) -> dict[str, Any]:
     }
 
 
+def lacks_base(document: dict[str, Any]) -> bool:
+    """Whether it is a continued logarithm as CFR 2.5.1 writes one."""
+    return "format" not in document and document.get("type") == 1
+
+
 def read_solution(document: dict[str, Any], base: float | None) -> Model:
     """The model in a Sol.json document. `base` counts only where the document records none."""
     solution = field(document, "solution", dict)
@@ -127,7 +131,7 @@ def _read_base(document: dict[str, Any], given: float | None) -> float | None:
         raise ValueError(f"'type' is {kind}, and only 0 (fraction) and 1 (logarithm) are supported")
     if kind == 0:
         return None
-    return field(document, "base", *NUMBER) if "format" in document else given or DEFAULT_BASE
+    return field(document, "base", *NUMBER) if "format" in document else given
 
 
 def _read_rounding(document: dict[str, Any]) -> int:
