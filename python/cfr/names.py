@@ -1,11 +1,12 @@
-"""Names that are safe to use in Python, NumPy, SymPy and C, and finding a name as it is typed."""
+"""Names that are safe to use in Python, NumPy, SymPy, C and C++, and finding a typed name."""
 
 import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,10 @@ from cfr import _core
 
 # A list on disk, because importing SymPy to ask it would take longer than a whole fit.
 _RESERVED_FILE = Path(__file__).parent / "export" / "reserved_names.txt"
-_RESERVED_IN_C = re.compile(r"_[A-Z_]")
 # In the CSV files that we write, an apostrophe keeps a spreadsheet from running a name like -dG.
 _MARKED_AS_TEXT = re.compile(r"'[-=+@]")
+# The compiler's own names, and the constants of math.h in other precisions, such as M_PIl.
+_RESERVED_IN_C = re.compile(r"_[A-Z_]|M_(E|([12]_)?(SQRT)?PI\w*|L(N|OG)\d+E?|SQRT\w+)(l|f|f\d+x?)$")
 
 
 @cache
@@ -39,21 +41,27 @@ def is_safe(name: str) -> bool:
 
 def unused_name(stem: str, taken: Container[str]) -> str:
     """The first of stem, stem_, stem_2, stem_3, ... that is safe and not taken."""
-    name, attempt = stem, 0
-    while name in taken or not is_safe(name):
-        attempt += 1
-        name = f"{stem}_{attempt if attempt > 1 else ''}"
-    return name
+    return _first_unused(_variants(stem), taken)
 
 
 def safe_names(names: Sequence[str]) -> tuple[str, ...]:
     """A distinct, safe name for each of some distinct names. A safe name stays as it is."""
     taken = set(filter(is_safe, names))
+    variants = cache(_variants)  # Names with one stem go on from where the last of them ended.
     symbols = []
     for column, name in enumerate(names):
-        symbols.append(name if is_safe(name) else unused_name(_stem(name, column), taken))
-        taken.add(symbols[-1])
+        symbol = name if is_safe(name) else _first_unused(variants(_stem(name, column)), taken)
+        symbols.append(symbol)
+        taken.add(symbol)
     return tuple(symbols)
+
+
+def _variants(stem: str) -> Iterator[str]:
+    return chain([stem, f"{stem}_"], (f"{stem}_{number}" for number in count(2)))
+
+
+def _first_unused(variants: Iterator[str], taken: Container[str]) -> str:
+    return next(name for name in variants if name not in taken and is_safe(name))
 
 
 def normalised(name: str) -> str:

@@ -78,7 +78,14 @@ def test_the_base_of_a_file_that_records_none(cli):
 def test_export(cli, model, format):
     ran = cli(f"export {MODEL} --format {format}")
     assert ran.out == model.formula(format) + "\n"
-    assert ran.err == f"where {'B2' if format == 'excel' else 'T_K'} is 'T (K)'\n"
+    legends = {"excel": "where B2 is 'T (K)'\n", "latex": ""}
+    assert ran.err == legends.get(format, "where T_K is 'T (K)'\n")
+
+
+def test_latex_explains_a_name_that_it_cannot_set(cli):
+    cfr.fit_formula("a*温度", [1, 2], [2, 4], names=["温度"]).model.save("other.json")
+    ran = cli("export other.json --format latex -prec 3")
+    assert (ran.out, ran.err) == ("2\\,x_{0}\n", "where x_{0} is '温度'\n")
 
 
 def test_export_c_is_a_function(cli, model):

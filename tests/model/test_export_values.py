@@ -148,6 +148,14 @@ def test_sympy_has_real_symbols_and_every_bit_of_a_constant():
     assert_array_equal(by_sympy(model, X), model.predict(X))
 
 
+def test_sympy_has_whole_exponents():
+    x = sympy.Symbol("x", real=True)
+    cubic = model_of(("add", ("pow", "x", 3.0), ("pow", ("mul", 2.0, "x"), ("add", 1.0, 1.0))))
+    assert sympy.Poly(cubic.to_sympy(), x).degree_list() == (3,)
+    assert model_of(("pow", "x", ("neg", 2.0))).to_sympy() == 1 / x**2
+    assert model_of(("pow", ("add", "x", "x"), 1e300)).to_sympy().has(x)
+
+
 def test_sympy_takes_a_division_by_zero():
     assert model_of(("div", 1.0, 0.0)).to_sympy() == sympy.zoo
 
@@ -157,7 +165,7 @@ def test_deep_and_wide_fractions(depth, inputs):
     model = fraction_model(depth, names=[f"x{column}" for column in range(inputs)])
     rows = np.random.default_rng(0).normal(size=(3, inputs))
     assert_array_equal(by_numpy(model, rows), model.predict(rows))
-    assert all(len(model.formula(format)) > model.size for format in FORMATS)
+    assert all(len(model.formula(format)) > model.size for format in FORMATS.keys() - {"excel"})
     assert model.formula("latex").count("frac{") == depth
     symbols = [node for node in leaves(model.to_sympy()) if node.is_Symbol]
     assert len(symbols) == model.fraction.active[:, :-1].sum()

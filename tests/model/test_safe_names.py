@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from functools import reduce
@@ -14,6 +15,8 @@ from hypothesis import strategies as st
 from model_kit import by_c, by_numpy, by_sympy, model_of, quick
 from numpy.testing import assert_allclose
 
+from cfr.errors import InputError
+from cfr.export import c_function
 from cfr.names import is_safe, safe_names
 from cfr.storage import load
 
@@ -77,16 +80,27 @@ def test_python_reads_any_names_back_as_distinct_symbols(names):
         ("d (µm²)", r"\text{d (}\mu\text{m}{{}^2}\text{)}"),
         (r"\input{a}", r"\backslash\text{input\{a\}}"),
         ("a\n\nb", r"\text{a b}"),
-        ("2019", r"\text{x\_2019}"),
-        ("", r"\text{x0}"),
+        ("2019", "x_{0}"),
+        ("", "x_{0}"),
+        ("温度", "x_{0}"),
+        ("∆T", r"\Delta\text{T}"),
+        ("x′", r"\text{x}{{}'}"),
+        ("ħ", r"\hbar"),
+        ("ṁ", r"\text{\.{m}}"),
+        ("σ̂", r"\hat{\sigma}"),
+        ("łódź", r"\text{{\l}\'{o}d\'{z}}"),
     ],
 )
 def test_names_in_latex(name, latex):
     assert model_of(name, [name]).formula("latex") == latex
 
 
+def test_latex_keeps_an_exponent_apart_from_a_name():
+    assert model_of(("square", "√s"), ["√s"]).formula("latex") == r"\left(\surd\text{s}\right)^{2}"
+
+
 def test_latex_keeps_lookalike_names_apart():
-    names = ["beta", "β", "x0", "x_0"]
+    names = ["beta", "β", "x0", "x_0", "温", "度", "x5"]
     assert len({model_of(name, names).formula("latex") for name in names}) == len(names)
 
 
@@ -94,9 +108,46 @@ def test_latex_keeps_lookalike_names_apart():
 @given(st.text("ab $%&#_{}^~\\<\n", max_size=8))
 def test_latex_leaves_no_special_character_live(name):
     latex = model_of(name, [name]).formula("latex")
-    rest = re.sub(r"\\(text|backslash|sim|hat|[ #$%&_{}])", "", latex)
+    rest = re.sub(r"^x_|\\(text|backslash|sim|hat|[ #$%&_{}])", "", latex)
     assert not set(rest) & set("$%&#_^~\\\n")
     assert rest.count("{") == rest.count("}")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_pdflatex_sets_any_name(tmp_path):
+    signs = [chr(code) for code in [*range(0x2400), *range(0x2400, 0x1F700, 97)]]
+    names = [*AWKWARD, "∆T", "x′", "√s", "ħ", "łódź", *(f"a{sign}{sign}" for sign in signs)]
+    formulas = {model_of(("square", name), [name]).formula("latex") for name in names}
+    body = "".join(f"${formula}$\\par\n" for formula in sorted(formulas))
+    head = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
+    (tmp_path / "names.tex").write_text(head + body + r"\end{document}", encoding="ascii")
+    command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=batchmode", "names.tex"]
+    status = subprocess.run(command, cwd=tmp_path, capture_output=True).returncode
+    log = (tmp_path / "names.log").read_text(errors="replace")
+    assert (status, "Missing character" in log) == (0, False), log[-1000:]
+
+
+@pytest.mark.parametrize("compiler", ["cc -xc", "c++ -xc++ -std=gnu++20"])
+def test_no_word_of_the_headers_breaks_the_c_export(compiler):
+    def run(flags, text):
+        command = [*compiler.split(), *flags, "-"]
+        return subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+
+    header = run(["-E", "-dD", "-P"], "#include <math.h>").stdout
+    keywords = "new this delete class template operator private xor compl co_await requires export"
+    words = {*re.findall(r"\b[A-Za-z]\w*", header), *keywords.split(), *AWKWARD}
+    source = "".join(
+        c_function(model_of(("div0", ("exp", word), word), [word]), f"model{index}")
+        for index, word in enumerate(sorted(words))
+    )
+    assert len(words) > 200
+    assert run(["-fsyntax-only"], source).stderr[:1000] == ""
+
+
+@pytest.mark.parametrize("name", ["new", "main", "y1", "expf", "sqrtl", "j0f"])
+def test_the_c_function_has_no_name_that_is_taken(name):
+    with pytest.raises(InputError, match="C function"):
+        c_function(model_of("x"), name)
 
 
 def test_ascii_locale_without_sympy(tmp_path):

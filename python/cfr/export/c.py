@@ -1,6 +1,7 @@
-"""C99: an expression over the safe names, or a whole function."""
+"""C99 that is C++ too: an expression over the safe names, or a whole function."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _IS_ZERO = " == 0.0 ? 0.0 : "
 _MOST_NESTED_TESTS = 2_000
+_MORE_GLOBALS = ("main", "j0", "j1", "jn", "y0", "y1", "yn", "drem", "exp10", "scalb", "signgam")
 
 
 class C(Notation):
@@ -44,7 +46,7 @@ class _Body(C):
 
 def c_function(model: "Model", name: str = "predict", precision: int | None = None) -> str:
     """A source file that defines `double name(const double inputs[])`, for one row of inputs."""
-    if not is_safe(name):
+    if not is_safe(name) or _is_declared(name):
         raise InputError(f"{name!r} can't name the C function: use an identifier that is free")
     row = unused_name("inputs", model.symbols)
     body = [_declaration(model, row, column) for column in model.used] or [f"(void){row};"]
@@ -60,6 +62,12 @@ def c_function(model: "Model", name: str = "predict", precision: int | None = No
         "}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _is_declared(name: str) -> bool:
+    """By math.h, as expf is. An input may hide such a name, but a function would clash with it."""
+    stem = re.sub(r"(l|f|f\d+x?)$", "", name)
+    return stem in _MORE_GLOBALS or (len(stem) > 2 and not is_safe(stem))
 
 
 def _declaration(model: "Model", row: str, column: int) -> str:

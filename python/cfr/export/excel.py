@@ -1,12 +1,34 @@
 """A spreadsheet formula that reads the inputs from cells B2, C2, ..."""
 
+import re
 from collections.abc import Mapping
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, islice
 from string import ascii_uppercase
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from cfr.errors import InputError
+from cfr.export.excel_infinity import Guards
 from cfr.export.notation import Notation
 from cfr.export.phrase import Level, Phrase
+from cfr.export.walk import walk
+
+if TYPE_CHECKING:
+    from cfr.model import Model
+
+_MOST_CHARACTERS = 8_192
+_MOST_NESTED_FUNCTIONS = 64
+_MOST_NAMES = 126
+
+
+class TooLargeError(InputError):
+    """Excel would refuse the formula."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(
+            f"the formula is past Excel's limit of {limit}; "
+            "take a smaller model, fewer digits or another format"
+        )
 
 
 class Excel(Notation):
@@ -17,7 +39,33 @@ class Excel(Notation):
     # Excel reads -x^2 as (-x)^2.
     negated_level = Level.ATOM
 
+    def write(self) -> str:
+        if self.model.size > _MOST_CHARACTERS:
+            raise TooLargeError(f"{_MOST_CHARACTERS:,} characters")
+        # Guards repeat what they guard. Without them, an overflow shows as an error in its cell.
+        with suppress(TooLargeError):
+            guarded = walk(self.model.expression, Guards(self, self._checked))
+            return self._checked(self.finished(guarded.text))
+        self.named.clear()
+        return self._checked(self.finished(walk(self.model.expression, self)))
+
+    def _checked(self, formula: Phrase) -> str:
+        text = self.prefix + "".join(islice(formula.pieces(), _MOST_CHARACTERS))
+        if len(text) > _MOST_CHARACTERS:
+            raise TooLargeError(f"{_MOST_CHARACTERS:,} characters")
+        depths = [0]
+        for bracket in re.findall(r"[A-Z]?\(|\)", text):
+            if bracket == ")":
+                depths.pop()
+                continue
+            depths.append(depths[-1] + (bracket != "("))
+            if depths[-1] > _MOST_NESTED_FUNCTIONS:
+                raise TooLargeError(f"{_MOST_NESTED_FUNCTIONS} nested functions")
+        return text
+
     def finished(self, formula: Phrase) -> Phrase:
+        if len(self.named) > _MOST_NAMES:
+            raise TooLargeError(f"{_MOST_NAMES} names in LET")
         return self.call("LET", *chain(*self.named), formula) if self.named else formula
 
     def number(self, magnitude: float) -> Phrase:
@@ -46,6 +94,14 @@ class Excel(Notation):
 
     def function(self, operator: str) -> str:
         return super().function(operator).upper()
+
+
+def excel_formula(model: "Model", precision: int | None = None) -> str | None:
+    """None if Excel would refuse it."""
+    try:
+        return model.formula("excel", precision)
+    except TooLargeError:
+        return None
 
 
 def input_cell(column: int) -> str:

@@ -34,7 +34,7 @@ class Latex(Notation):
 
     def __init__(self, model: "Model", digits: int) -> None:
         super().__init__(model, digits)
-        self.names = typeset_names(model.names, model.symbols)
+        self.names = typeset_names(model.names)
         # Nested in \frac, each level would be smaller than the last.
         self.bar = r"\cfrac{" if self.count("div") > 1 else r"\frac{"
 
@@ -49,7 +49,9 @@ class Latex(Notation):
         return Phrase((rf"{mantissa} \times 10^{{{int(exponent)}}}",), Level.PRODUCT)
 
     def variable(self, column: int) -> Phrase:
-        return Phrase((self.names[column],))
+        # Without brackets, the square of m⁻³ would read as a 32nd power.
+        is_word = self.model.names[column].isidentifier()
+        return Phrase((self.names[column],), Level.ATOM if is_word else Level.POWER)
 
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator in _FENCES:

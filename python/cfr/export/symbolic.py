@@ -14,18 +14,27 @@ from cfr.export.walk import walk
 if TYPE_CHECKING:
     from cfr.model import Model
 
+_LARGEST_WHOLE_EXPONENT = 1_000
+
 # An operator that is not listed is SymPy's function of the same name.
 _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "mul": mul,
     "div": lambda a, b: a * b**-1,  # dividing a Float by zero would raise
     "div0": div0,
-    "pow": sympy.Pow,
+    "pow": lambda a, b: sympy.Pow(a, _whole(b)),
     "neg": neg,
     "square": lambda a: a**2,
     "abs": sympy.Abs,
     "ceil": sympy.ceiling,
     "round": lambda a: sympy.sign(a) * sympy.floor(sympy.Abs(a) + sympy.S.Half),
 }
+
+
+def _whole(exponent: sympy.Expr) -> sympy.Expr:
+    """To SymPy, x**3.0 is no polynomial. It works whole powers out exactly, so huge ones stay."""
+    if exponent.is_Float and abs(exponent) <= _LARGEST_WHOLE_EXPONENT and float(exponent) % 1 == 0:
+        return sympy.Integer(int(exponent))
+    return exponent
 
 
 class _Terms:

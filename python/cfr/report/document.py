@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cfr.export.excel import excel_formula
 from cfr.fitting import FormulaFit
 from cfr.report.outcome import Outcome
 from cfr.report.parameters import parameter_document
@@ -21,7 +22,7 @@ def search_document(
     return {
         "formula": model.formula(),
         "latex": model.formula("latex"),
-        "excel": model.formula("excel"),
+        "excel": excel_formula(model),
         "legend": model.legend,
         "size": model.size,
         "parameters": outcome.parameters,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from cfr.export.excel import input_cell
+from cfr.export.excel import excel_formula, input_cell
+from cfr.export.latex_names import stand_ins
 from cfr.model import Model
 from cfr.report.layout import number
 
@@ -16,6 +17,11 @@ def name_legend(model: Model, *teammates: Model) -> str:
     return ", ".join(f"{key} is {name!r}" for key, name in model.legend.items() if key in used)
 
 
+def latex_legend(model: Model, *teammates: Model) -> str:
+    letters, used = stand_ins(model.names), used_columns([model, *teammates])
+    return ", ".join(f"{letters[i]} is {model.names[i]!r}" for i in used if i in letters)
+
+
 def cell_legend(model: Model, *teammates: Model) -> str:
     used = used_columns([model, *teammates])
     return ", ".join(f"{input_cell(column)} is {model.names[column]!r}" for column in used)
@@ -23,14 +29,16 @@ def cell_legend(model: Model, *teammates: Model) -> str:
 
 def formula_rows(model: Model, digits: int, rational: bool) -> list[list[str]]:
     """Each notation's name and formula, and any legend under it."""
-    names, cells = name_legend(model), cell_legend(model)
+    names, letters, cells = name_legend(model), latex_legend(model), cell_legend(model)
+    excel = excel_formula(model, digits)
     rows = [
         ["NumPy", model.formula("python", digits)],
         ["", names and f"where {names}"],
         ["Rational", model.formula("rational", digits) if rational else ""],
         ["LaTeX", model.formula("latex", digits)],
-        ["Excel", model.formula("excel", digits)],
-        ["", cells and f"where {cells}"],
+        ["", letters and f"where {letters}"],
+        ["Excel", excel or "none, since it would be past Excel's limits on length and nesting"],
+        ["", f"where {cells}" if excel and cells else ""],
     ]
     return [row for row in rows if row[1]]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from cfr.export.latex_names import typeset_names
 from cfr.fitting import FormulaFit
 from cfr.model import Model
-from cfr.names import safe_names
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
 from cfr.report.formulas import name_legend
@@ -21,7 +20,7 @@ def latex(models: Sequence[Model]) -> str:
     """For a notebook's export to PDF, which can't use HTML."""
     lines = []
     for model in models:
-        (target,) = typeset_names([model.target], safe_names([model.target]))
+        (target,) = typeset_names([model.target], "y")
         lines.append(f"{target} &= {model.formula('latex', _digits(model))}")
     return r"$\displaystyle \begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$"
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cfr.errors import InputError
+from cfr.export.excel import excel_formula
 from cfr.fraction import Fraction
 from cfr.model import Model
 from cfr.storage.fields import NUMBER, field
@@ -47,7 +48,7 @@ def solution_text(
     document = {
         "date": f"{time.ctime()}\n",
         "equations": {
-            "Excel": model.formula("excel").removeprefix("="),
+            "Excel": (excel_formula(model) or "").removeprefix("="),
             "Latex": f"$ {model.formula('latex')} $",
             "Numpy": model.formula("python"),
         },
