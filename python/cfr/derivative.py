@@ -3,6 +3,7 @@
 import math
 
 from cfr import _core
+from cfr.errors import InputError
 from cfr.export.walk import walk
 from cfr.parsing import Nodes, expand
 
@@ -32,6 +33,8 @@ _CHAIN_RULES: dict[str, tuple[str, ...]] = {
     "round": ("",),
 }
 
+_MOST_NODES = 500_000
+
 _Pair = tuple[Nodes, Nodes]
 """A subtree and its derivative, which has no nodes if it is 0."""
 
@@ -54,7 +57,11 @@ class _Differentiator:
             if rule and slope and not is_flat:
                 term = expand(rule, values[0], values[-1], slope)
                 total = [*total, *term, ("add", 0)] if total else term
-        return [*(node for value in values for node in value), (operator, 0)], total
+        if len(total) > _MOST_NODES:
+            raise InputError(f"the derivative would pass the limit of {_MOST_NODES:,} nodes")
+        # In place, since copying a long sum at each term would take quadratic time.
+        values[0] += [*(node for value in values[1:] for node in value), (operator, 0)]
+        return values[0], total
 
 
 def derivative(expression: _core.Expression, column: int) -> _core.Expression:

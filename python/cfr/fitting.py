@@ -18,7 +18,7 @@ from cfr.names import normalised
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
 from cfr.parameter_options import BOUNDS, FIXED, START, respelled, starts_and_bounds
-from cfr.parameters import Places
+from cfr.parameters import Places, check_count
 from cfr.parsing import parse_model
 from cfr.result import FrontEntry, Result
 from cfr.scores import native_columns
@@ -165,6 +165,7 @@ class Fitter:
         """The formula over the data's columns, its parameters, and any values that they have."""
         formula = self.formula
         if isinstance(formula, Model):
+            check_count(len(formula.places))
             return formula.expression_over(data.names), formula.places, formula.parameters
         declared = self.declared
         parsed = parse_model(formula, data.names, declared, [data.target])

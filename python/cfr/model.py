@@ -21,7 +21,7 @@ from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded_nodes
 from cfr.fraction import Fraction
 from cfr.names import Spellings, match_labels, safe_names
-from cfr.parameters import Places, checked_places, fitted_constants
+from cfr.parameters import Places, check_count, checked_places, fitted_constants
 from cfr.uncertainty import Uncertainty, estimate, estimate_quickly
 
 if TYPE_CHECKING:
@@ -153,8 +153,9 @@ class Model:
         found = match_labels(self.names, names)
         if absent := [self.names[i] for i in self.used if self.names[i] not in found]:
             raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
+        columns = {name: column for column, name in enumerate(names)}
         nodes = [
-            (kind, names.index(found[self.names[int(number)]]) if kind == "variable" else number)
+            (kind, columns[found[self.names[int(number)]]] if kind == "variable" else number)
             for kind, number in self.expression.nodes
         ]
         free = {place for places in self.places.values() for place in places}
@@ -205,6 +206,7 @@ class Model:
 
         With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
         """
+        check_count(len(self.places))
         data = dataset_over(self.names, self.used, X, y, weights, dy)
         found = estimate(self.expression, self.places, data)
         if found is None:

@@ -9,6 +9,8 @@ from cfr.fraction import Fraction
 Places = dict[str, tuple[int, ...]]
 """By name, the positions among an expression's nodes at which a parameter stands."""
 
+MAX_PARAMETERS = 1_000
+
 # Two fitted constants never agree to so many digits by chance.
 _TELLING_DIGITS = 9
 
@@ -44,6 +46,12 @@ def _divisor_starts(nodes: Sequence[tuple[str, float]]) -> Iterator[int]:
             second = starts.pop()
             if kind == "div":
                 yield second
+
+
+def check_count(parameters: int) -> None:
+    """For a fit or its errors, whose memory grows with the square of that number."""
+    if parameters > MAX_PARAMETERS:
+        raise InputError(f"the formula has more parameters than the limit of {MAX_PARAMETERS:,}")
 
 
 def checked_places(

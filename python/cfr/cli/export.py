@@ -44,6 +44,7 @@ def _text(model: Model, format: str, digits: int | None, function: str) -> str:
     if format == "c":
         return c_function(model, function, digits)
     if format == "sympy":
-        expression = model.to_sympy()
-        return str(expression if digits is None else expression.evalf(digits))
+        from cfr.export.symbolic import sympy_text  # SymPy is slow to import
+
+        return sympy_text(model, digits)
     return model.formula(format, digits)

@@ -36,8 +36,11 @@ class Python(Notation):
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator == "round":
             # NumPy's round takes halves to even; this takes them away from zero.
-            half = self.call("copysign", _ALMOST_HALF, *operands)
-            return self.call("trunc", super().apply("add", *operands, half))
+            first = again = operands[0]
+            if "trunc" in first.pieces():
+                first, again = self._assigned(first, "_r")
+            half = self.call("copysign", _ALMOST_HALF, again)
+            return self.call("trunc", super().apply("add", first, half))
         phrase = super().apply(operator, *operands)
         values = [operand.value for operand in operands]
         if None in values or operator not in _ON_FLOATS:
@@ -52,15 +55,21 @@ class Python(Notation):
         """Nothing is divided by zero, so NumPy has nothing to warn of."""
         first = bottom
         if len(bottom.parts) > 1:
-            # A repeated divisor would triple the text at each level of nesting. A lambda would
-            # not see the names that are local to an eval.
-            bottom = self.name_for(bottom, "_d")
-            first = Phrase(("(", bottom, " := ", first, ")"))
+            first, bottom = self._assigned(bottom, "_d")
         return self.product(
             self.call("where", Phrase((first, " == 0")), Phrase(("0.0",)), top),
             "/",
             self.call("where", Phrase((bottom, " == 0")), Phrase(("1.0",)), bottom),
         )
+
+    def _assigned(self, part: Phrase, stem: str) -> tuple[Phrase, Phrase]:
+        """The part as it is given a name, and that name.
+
+        Repeating it would multiply the text at each level of nesting. A lambda would not see the
+        names that are local to an eval.
+        """
+        name = self.name_for(part, stem)
+        return Phrase(("(", name, " := ", part, ")")), name
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
         # Integer arrays have no negative powers, so only a positive exponent loses its point.

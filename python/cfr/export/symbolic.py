@@ -1,20 +1,23 @@
 """A model as a SymPy expression, built node by node: nothing is parsed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from operator import mul, neg
 from typing import TYPE_CHECKING
 
 import sympy
 
+from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION
 from cfr.export.symbolic_div0 import div0
-from cfr.export.walk import walk
+from cfr.export.walk import nesting, walk
 
 if TYPE_CHECKING:
     from cfr.model import Model
 
 _LARGEST_WHOLE_EXPONENT = 1_000
+_MOST_NESTED_ROUNDS = 6
 
 # An operator that is not listed is SymPy's function of the same name.
 _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
@@ -62,4 +65,22 @@ class _Terms:
 
 
 def to_sympy(model: "Model") -> sympy.Expr:
-    return sympy.Add(*walk(model.expression, _Terms(model.symbols)))
+    # Rounding has its operand twice, so each level doubles what SymPy prints and evaluates.
+    if nesting(model.expression, "round".__eq__) > _MOST_NESTED_ROUNDS:
+        raise InputError(f"round is nested more than {_MOST_NESTED_ROUNDS} deep for SymPy")
+    with _within_reach():
+        return sympy.Add(*walk(model.expression, _Terms(model.symbols)))
+
+
+def sympy_text(model: "Model", digits: int | None) -> str:
+    expression = to_sympy(model)
+    with _within_reach():
+        return str(expression if digits is None else expression.evalf(digits))
+
+
+@contextmanager
+def _within_reach() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InputError("the formula is nested too deeply for SymPy: use another format") from None

@@ -1,5 +1,6 @@
 """The one walk over an expression. It doesn't recurse, so a tree may be of any depth."""
 
+from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from cfr import _core
@@ -35,3 +36,12 @@ def walk(expression: _core.Expression, builder: Builder[T]) -> T:
             arity = _core.OPERATORS[kind]
             stack[-arity:] = [builder.apply(kind, *stack[-arity:])]
     return stack[0]
+
+
+def nesting(expression: _core.Expression, counts: Callable[[str], bool]) -> int:
+    """The most operators that count on any path from the root."""
+    depths: list[int] = []
+    for kind, _ in expression.nodes:
+        first = len(depths) - _core.OPERATORS[kind]
+        depths[first:] = [max(depths[first:]) + counts(kind) if depths[first:] else 0]
+    return depths[0]

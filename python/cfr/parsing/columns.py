@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cfr import _core
 from cfr.data.wording import listed, quoted
 from cfr.names import Spellings, normalised
-from cfr.parameters import Places
+from cfr.parameters import Places, check_count
 from cfr.parsing.reader import QUOTES, Reader
 from cfr.parsing.vocabulary import CALLABLE, CONSTANTS, function_hint
 from cfr.typos import resembled
@@ -124,6 +124,7 @@ class _ModelReader(Reader):
             if word not in self.parameters and not self.declarations.find(word):
                 self._check_parameter(word)
             self._leaf("parameter", self.parameters.setdefault(word, len(self.parameters)))
+            check_count(len(self.parameters))
 
     def _first_spelling(self, word: str) -> str:
         """Two spellings are one parameter, unless both are declared."""

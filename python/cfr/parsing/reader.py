@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache
+from itertools import islice
 from typing import NoReturn
 
 from cfr import _core
@@ -10,11 +11,13 @@ from cfr.data.wording import quoted
 from cfr.errors import InputError
 from cfr.parsing.vocabulary import CALLABLE, FUNCTIONS, REWRITES
 
+MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 200
+MAX_NODES = 50_000
 
 Nodes = list[tuple[str, float]]
 
-_MOST_REWRITTEN_NODES = 20_000
+_SIZE_LIMIT = f"the limit is {MAX_NODES:,} numbers, names and operators"
 _SUM, _PRODUCT, _POWER = 1, 2, 3
 _SIGNS = {
     "+": ("add", _SUM),
@@ -36,6 +39,10 @@ class Reader:
     """Turns tokens into postfix nodes. What a name means is for a subclass to say."""
 
     def __init__(self, text: str) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"the formula has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}"
+            )
         self.text = text.strip()
         words = _TOKEN.findall(self.text)
         if not text.isascii():
@@ -98,8 +105,8 @@ class Reader:
         else:
             operands = self.nodes[starts[0] : starts[-1]], self.nodes[starts[-1] :]
             self.nodes[starts[0] :] = expand(rewrite, *filter(None, operands))
-            if len(self.nodes) > _MOST_REWRITTEN_NODES:
-                self._refuse(f"written out, {function} makes it too long")
+            if len(self.nodes) > MAX_NODES:
+                self._refuse(f"written out, {function} makes it too long: {_SIZE_LIMIT}")
         self._expect(")")
 
     def _number(self, word: str) -> None:
@@ -110,6 +117,8 @@ class Reader:
         self._leaf("constant", float(word))
 
     def _leaf(self, kind: str, number: float) -> None:
+        if len(self.nodes) >= MAX_NODES:
+            self._refuse(f"it is too long: {_SIZE_LIMIT}")
         self.nodes.append((kind, number))
         self.at += 1
 
@@ -129,7 +138,7 @@ class Reader:
     def _refuse(self, problem: str) -> NoReturn:
         place = "its end"
         if self._word:
-            start = list(_TOKEN.finditer(self.text))[self.at].start()
+            start = next(islice(_TOKEN.finditer(self.text), self.at, None)).start()
             place = f"character {start + 1}, {quoted(self.text[start:])}"
         raise InputError(f"can't read the formula at {place}: {problem}")
 

@@ -16,7 +16,9 @@ _SHARE_IN_BOX = 1e-3
 def sample(data: Dataset) -> Dataset:
     """Enough rows to judge rounding by, with the extremes, where it tends to matter most."""
     spaced = np.arange(0, len(data.y), 1 + len(data.y) // _SAMPLE_ROWS)
-    return data.take(np.concatenate([spaced, data.X.argmin(axis=0), data.X.argmax(axis=0)]))
+    # Each row once, or a wide table would have two for each column.
+    rows = {*spaced.tolist(), *data.X.argmin(axis=0).tolist(), *data.X.argmax(axis=0).tolist()}
+    return data.take(sorted(rows))
 
 
 @np.errstate(all="ignore")

@@ -19,6 +19,7 @@ from cfr.team import Team
 FilePath = str | PathLike[str]
 
 MAX_FILE_BYTES = 100_000_000
+MAX_LISTS = 3_000_000
 
 _REMEDY = "give a file from model.save, or a Sol.json file"
 
@@ -108,9 +109,11 @@ def _document(path: FilePath) -> dict[str, Any]:
         if model is None:
             raise InputError(f"the checkpoint {path} holds no model to load: let its run go on")
         return {"models": [model], "chosen": 0}
-    if len(content) > MAX_FILE_BYTES:
+    # Once parsed, a list takes thirty times the bytes of its brackets.
+    if len(content) > MAX_FILE_BYTES or sum(map(content.count, b"[{")) > MAX_LISTS:
         raise InputError(
-            f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a model file; {_REMEDY}"
+            f"{path} is past a model file's limits of {MAX_FILE_BYTES // 10**6} MB and "
+            f"{MAX_LISTS:,} lists and objects; {_REMEDY}"
         )
     try:
         document = json.loads(content)

@@ -1,6 +1,7 @@
 """A model as plain JSON values, and back."""
 
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from cfr import _core
@@ -13,6 +14,7 @@ from cfr.uncertainty import Uncertainty
 
 FORMAT = "cfr-model"
 VERSION = 1
+MAX_BRACKETS = 10_000
 
 
 def to_record(model: Model) -> dict[str, Any]:
@@ -103,7 +105,12 @@ def _read_parameter(record: object) -> tuple[str, list[int]]:
 
 def read_expression(record: object) -> _core.Expression:
     entries = field(record, "expression", str, *NUMBER, nesting=2)
-    return _core.Expression([_from_entry(entry) for entry in entries])
+    nodes = [_from_entry(entry) for entry in entries]
+    # A prediction holds a block of rows for each operand that waits for its operator.
+    waiting = accumulate(1 - _core.OPERATORS[kind] for kind, _ in nodes)
+    if max(waiting, default=0) > MAX_BRACKETS:
+        raise ValueError(f"the expression's brackets are nested more than {MAX_BRACKETS:,} deep")
+    return _core.Expression(nodes)
 
 
 def _to_entry(kind: str, number: float) -> list[str | float]:
