@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+_TEXTS = ("md", "py", "sh", "sbatch")
 
 
 def blocks(page, language):
@@ -47,6 +48,20 @@ def test_commands_run(page, scratch):
 def test_examples_run(example, scratch, capsys):
     runpy.run_path(str(example))
     assert capsys.readouterr().out
+
+
+def test_nothing_advises_fetching_the_package_by_name():
+    """It is on no registry, so anyone could publish a package of its name."""
+    advice = re.compile(
+        r"(install|upgrade|add)\s+(-\S+\s+)*[`'\"]*cfr[-_]regression(?!-)"
+        r"|pip install\s+(-\S+\s+)*[`'\"]*cfr\b|cfr[-_]regression\[",
+        re.IGNORECASE,
+    )
+    patterns = ["*.md", "Dockerfile", "docs/*.md", "python/**/*.py"]
+    patterns += [f"{folder}/**/*.{end}" for folder in ("benchmarks", "examples") for end in _TEXTS]
+    files = [file for pattern in patterns for file in ROOT.glob(pattern)]
+    assert ROOT / "python/cfr/sklearn.py" in files
+    assert [file.name for file in files if advice.search(file.read_text("utf-8"))] == []
 
 
 def test_option_reference_is_current():

@@ -77,6 +77,25 @@ def test_nesting_past_sympys_reach():
         sympy_text(of_nodes([X, *[("sin", 0)] * 2_000]), None)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x + 1/exp(exp(exp(800)))",
+        "x + sin(exp(1e17))",
+        "x + floor(exp(1e17))",
+        "x + floor(9.5)^floor(1e17)",
+        "(((x + x)^1000)^1000)^1000",
+    ],
+)
+def test_sympy_gets_no_number_without_end(text):
+    assert len(sympy_text(of_nodes(parse_formula(text).expression.nodes), None)) < 100
+
+
+def test_the_size_of_a_start():
+    with pytest.raises(InputError, match="limit is 10,000"):
+        cfr.Engine("gp", start="x0" + "+x0" * 5_000).fit([1, 2, 3], [1, 2, 3])
+
+
 def test_a_model_files_size_and_nesting(tmp_path, monkeypatch):
     path = tmp_path / "model.json"
     of_nodes([X] * 10_001 + [("add", 0)] * 10_000).save(path)

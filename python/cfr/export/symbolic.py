@@ -35,9 +35,18 @@ _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
 
 def _whole(exponent: sympy.Expr) -> sympy.Expr:
     """To SymPy, x**3.0 is no polynomial. It works whole powers out exactly, so huge ones stay."""
-    if exponent.is_Float and abs(exponent) <= _LARGEST_WHOLE_EXPONENT and float(exponent) % 1 == 0:
-        return sympy.Integer(int(exponent))
-    return exponent
+    if not (exponent.is_Float or exponent.is_Integer) or float(exponent) % 1:
+        return exponent
+    is_small = abs(exponent) <= _LARGEST_WHOLE_EXPONENT
+    return sympy.Integer(int(exponent)) if is_small else exponent.evalf(FULL_PRECISION)
+
+
+def _as_double(value: sympy.Expr) -> sympy.Expr:
+    """SymPy's numbers have no bound, and it would never finish the sine of exp(1e17)."""
+    factor, rest = value.as_coeff_Mul()
+    if factor.is_Rational and max(abs(factor.p), factor.q) > 2**53:
+        value = factor.evalf(FULL_PRECISION) * rest
+    return value * sympy.oo if value.is_Float and math.isinf(value) else value
 
 
 class _Terms:
@@ -61,7 +70,7 @@ class _Terms:
             left.extend(right if operator == "add" else map(neg, right))
             return left
         function = _OPERATORS.get(operator) or getattr(sympy, operator)
-        return [function(*(sympy.Add(*terms) for terms in operands))]
+        return [_as_double(function(*(sympy.Add(*terms) for terms in operands)))]
 
 
 def to_sympy(model: "Model") -> sympy.Expr:

@@ -19,6 +19,7 @@ class div0(sympy.Function):  # type: ignore[misc]
         return a / b if b.is_number else None
 
     @staticmethod
+    @np.errstate(over="ignore")
     def _imp_(a: Any, b: Any) -> Any:
         """What `lambdify` calls."""
         return np.where(b == 0, 0.0, a) / np.where(b == 0, 1.0, b)

@@ -14,6 +14,7 @@ from cfr.parsing import parse_model
 from cfr.result import FrontEntry, Result, front_of
 from cfr.searches.job import Job
 
+_LARGEST_START = 10_000  # Of a tree, whose search takes the square of its size
 _FITTING_SHARE = 0.3  # Of the time limit
 _ROUNDING = 1e-9
 
@@ -44,6 +45,8 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     used = {kind for start in starts for kind, _ in start.nodes if _core.OPERATORS[kind]}
     lacking = sorted({"sub" if kind == "neg" else kind for kind in used} - {*options["operators"]})
     size = max(map(len, starts), default=0)
+    if size > _LARGEST_START:
+        settings.refuse(f"{{start}} has {size:,} nodes and the limit is {_LARGEST_START:,}")
     for bound in ("operators", "factors", "grammar"):
         if lacking and bound in settings.given:
             settings.refuse(f"{{start}} uses {listed(lacking)}, beyond the {{{bound}}}; add that")

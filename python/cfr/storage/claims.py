@@ -2,15 +2,12 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from cfr import _core
 from cfr.data.checks import Floats
-from cfr.errors import InputError
-from cfr.fraction_reading import read_fraction
 from cfr.model import POLE_STATUSES, Model, Poles
 
 _MOST_BOXES = 20_000
@@ -44,12 +41,11 @@ def _poles_hold(model: Model) -> bool:
 
 def _status(model: Model, low: Floats, high: Floats) -> str:
     """Intervals take a zero of any inner denominator for a pole, so a fraction has its own test."""
-    box, fraction = _core.Box(low, high), model.fraction
+    box = _core.Box(low, high)
     boxes = max(1, min(_MOST_BOXES, _MOST_VISITED_NODES // (model.size + len(low))))
     status = POLE_STATUSES[_core.certify(model.expression, box, boxes).poles]
     if status == "none":
         return status
-    if fraction is None:
-        with suppress(InputError), np.errstate(all="ignore"):
-            fraction = read_fraction(model.expression, len(low))
-    return POLE_STATUSES[fraction.native().certify(box).poles] if fraction else status
+    own = model.fraction
+    fraction = own.native() if own else _core.to_fraction(model.expression, len(low))
+    return status if fraction is None else POLE_STATUSES[fraction.certify(box).poles]
