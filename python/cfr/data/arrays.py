@@ -88,7 +88,7 @@ def as_inputs(X: Any, names: Sequence[str], used: Iterable[int] | None = None) -
         matched = by_label(found, names, range(len(names)) if used is None else list(used))
         if matched is not None:
             return matched
-    inputs = as_floats(X, "X")
+    inputs = as_floats(X if found is None else found, "X")
     if inputs.ndim < 2:
         inputs = inputs.reshape(-1, 1) if len(names) == 1 else inputs.reshape(1, inputs.size)
     if inputs.ndim != 2 or inputs.shape[1] != len(names):

@@ -22,6 +22,8 @@ def labelled(data: Any, source: str) -> "Labelled | None":
         return None
     import narwhals as nw  # Arrays needn't wait for it.
 
+    if isinstance(data, nw.DataFrame | nw.Series):
+        return data
     try:
         found = nw.from_native(data, pass_through=True, allow_series=True)
         if isinstance(found, nw.DataFrame | nw.Series):
@@ -72,13 +74,15 @@ def values_of(data: Labelled, source: str) -> NDArray[Any]:
         columns = [values_of(each, f"{source}[{each.name!r}]") for each in data.iter_columns()]
         return np.array(columns, dtype=np.result_type(*{each.dtype for each in columns})).T
     dtype = data.dtype
+    if dtype == nw.Float64:
+        return data.to_numpy()
     if dtype.is_temporal():
         raise InputError(
             f"{source} holds dates or times; convert them to numbers, such as days since a start"
         )
     if dtype.is_nested():
         raise InputError(f"{source} holds several values in a cell; give each its own column")
-    if dtype != nw.Float64 and (dtype.is_numeric() or dtype == nw.Boolean):
+    if dtype.is_numeric() or dtype == nw.Boolean:
         data = data.cast(nw.Float64)
     return data.to_numpy()
 
