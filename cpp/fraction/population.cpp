@@ -62,10 +62,10 @@ Fraction first_fraction(Index agent, const Workshop& shop) {
     } else if (options.start == Start::Solution && (agent == 0 || !options.classic)) {
         fraction = given_solution(task, options.classic ? options.depth : 0);
     } else if (options.start == Start::Regression) {
-        Index level = agent == 0 ? 0 : shop.random.below(options.depth + 1);
+        Index level = agent == 0 ? 0 : shop.random.below(task.dense_depth() + 1);
         if (agent == 0) {
-            fraction =
-                options.solution ? given_solution(task, options.depth) : task.blank(options.depth);
+            fraction = options.solution ? given_solution(task, task.dense_depth())
+                                        : task.blank(task.dense_depth());
         }
         if (agent == 0 && options.solution) {
             level = options.solution->effective_depth();
@@ -115,6 +115,12 @@ Effort Population::effort() const {
 
 void Population::start(Index index, const Workshop& shop) {
     Agent& agent = agents_[index];
+    if (index > 0 && shop.budget.expired()) {
+        agent.current = unscored(task_.constant(), task_);
+        agent.current.fraction.set_depth(task_.options.classic ? task_.options.depth : 0);
+        agent.pocket = agent.current;
+        return;
+    }
     agent.current = unscored(first_fraction(index, shop), task_);
     agent.pocket = agent.current;
     if (task_.options.classic) {
@@ -193,6 +199,9 @@ void Population::vary(Index index, const Workshop& shop) {
     Solution& current = agents_[index].current;
     Random& random = shop.random;
     const Index most_depth = task_.options.depth;
+    if (shop.budget.expired()) {
+        return;
+    }
     if (generation_ == 0 && (index == 0 || task_.options.start != Start::Constant)) {
         return;  // A start gets its local search first.
     }

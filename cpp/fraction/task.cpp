@@ -34,6 +34,13 @@ Fraction Task::blank(Index depth) const {
     return {depth, data.inputs.cols(), form};
 }
 
+Index Task::dense_depth() const {
+    // One step of a fit takes the cube of the coefficients, and no time limit can cut it short.
+    constexpr Index kMostCoefficients = 500;
+    const Index terms = kMostCoefficients / (length(inputs) + 1);
+    return options.classic ? options.depth : std::clamp<Index>((terms - 1) / 2, 0, options.depth);
+}
+
 Fraction Task::constant() const {
     Fraction fraction = blank(0);
     fraction.set(0, fraction.constant(), sample.objective.mean_target());

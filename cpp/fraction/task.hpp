@@ -28,6 +28,9 @@ struct Task {
     /// An empty fraction of the task's form.
     [[nodiscard]] Fraction blank(Index depth) const;
 
+    /// The depth of a fraction that starts with coefficients everywhere.
+    [[nodiscard]] Index dense_depth() const;
+
     /// The best constant, as far as the options allow one.
     [[nodiscard]] Fraction constant() const;
 

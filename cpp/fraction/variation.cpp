@@ -15,7 +15,7 @@ void switch_on(Fraction& fraction, Index row, Index column, Random& random) {
 }  // namespace
 
 Fraction random_fraction(const Task& task, Random& random) {
-    Fraction fraction = task.blank(task.options.depth);
+    Fraction fraction = task.blank(task.dense_depth());
     const auto fill = [&](Index column) {
         for (Index row = 0; row < fraction.rows(); ++row) {
             fraction.set(row, column, small_integer(random));

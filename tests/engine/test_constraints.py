@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from engine_kit import brief
 
+import cfr
 from cfr import _core
 
 RNG = np.random.default_rng(0)
@@ -110,3 +111,32 @@ def test_a_law_that_just_fits_the_depth_limit_is_found(method, law, depth):
     y = eval(law, {"sin": np.sin, "x0": A, "x1": B, "x2": C})
     model = brief(method, max_depth=depth, effort=0.25).fit(X, y).model
     np.testing.assert_allclose(model.predict(X), y, rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("fit", "cause"),
+    [
+        (lambda X: cfr.Engine("gp", population=10**6, breadth=2), "at most 1,000,000"),
+        (lambda X: cfr.Engine("gp").fit_team(X, 301, target=X), "from 1 to 300"),
+        (lambda X: cfr.Engine(preset="classic", depth=100).fit(X, X[:, 0]), "limit is 10,000"),
+    ],
+)
+def test_sizes_past_a_limit_are_refused(fit, cause):
+    with pytest.raises(cfr.InputError, match=cause):
+        fit(np.random.default_rng(0).normal(size=(5, 50)))
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        ("gp", {"population": 10**6}),
+        ("gp", {"population": 10**6, "preset": "classic"}),
+        ("auto", {"breadth": 1_000, "threads": 4_096}),
+        ("cfr", {"breadth": 1_000, "depth": 100, "init": "random"}),
+        ("cfr", {"breadth": 1_000, "init": "linreg"}),
+    ],
+)
+def test_the_largest_sizes_end_by_the_time_limit_in_their_first_steps(method, options):
+    X = np.random.default_rng(0).uniform(1, 2, (2_000, 20))
+    result = cfr.Engine(method, time_limit=0.05, **options).fit(X, np.abs(X[:, 0] - X[:, 1]))
+    assert (result.stop_reason, result.steps) == ("time", 1)

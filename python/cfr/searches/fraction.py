@@ -15,12 +15,20 @@ from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence
 
 _PATIENCE = 300
+_MOST_CLASSIC_COEFFICIENTS = 10_000  # The simplex takes memory by their square.
 _POLISH_GENERATIONS = 3
 
 
 def run(job: Job, ranges: Floats | None = None) -> Result:
     """`ranges` is the box to keep free of poles, if that is more than the data's."""
     settings = job.settings
+    coefficients = (2 * settings.depth + 1) * (len(job.data.names) + 1)
+    if settings.classic and coefficients > _MOST_CLASSIC_COEFFICIENTS:
+        settings.refuse(
+            f"this {{depth}} gives a classic fraction {coefficients:,} coefficients, and the limit "
+            f"is {_MOST_CLASSIC_COEFFICIENTS:,}; lower it, name fewer inputs, or use the default "
+            "{preset}"
+        )
     if settings.classic or settings.normalisation == "z-score":
         return _search(job, ranges)
     # Other units can be too ill-conditioned for the last digits, as a Unix time is.

@@ -22,6 +22,7 @@ from cfr.result import FrontEntry, Progress, Result
 from cfr.scores import native_columns, weighted_rows
 from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
+from cfr.threads import usable_threads
 
 Observer = Callable[[Progress], bool | None]
 
@@ -85,7 +86,7 @@ class Job:
 
     @property
     def threads(self) -> int:
-        return self.settings.threads or _core.default_threads()
+        return usable_threads(self.settings.threads)
 
     @property
     def breadth(self) -> int:

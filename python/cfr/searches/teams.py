@@ -21,7 +21,7 @@ from cfr.searches import gp, trees
 from cfr.searches.job import Job, per_row
 from cfr.team import Team
 
-_SIZE = Option("size", "", Whole(1, 1_000), None, "the number of members")
+_SIZE = Option("size", "", Whole(1, 300), None, "the number of members")
 _ERROR = Option("error", "", Function("a function of the members' outputs"), None, "")
 _PATIENCE = 40
 _NOT_FOR_TEAMS = ("loss", "statistics", "start", "template")
