@@ -40,6 +40,11 @@ FAULTS = {
     "a column of errors": ("y,a,b\n1,2,#REF!\n3,4,#REF!\n", "line 2, column 'b': '#REF!'"),
     "ditto marks": ('y,x,note\n1,2,a\n3,4,"\n5,6,"\n', "line 3: a quote .* closes on line 4"),
     "ditto marks first": ('note,y,x\na,1,2\n",3,4\n",5,6\n', "line 3: a quote .* line 4"),
+    "a quote closed in an earlier column": (
+        'a,y,x,b\n-,1,2,"b\nc,3,4,d\n5",6,7,e\n',
+        "line 2: a quote",
+    ),
+    "unknown units": ("y,a,b\n1,2,3.5 stone\n3,4,1.2 tons\n", "column 'b': '3.5 stone'"),
     "a quote and an inch mark": (
         "y,x,note\n" + "1,2,a\n" * 400 + '1,2,"odd\n3,4,b\n5,6,5" pipe\n',
         "line 402: a quote .* closes on line 404",
@@ -85,6 +90,14 @@ def test_faults(load, fault):
         ("y x\n" + "9 2\n" * 400 + "1.040 2\n", "--decimal", {"decimal": ","}, [9] * 400 + [1040]),
         ("y;x\n" + "9;2\n" * 400 + "1,040;2\n", "--decimal", {"decimal": ","}, [9] * 400 + [1.04]),
         ("id,4,5\nS1,1,7\nS2,4,2\nS3,6,3\n", "--header", {"header": True}, [1, 4, 6]),
+        (
+            "Land,2019,2020\nPeru,1,9000\nMali,4000,2\nFiji,6,3\n",
+            "--header",
+            {"header": True},
+            [1, 4000, 6],
+        ),
+        ("Sample,0.5,1\nAl,1,7\nBo,0.2,0.1\nCy,6,3\n", "--header", {"header": True}, [1, 0.2, 6]),
+        (",400,500\n0,1,7\n1,4,2\n", "--header", {"header": True}, [1, 4]),
         ("400,500\n1,7\n4,2\n6,3\n", "--header", {"header": True}, [1, 4, 6]),
         ("who,1,2\nAl,1.5,7\nBo,4,2.5\nCy,.5,3\n", "--header", {"header": True}, [1.5, 4, 0.5]),
         ("y,x\n\nm,s\n1,2\n3,4\n", "--header", {"header": True, "drop_missing": True}, [1, 3]),

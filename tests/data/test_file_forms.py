@@ -66,6 +66,7 @@ FORMS = {
     "bare units": HEADER + "kg,°C,m/s²\n" + BODY,
     "bare units after a gap": HEADER + "\nm,,mol/L\n" + BODY,
     "units under names in a comment": "# " + HEADER + "(m),(K),(s)\n" + BODY,
+    "no units": HEADER + "-,-,-\n" + BODY,
     "rule under the names": HEADER + "---,---,---\n" + BODY,
     "name over two lines": CLEAN.replace("Temp (°C)", '"Temp\n(°C)"'),
     "blank rows": "\n" + each_line("{}\n \n,,"),
@@ -90,6 +91,10 @@ FORMS = {
     "labels with # and spaces": 'id y "Temp (°C)" µ\n' + each_line("#1 {}", BODY.replace(",", " ")),
     "a row struck out": CLEAN + "#4,5,6\n#4.5,5,6\n",
     "a labelled row struck out": labelled("id", "P1", "P2", "P3") + "#P4,4,5,6\n#Total,1,2,3\n",
+    "labels with # and a space": labelled("id", "# 1", "# 2", "S3"),
+    "labels with # and a dash": labelled("id", "#1-1", "#1-2", "#123e45"),
+    "dates with points": labelled("day", "12.03.2026", "13.03.2026", "14.03.2026"),
+    "some units": HEADER + ",°C,\n" + BODY,
     "labels that start with digits": labelled("id", "1a", "2b", "3rd"),
     "days of a month": labelled("day", "1 May", "2 May", "3 May"),
     "labels that are not totals": labelled("kind", "max", "other", "max"),
@@ -191,7 +196,7 @@ def test_a_number_far_down_shows_the_decimal_mark(path, delimiter, late, values)
 
 
 def test_a_header_that_starts_with_a_number_sign(path):
-    path.write_text("# of cells,y\n(n),(kg)\n1,2\n3,4\n")
+    path.write_text("# of cells,y\nn,kg\n1,2\n3,4\n")
     assert read_table(path).names == ("# of cells", "y")
 
 

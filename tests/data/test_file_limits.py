@@ -38,10 +38,30 @@ def text(make):
     return lambda path: path.write_bytes(make())
 
 
+def late_bomb():
+    noise = b"".join(b"#%x\n" % n for n in np.random.default_rng(0).integers(2**60, size=80_000))
+    return gzip.compress(TOP + b"1,2\n" * 400 + noise) + gzip.compress(b"1,2".ljust(MEGA - 1) + b"\n") * 1000
+
+
 def far_cell(path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(path)
+
+
+def repeated_text(path):
+    openpyxl.Workbook().save(path.with_suffix(".xlsx"))
+    rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 20_000))
+    parts = {
+        "xl/sharedStrings.xml": f"<sst><si><t>{'a' * 30_000}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    with (
+        zipfile.ZipFile(path.with_suffix(".xlsx")) as empty,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name in {*empty.namelist(), *parts}:
+            archive.writestr(name, parts.get(name) or empty.read(name))
 
 
 def zip_bomb(path):
@@ -60,7 +80,13 @@ FILES = {
     "a whole sheet's empty rows": (text(lambda: TOP + b",\n" * 2**20), "2 rows"),
     "a long note": (text(lambda: b"y,x,note\n1,2,a\n3,4," + b"a" * 900_000), "2 rows"),
     "gzip bomb": (text(lambda: gzip.compress(b"1,2\n" * MEGA) * 1000), "unpacks to over 64 MB"),
+    "gzip bomb after a sound start": (text(late_bomb), "unpacks to over 64 MB"),
+    "a far cell in text": (
+        text(lambda: b"y,x" + b"," * 9000 + b"\n1,2" + b"," * 9000 + b"3\n" + b"1,2\n" * MEGA),
+        "line 3: 2 cells where the table has 9,002 columns",
+    ),
     "zip bomb": (zip_bomb, "unpacks to over 64 MB"),
+    "a long text in every cell": (repeated_text, "unpacks to over 64 MB"),
     "far cell": (far_cell, "out to XFD1048576"),
 }
 

@@ -20,6 +20,7 @@ def describe_columns(
 ) -> tuple[Column, ...]:
     """All columns but those with neither a name nor a cell."""
     header = [" ".join(name.split()) for name in names or ()]
+    taken = set(header)
     columns: list[Column] = []
     for index, cells in enumerate(grid.values.T):
         name = header[index] if header else ""
@@ -36,7 +37,7 @@ def describe_columns(
             left_out = "an unnamed index"
         if not name:
             name = f"x{len(columns)}"
-            while name in header:
+            while name in taken:
                 name += "_"
         columns.append(Column(name, index, fault, left_out))
     return tuple(columns)

@@ -9,26 +9,28 @@ from typing import Any
 import numpy as np
 
 from cfr.data._cells import filled_width
+from cfr.data.checks import MAX_COLUMNS
 from cfr.data.grid import Grid
 from cfr.data.rows import Comment, Row, as_text
 from cfr.data.statistic_names import named_statistics
 from cfr.data.words import is_number, kind
 
-_TAG = re.compile(r"\s*#(?:\d+|(?![-+.,\deE]+$)\w.*)\s*")
-_NUMBERED = re.compile(r"#\d+")
+_TAG = re.compile(r"\s*#(?: \d+\s*|(?!\d+[.,]\d*(?:[eE].*)?\s*$)\w.*)")
+_NUMBERED = re.compile(r"# ?\d+")
 _LABELS_SEEN = 1000
 
 
 def is_tagged_row(cells: list[Any]) -> bool:
-    """Whether a comment could be a row: a label follows its # at once, and numbers follow that."""
-    return _TAG.fullmatch(cells[0]) is not None and any(map(is_number, as_text(cells[1:])))
+    """Whether a comment could be a row: it starts with a label such as #12, and has numbers."""
+    return _TAG.fullmatch(cells[0]) is not None and any(map(is_number, as_text(cells[1:MAX_COLUMNS])))
 
 
 @dataclass(frozen=True)
 class Tags:
     """Says which comments are rows. Only a table whose first column holds labels has such."""
 
-    width: int = 0
+    least_cells: int = 0
+    most_cells: int = 0
     below: float = float("inf")
     """The line of the names."""
 
@@ -41,13 +43,15 @@ class Tags:
             return cls()
         if 2 * sum(is_number(cells[0]) for _, cells in numbered) > len(numbered):
             return cls()
-        width = mode([len(cells) for _, cells in numbered] + list(map(len, tagged)))
-        first = next((line for line, cells in numbered if len(cells) == width), sample[-1][0])
+        width = mode(map(filled_width, [cells for _, cells in numbered] + tagged))
+        first = next((line for line, cells in numbered if len(cells) >= width), sample[-1][0])
         names = [line for line, cells in plain if line < first and filled_width(cells) > 1]
-        return cls(width, max(names, default=0))
+        return cls(width, max([width, *(len(cells) for _, cells in plain)]), max(names, default=0))
 
     def is_row(self, line: int, cells: list[Any]) -> bool:
-        return line > self.below and len(cells) == self.width and is_tagged_row(cells)
+        if line <= self.below or len(cells) < self.least_cells:
+            return False
+        return filled_width(cells) <= self.most_cells and is_tagged_row(cells)
 
 
 def sort_tagged(grid: Grid, lines: Sequence[int]) -> tuple[list[int], list[int]]:

@@ -13,6 +13,7 @@ from cfr.data.decimals import confirm_decimal, guess_decimal
 from cfr.data.grid import Grid
 from cfr.data.header import Layout, find_layout
 from cfr.data.ledger import Ledger, Reason
+from cfr.data.limits import MAX_SPARSENESS
 from cfr.data.options import ReadOptions
 from cfr.data.rows import SPACES, Comment, Row, as_text
 from cfr.data.table import Table
@@ -98,6 +99,8 @@ def _lay_out(
     comments = [(line, as_header(cells, spaced)) for line, cells in sample if line not in lines]
     texts = [(line, as_text(cells)) for line, cells in rows]
     layout = find_layout(texts, comments, header, spaced, ledger)
+    if layout.names and layout.line not in lines:
+        ledger.remark(f"took the names from the comment on line {layout.line}")
     for line, _ in comments:
         ledger.enter(Reason.HEADER if line == layout.line else Reason.COMMENT, line)
     for line, cells in texts[: layout.start]:
@@ -115,7 +118,9 @@ def _new_builder(
         least, most = mode(widths), mode(len(cells) for _, cells in body)
     else:
         least, most = filled_width(layout.names), len(layout.names)
-    return GridBuilder(max(least, min(max(widths), most)), least, decimal, is_settled)
+    width = max(least, min(max(widths), most))
+    # One stray cell far to the right must not make every short row as wide in memory.
+    return GridBuilder(width, max(least, width // MAX_SPARSENESS), decimal, is_settled)
 
 
 def _fill(

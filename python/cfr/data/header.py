@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-import numpy as np
-
-from cfr.data._cells import filled_width, parse_cell
+from cfr.data._cells import filled_width
 from cfr.data.checks import check_length
 from cfr.data.ledger import Ledger
+from cfr.data.numeric_names import could_be_names
 from cfr.data.rows import Row
 from cfr.data.wording import counted, quoted
-from cfr.data.words import are_alike, is_number, is_unit, is_word, kind
+from cfr.data.words import is_number, is_unit, is_word
 from cfr.errors import InputError
 
 # A unit in brackets, or a piece of a rule under the names.
 _MARKED_UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|[-=]+)?\s*")
-_LEAST_ROWS_TO_COMPARE = 3
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,6 @@ def find_layout(
         """numpy.savetxt and gnuplot's users put the names in the last comment."""
         for line, cells in [row for row in comments if row[0] < sample[below][0]][-1:]:
             if shape.is_names(names := shape.as_names(cells, spaced)):
-                ledger.remark(f"took the names from the comment on line {line}")
                 return Layout(names, line, start)
         return None
 
@@ -64,10 +61,18 @@ def find_layout(
         return Layout(None, 0, start)
     if worded := [i for i, (_, cells) in enumerate(above) if shape.is_names(cells)]:
         chosen, start = _choose(worded, above, header, ledger)
+        start += start < first_data and _are_units(sample[start][1])
         check_length(len(sample) - start, ledger.source, least=1)
         line, names = above[chosen]
-        commented = commented_names(chosen, start) if _are_units(names) else None
-        return commented or Layout(names, line, start)
+        commented = commented_names(chosen, start)
+        if (
+            commented
+            and commented.names
+            and _unit_share(names) >= 0.5
+            and (_are_units(names) or _sounds_like_names(commented.names, names))
+        ):
+            return commented
+        return Layout(names, line, start)
 
     if not header:
         _refuse_doubtful_top(sample, start, shape, spaced, ledger)
@@ -77,7 +82,9 @@ def find_layout(
     if header:
         check_length(len(sample) - start - 1, ledger.source, least=1)
         return Layout(cells, line, start + 1)
-    if shape.stands_out(cells):
+    if shape.is_data(cells) and could_be_names(
+        cells, [row for row in shape.rows if row is not cells], shape.numeric
+    ):
         raise _names_or_data(line, cells, ledger)
     return Layout(None, 0, start)
 
@@ -133,32 +140,6 @@ class _Shape:
         first = [cells[0].strip() for cells in self.rows]
         return 0 not in self.numeric or first == [str(n + 1) for n in range(len(first))]
 
-    def stands_out(self, cells: list[str]) -> bool:
-        """Whether a first row of numbers may name the columns, as wavelengths or years do."""
-        below = [row for row in self.rows if row is not cells]
-        if len(below) < _LEAST_ROWS_TO_COMPARE or not self.is_data(cells):
-            return False
-        for column in set(range(self.width)).difference(self.numeric):
-            labels = [row[column] for row in below]
-            if are_alike(labels) and kind(cells[column]) not in map(kind, labels):
-                return True
-        numbers = np.array([[_value(row[i]) for i in self.numeric] for row in (cells, *below)])
-        first, rest = numbers[0], numbers[1:]
-        with np.errstate(all="ignore"):
-            steps, low, high = np.diff(numbers), np.fmin.reduce(rest), np.fmax.reduce(rest)
-            is_far = (first < low - (high - low)) | (first > high + (high - low))
-        if len(first) < 2 or not ((steps[0] > 0).all() or (steps[0] < 0).all()):
-            return False
-        is_even = (steps == steps[:, :1]).all(axis=1)
-        is_labelled = len(self.numeric) < self.width
-        is_only_whole = (first % 1 == 0).all() and (rest % 1 > 0).any(axis=1).all()
-        is_series = is_labelled or (len(first) > 2 and is_even[0] and not is_even[1])
-        return bool(is_far.all() or (is_series and is_only_whole))
-
-
-def _value(cell: str) -> float:
-    return float(np.fmin(parse_cell(cell, "."), parse_cell(cell, ",")))
-
 
 def _unit_share(cells: list[str]) -> float:
     filled = [cell for cell in cells if cell.strip()]
@@ -168,6 +149,11 @@ def _unit_share(cells: list[str]) -> float:
 def _are_units(cells: list[str]) -> bool:
     """Single letters, such as m, g and h, could as well be names."""
     return _unit_share(cells) == 1 and not all(re.fullmatch(r"\s*\w?\s*", cell) for cell in cells)
+
+
+def _sounds_like_names(upper: list[str], lower: list[str]) -> bool:
+    names = {cell.strip() for cell in upper}.difference(map(str.strip, lower))
+    return "y" in names or upper[0].startswith("# of")
 
 
 def _choose(
@@ -181,9 +167,9 @@ def _choose(
     (upper, upper_cells), (lower, lower_cells) = rows[previous], rows[last]
     if _are_units(lower_cells):
         return previous, last + 1
-    # A gap sets a title apart, unless the title is the likelier header.
-    is_likelier = _unit_share(lower_cells) >= 0.5 or "y" in {*upper_cells} - {*lower_cells}
-    if lower > upper + last - previous and not is_likelier:
+    # A gap sets a title apart, unless the title may be the header, over units.
+    is_doubtful = _unit_share(lower_cells) >= 0.5 or _sounds_like_names(upper_cells, lower_cells)
+    if lower > upper + last - previous and not is_doubtful:
         return last, last + 1
     if header:
         return previous, previous + 1
@@ -203,7 +189,13 @@ def _refuse_doubtful_top(
     has_words = shape.fits(cells) and any(is_word(cells[column]) for column in shape.numeric)
     # pandas writes 0,1,2 over unnamed columns.
     counts_up = len(filled) > 2 and filled == [str(n) for n in range(len(filled))]
-    if has_words or (counts_up and not all(c.strip().isdigit() for c in sample[-1][1])):
+    # It leaves the cell over its index empty.
+    has_corner = not cells[0].strip() and 0 in shape.numeric and len(filled) == shape.width - 1
+    if (
+        has_words
+        or has_corner
+        or (counts_up and not all(c.strip().isdigit() for c in sample[-1][1]))
+    ):
         raise _names_or_data(line, cells, ledger)
     if start:
         line, cells = sample[start - 1]

@@ -10,7 +10,7 @@ MAX_IDLE_LINES = 2_000_000
 MAX_EXPANSION = 250
 FREE_BYTES = 64_000_000
 
-# A sheet is held as a full rectangle.
+# A table is held as a full rectangle.
 MAX_SPARSENESS = 20
 FREE_CELLS = 5_000_000
 

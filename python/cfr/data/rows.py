@@ -115,7 +115,8 @@ def _refuse_swallowed_rows(
 ) -> None:
     """A ditto or inch mark opens a quote in a line that is a whole row, and takes in others."""
     first, *others = (_split_unquoted(line, delimiter) for line in lines)
-    if len(first) >= width and any(len(c) >= width and any(map(is_number, c)) for c in others):
+    widths = [len(cells) if any(map(is_number, cells)) else 0 for cells in others]
+    if min(len(first), max(widths)) >= width or (len(first) > 1 and len(first) in widths[:-1]):
         raise ledger.error(
             number,
             f"a quote opens here and closes on line {number + len(others)}, so that it takes in "

@@ -15,11 +15,13 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.limits import FREE_CELLS, MAX_SPARSENESS
+from cfr.data.limits import FREE_CELLS, MAX_SPARSENESS, check_expansion
 from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_TEXTS = "xl/sharedStrings.xml"
+_SHORT_TEXT = 250
 _BLOCK_BYTES = 1 << 20
 _LAST_COLUMN = 16_384
 
@@ -31,6 +33,7 @@ _FORMULA = re.compile(
 )
 _HIDDEN = re.compile(rb"""<(row|col)(\s[^<>]*?hidden=["'](?:1|true)[^<>]*+)""")
 _NUMBER_ATTRIBUTE = re.compile(rb"""\s(\w+)=["'](\d{1,10})""")
+_SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*+>\s*<v>(\d+)""")
 _TEXT_RESULT = re.compile(rb"""\st=["'](?:str|inlineStr)""")
 
 
@@ -47,8 +50,8 @@ class Survey:
         return list(lines[np.isin(lines, self.hidden_lines)])
 
 
-def survey_sheet(archive: ZipFile, name: str, source: str) -> Survey | None:
-    """None for another kind of workbook. Refuses a sheet whose cells lie too far apart."""
+def survey_sheet(archive: ZipFile, size: int, name: str, source: str) -> Survey | None:
+    """None for another kind of workbook. Refuses a sheet that is past a limit."""
     if _BOOK not in archive.namelist():
         return None
     book = ElementTree.fromstring(archive.read(_BOOK))
@@ -56,9 +59,13 @@ def survey_sheet(archive: ZipFile, name: str, source: str) -> Survey | None:
     # XlsxWriter saves a 0 for each formula, and asks the spreadsheet to compute them all.
     are_zeros_unsaved = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
     zeros = []
+    lengths, text_bytes = _shared_lengths(archive), 0
     with archive.open(_sheet_path(archive, book, name)) as xml:
         for block in _blocks(xml):
             extent.add(_FILLED_CELL.findall(block))
+            if lengths:  # Each cell gets its own copy of a text that the file holds once.
+                text_bytes += sum(lengths.get(index, 0) for index in _SHARED_TEXT.findall(block))
+                check_expansion(size, text_bytes, source)
             if b"hidden" in block:
                 _add_hidden(block, survey)
             for letters, line, attributes, value in (
@@ -88,6 +95,13 @@ def _sheet_path(archive: ZipFile, book: ElementTree.Element, name: str) -> str:
         if key.endswith("}id")
     }
     return "xl/" + targets[name].removeprefix("/").removeprefix("xl/")
+
+
+def _shared_lengths(archive: ZipFile) -> dict[bytes, int]:
+    """By their numbers, the sizes of the long texts that cells may refer to."""
+    xml = archive.read(_TEXTS) if _TEXTS in archive.namelist() else b""
+    sizes = map(len, re.split(rb"</(?:\w+:)?si>", xml))
+    return {b"%d" % index: size for index, size in enumerate(sizes) if size > _SHORT_TEXT}
 
 
 def _blocks(xml: IO[bytes]) -> Iterator[bytes]:

@@ -13,8 +13,10 @@ from cfr.data.words import are_alike, is_word, kind
 _MOST_FOOT_ROWS = 10
 _LEAST_DATA_ROWS = 2
 _RECENT_ROWS = 50
-# So many digits don't match by chance.
-_TELLING_DIGITS = 4
+# A match is no chance if a row of data could have been any of so many others.
+_ODDS, _ODDS_IF_APART = 10_000, 100
+# A design repeats a few levels of each factor.
+_MOST_LEVELS = 5
 
 
 def find_summaries(grid: Grid) -> tuple[list[int], int | None]:
@@ -48,7 +50,8 @@ def _foot(grid: Grid) -> totals.Indices:
     sums = totals.sums(grid, firsts, np.zeros_like(firsts), firsts)
     for first in firsts.tolist():
         others = (_FootRow(grid, row, first) for row in range(first + 1, len(grid)))
-        is_summary = first in sums or _FootRow(grid, first, first).is_summary()
+        top = _FootRow(grid, first, first)
+        is_summary = top.is_summary() or (first in sums and top.is_telling())
         if is_summary and all(row.may_be_summary() for row in others):
             return np.arange(first, len(grid))
     return np.arange(0)
@@ -89,7 +92,7 @@ class _FootRow:
             return True
         if self.follows_gap and not self.is_numbered and self.end > _LEAST_DATA_ROWS:
             return self._is_statistic()
-        return (self.has_own_label or self.has_hole) and self._is_telling() and self._is_statistic()
+        return (self.has_own_label or self.has_hole) and self.is_telling() and self._is_statistic()
 
     def may_be_summary(self) -> bool:
         return bool(self.named) or self.has_odd_label or self._is_statistic()
@@ -110,19 +113,23 @@ class _FootRow:
             for statistic in STATISTICS
         )
 
-    def _is_telling(self) -> bool:
+    def is_telling(self) -> bool:
         """Whether a match would be no chance, as a replicate's or a design's centre's would be."""
         recent = self.grid.values[: self.end][-_RECENT_ROWS:, self.columns]
         values = self.grid.values[self.row, self.columns]
         distinct = 1 + np.count_nonzero(np.diff(np.sort(recent, axis=0), axis=0), axis=0)
-        digits = totals.telling_digits(values)[3 * distinct > 2 * len(recent)].sum()
-        return bool(digits >= _TELLING_DIGITS and not (recent == values).all(axis=1).any())
+        is_measured = distinct > min(_MOST_LEVELS, 2 * len(recent) / 3)
+        spans = np.fmax.reduce(recent) - np.fmin.reduce(recent)
+        choices = np.fmax(spans / totals.last_place(values), 1)[is_measured].prod()
+        least = _ODDS_IF_APART if self.has_odd_label or self.has_hole else _ODDS
+        return bool(choices >= least and not (recent == values).all(axis=1).any())
 
     def _matches(self, statistic: Statistic) -> Iterator[bool]:
         """For each number, whether it is the statistic, to the digits written."""
         for value, cells in self._pairs():
             written = np.array([value])
-            reach = np.fmax(totals.rounding(written, cells, 1), totals.last_place(written) / 2)
+            place = totals.last_place(written) if value else totals.finest_place(cells)
+            reach = np.fmax(totals.rounding(written, cells, 1), place / 2)
             if abs(statistic(cells) - value) <= reach[0] + 1e-12 * np.abs(cells).max():
                 yield True
             elif len(cells) == self.end:  # Otherwise it may count a cell that can't be read.

@@ -17,7 +17,7 @@ from cfr.data.words import is_number
 
 _EXCEL_HINT = re.compile(rf'"?sep=({DELIMITER_MARK})"?[,;\t]*', re.IGNORECASE)
 _PLAIN_LINE = re.compile(r"(?!\s*#)[,;|\s]*+.")
-_TAGGED_LINE = re.compile(r"\s*#\w")
+_TAGGED_LINE = re.compile(r"\s*#(?:\w| \d)")
 
 
 def read_text(text: IO[str], options: ReadOptions, source: str) -> Table:

@@ -74,7 +74,7 @@ def sums(grid: Grid, rows: Indices, starts: Indices, ends: Indices) -> Indices:
 
 def rounding(written: Floats, column: Floats, addends: Indices | int) -> Floats:
     """How far these numbers may be from what was computed from the column's cells."""
-    finest = np.nanmin(last_place(column[:_CELLS_SEEN]), initial=1)
+    finest = finest_place(column)
     # A 1 that ends 0.25, 0.5, 0.75 has lost its zeros, and is no rounded 1.5.
     place = np.where(
         telling_digits(written) > 0, last_place(written), np.fmin(finest, abs(written))
@@ -83,6 +83,10 @@ def rounding(written: Floats, column: Floats, addends: Indices | int) -> Floats:
     unseen = np.minimum(finest * np.sqrt(addends), 0.01 * np.abs(written)) if finest < 1 else 0
     reach: Floats = place / 2 * (1 + 1e-6) + unseen
     return reach
+
+
+def finest_place(column: Floats) -> float:
+    return float(np.nanmin(last_place(column[:_CELLS_SEEN]), initial=1))
 
 
 def last_place(values: Floats) -> Floats:

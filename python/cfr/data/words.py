@@ -16,10 +16,11 @@ _COMMENT = re.compile(rf"\s*(?!{_SHEET_ERROR})#")
 _FAILED = re.compile(rf"{_SHEET_ERROR}|{UNSAVED_FORMULA}")
 _MISSING = re.compile(rf"|[-+]?(nan|inf|infinity)|n/?a|null|none|[-?.]|{_FAILED.pattern}", re.I)
 
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₩]|USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|SEK|NOK|DKK|PLN|BRL"
 _SYMBOL = (
-    r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|eV|Wh|bar|cal|rad|[Oo]hm|[mgslLAKNJWVCFTMΩ])|[°º][CFK]?|[%‰$€£¥Åh]"
+    r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|eV|Wh|bar|cal|rad|[Oo]hm|[mgslLAKNJWVCFTMΩ])|[°º][CFK]?|[%‰Åh]"
     r"|deg ?[CF]?|mins?|secs?|hrs?|yrs?|ft|in|lbs?|oz|mi|mph|psi|atm|mmHg|rpm|pp[mb]|dB|a\.u\.|ha"
-    r"|USD|EUR|GBP|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|second|lit(?:er|re))s?"
+    rf"|{_CURRENCY}|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|second|lit(?:er|re))s?"
     r"|(?:minute|hour|day|week|month|year|degree|count|volt|amp|watt|joule|newton|mile)s"
     r"|kelvin|celsius|percent|feet|inches)"
 )
@@ -28,7 +29,8 @@ _UNIT = re.compile(rf"(?:1/)?{_POWER}(?:[ ·*./]{_POWER}){{0,4}}")
 
 _DIGITS = r"[-+−]?(?:\d[\d.,']*|\.\d+)(?:[eE][-+]?\d+)?"
 _QUANTITY = re.compile(
-    rf"(?:[-+(<>≤≥~≈$€£¥]|USD|EUR|GBP|\s){{0,4}}{_DIGITS}(?: \d{{3}}[\d.,]*)*+\s*(?P<suffix>.*)"
+    rf"(?:[-+(<>≤≥~≈\s]|{_CURRENCY}){{0,4}}"
+    rf"(?P<number>{_DIGITS}(?: \d{{3}}[\d.,]*)*+)\s*(?P<suffix>.*)"
 )
 _UNCERTAINTY = re.compile(rf"(?:±|\+/?-|\()\s*{_DIGITS}.*|[x×*]\s*10.*|\)?")
 _SUFFIX = re.compile(r"[^\d\s:./,_-]\D*\d?|/\D+")
@@ -70,8 +72,14 @@ def are_measurements(labels: Sequence[str]) -> bool:
     words = [label[:_LONGEST_QUANTITY] for label in labels if is_word(label) or is_number(label)]
     if not words:
         return any(map(_FAILED.fullmatch, labels))
-    suffixes = Counter(match["suffix"] for word in words if (match := _QUANTITY.fullmatch(word)))
-    known = sum(n for text, n in suffixes.items() if is_unit(text) or _UNCERTAINTY.fullmatch(text))
-    # A unit that isn't known here recurs, unlike the ends of labels such as 1a, 1b and 2a.
-    other = [n for s, n in suffixes.items() if _SUFFIX.fullmatch(s) and not _MONTH.fullmatch(s)]
-    return 2 * known > len(words) or 3 * max(other, default=0) > 2 * len(words)
+    known = 0
+    unknown: Counter[str] = Counter()
+    for match in filter(None, map(_QUANTITY.fullmatch, words)):
+        number, suffix = match["number"], match["suffix"]
+        if is_unit(suffix) or _UNCERTAINTY.fullmatch(suffix):
+            known += is_number(number)
+        elif _SUFFIX.fullmatch(suffix) and not _MONTH.fullmatch(suffix) and is_number(number):
+            # Any other unit follows a fraction or recurs, unlike the ends of labels such as 1a.
+            known += not number.isdecimal()
+            unknown[suffix] += 1
+    return 2 * known > len(words) or 3 * max(unknown.values(), default=0) > 2 * len(words)

@@ -38,7 +38,7 @@ def read_workbook(content: bytes, options: ReadOptions, source: str) -> Table:
             check_expansion(len(content), sum(p.file_size for p in archive.infolist()), source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         name = _sheet_name(book, options.sheet, source)
-        survey = survey_sheet(archive, name, source) if archive else None
+        survey = survey_sheet(archive, len(content), name, source) if archive else None
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     except _DAMAGE as error:
         raise InputError(
