@@ -231,3 +231,8 @@ def test_import_leaves_slow_libraries_alone():
     code = "import sys, cfr.data; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "charset_normalizer", "python_calamine", "pyarrow"} & set(modules)
+
+
+def test_the_header_shows_the_delimiter_where_notes_hide_it(path):
+    path.write_text("x,y,codes,note\n1,2,a,b\n" + "3,4,5 6,see; 7\n" * 5)
+    assert read_table(path).names == ("x", "y", "codes", "note")

@@ -40,7 +40,10 @@ def text(make):
 
 def late_bomb():
     noise = b"".join(b"#%x\n" % n for n in np.random.default_rng(0).integers(2**60, size=80_000))
-    return gzip.compress(TOP + b"1,2\n" * 400 + noise) + gzip.compress(b"1,2".ljust(MEGA - 1) + b"\n") * 1000
+    return (
+        gzip.compress(TOP + b"1,2\n" * 400 + noise)
+        + gzip.compress(b"1,2".ljust(MEGA - 1) + b"\n") * 1000
+    )
 
 
 def far_cell(path):

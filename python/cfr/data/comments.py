@@ -22,7 +22,9 @@ _LABELS_SEEN = 1000
 
 def is_tagged_row(cells: list[Any]) -> bool:
     """Whether a comment could be a row: it starts with a label such as #12, and has numbers."""
-    return _TAG.fullmatch(cells[0]) is not None and any(map(is_number, as_text(cells[1:MAX_COLUMNS])))
+    return _TAG.fullmatch(cells[0]) is not None and any(
+        map(is_number, as_text(cells[1:MAX_COLUMNS]))
+    )
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ def find_delimiter(lines: Sequence[str]) -> str | None:
     splits = [_split(lines, delimiter) for delimiter in _DELIMITERS]
     most = max(split.rows for split in splits)
     rivals = [split for split in splits if split.rows and split.rows >= 0.75 * most]
+    # Notes such as "3 4" look like cells run together, but the header still shows the delimiter.
+    if not any(split.has_names for split in rivals):
+        rivals += [split for split in splits if split.has_names and split.delimiter != SPACES]
     # A note may hold a delimiter in every row, but the header doesn't, and it sets free fewer
     # numbers. Spaces set free those in dates and notes too.
     rivals.sort(key=lambda s: (not s.has_names, 0 if s.delimiter == SPACES else -s.numbers))
@@ -54,7 +57,7 @@ def _split(lines: Sequence[str], delimiter: str) -> _Split:
             rows[width] += 1
             numbers[width] = max(numbers[width], count)
     width = max(rows, key=rows.__getitem__, default=0)
-    return _Split(delimiter, rows[width], numbers[width], width in worded)
+    return _Split(delimiter, rows[width], numbers[width], width > 1 and width in worded)
 
 
 def _is_run_together(cell: str, delimiter: str) -> bool:
