@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cfr.data._cells import GridBuilder, parse_cell
+from cfr.data._cells import GridBuilder, parse_cell, split_at_line_ends
 
 quick = settings(derandomize=True, max_examples=300, database=None, deadline=None)
 
@@ -61,6 +61,12 @@ def test_the_short_cut_for_whole_lines_agrees_with_the_cell_parser(cells, decima
     assert [value.hex() for value in by_cell.values] == expected
     for part in ("labels", "codes", "is_settled", "doubts"):
         assert getattr(by_line, part) == getattr(by_cell, part)
+
+
+@quick
+@given(st.text("a\n\x85µ𝛼"))
+def test_lines_are_split_as_str_splits_them(text):
+    assert split_at_line_ends(text) == text.split("\n")
 
 
 @pytest.mark.parametrize(

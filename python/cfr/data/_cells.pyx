@@ -106,6 +106,17 @@ def parse_cell(str cell not None, str decimal not None="."):
     return value if isfinite(value) else NAN
 
 
+def split_at_line_ends(str text not None):
+    """As text.split("\\n"), but quicker on long lines, since `find` uses memchr."""
+    cdef list lines = []
+    cdef Py_ssize_t start = 0, end
+    while (end := text.find("\n", start)) >= 0:
+        lines.append(text[start:end])
+        start = end + 1
+    lines.append(text[start:])
+    return lines
+
+
 cpdef Py_ssize_t filled_width(cells) except -1:
     """The number of cells without the empty ones at the end."""
     cdef Py_ssize_t width = len(cells)

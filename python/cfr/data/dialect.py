@@ -32,7 +32,7 @@ def find_delimiter(lines: Sequence[str]) -> str | None:
     rivals = [split for split in splits if split.rows and split.rows >= 0.75 * most]
     # Notes such as "3 4" look like cells run together, but the header still shows the delimiter.
     if not any(split.has_names for split in rivals):
-        rivals += [split for split in splits if split.has_names and split.delimiter != SPACES]
+        rivals += [split for split in splits if split.has_names and split.delimiter.strip()]
     # A note may hold a delimiter in every row, but the header doesn't, and it sets free fewer
     # numbers. Spaces set free those in dates and notes too.
     rivals.sort(key=lambda s: (not s.has_names, 0 if s.delimiter == SPACES else -s.numbers))

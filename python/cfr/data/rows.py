@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-from cfr.data._cells import GridBuilder
+from cfr.data._cells import GridBuilder, split_at_line_ends
 from cfr.data.ledger import Ledger, Reason
 from cfr.data.limits import MAX_LINE_LENGTH
 from cfr.data.words import is_comment, is_number
@@ -36,7 +36,7 @@ def numbered_lines(text: IO[str], ledger: Ledger) -> Iterator[Line]:
         rest = text.read(1).lstrip("\ufeff")
         while True:
             block = text.read(_BLOCK_CHARACTERS)
-            lines = (rest + block).split("\n")
+            lines = split_at_line_ends(rest + block)
             if len(lines[0]) > MAX_LINE_LENGTH:
                 raise ledger.error(
                     ledger.lines_read + 1,
