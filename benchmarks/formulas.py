@@ -20,8 +20,8 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 import cfr
-from cfr.data.checks import Floats
-from cfr.intervals import quantile
+from cfr.base.typing import Floats
+from cfr.model.intervals import quantile
 from measuring import least_seconds
 from protocol import run_parts
 

@@ -11,7 +11,7 @@ import argparse
 import numpy as np
 
 import cfr
-from cfr.parsing import parse_formula
+from cfr.expression.parsing import parse_formula
 from measuring import least_seconds
 
 FORMULAS = (

@@ -12,7 +12,7 @@ import sympy
 
 import cfr
 from cfr import _core
-from cfr.parsing import parse_formula
+from cfr.expression.parsing import parse_formula
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 with pytest.MonkeyPatch.context() as patch:

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from cfr._processor import instruction_sets
-from cfr.affinity import unpin
+from cfr.base.affinity import unpin
 
 _usable = [name for name in instruction_sets() if find_spec(f"cfr._core_{name}")]
 _chosen = os.environ.get("CFR_INSTRUCTION_SET") or _usable[-1]

@@ -9,19 +9,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cfr import _core, repeats
+from cfr.base.signals import sigterm_as_ctrl_c
 from cfr.data import Dataset, as_dataset
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
-from cfr.model import with_quick_uncertainty
+from cfr.model import FrontEntry, Result, TeamResult
+from cfr.model.model import with_quick_uncertainty
 from cfr.options.repeats import asked_for
-from cfr.result import FrontEntry, Result, TeamResult
 from cfr.searches import teams
 from cfr.searches.checkpoint import Checkpoint
 from cfr.searches.identity import Identity
 from cfr.searches.job import Job, Observer
 from cfr.searches.methods import METHODS
 from cfr.searches.starts import with_origin_kept
-from cfr.signals import sigterm_as_ctrl_c
 
 AnyRun = TypeVar("AnyRun", Result, TeamResult)
 

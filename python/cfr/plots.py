@@ -7,12 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cfr.errors import InputError
-from cfr.model import Model
+from cfr.model import Model, Result
 from cfr.report import error_plot
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import LEVEL, Scene
 from cfr.report.outcome import Arrays, Rows
-from cfr.result import Result
 
 __all__ = ["convergence", "fit", "front", "residuals"]
 

@@ -9,8 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from cfr.base.typing import Floats
 from cfr.data import as_dataset, as_inputs
-from cfr.data.checks import MIN_ROWS, Floats
+from cfr.data.checks import MIN_ROWS
 from cfr.data.frames import frame_of, in_row_order, labels_of
 from cfr.engine import Engine
 from cfr.errors import InputError, SearchWarning

@@ -9,8 +9,8 @@ from cli_kit import evaluate
 from matplotlib.image import imread
 
 import cfr
+from cfr.model import Generation
 from cfr.report.generation_plot import plot
-from cfr.result import Generation
 
 GP = "gp train.csv --ngen 4 --pop-size 12 --threads 1"
 CLASSIC = "gp --train train.csv --preset classic --threads 1"

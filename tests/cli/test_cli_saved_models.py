@@ -8,7 +8,7 @@ from cli_kit import QUICK, evaluate, noisy_curve, read_columns, write_csv
 
 import cfr
 from cfr.export import c_function
-from cfr.fraction import Fraction
+from cfr.model import Fraction
 from cfr.storage import solution_text
 
 MODEL = "Output/1/model.json"

@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import cfr
 from cfr import InputError, plots
 from cfr.data import as_dataset, as_inputs
-from cfr.description import description_length
+from cfr.model.description_length import description_length
 from cfr.sklearn import SymbolicRegressor
 
 RNG = np.random.default_rng(0)

@@ -8,7 +8,7 @@ import scipy.stats
 import cfr
 from cfr import _core
 from cfr.data import as_dataset
-from cfr.scores import objective_value
+from cfr.data.scores import objective_value
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(1, 4, (121, 2))

@@ -14,8 +14,8 @@ from scipy.optimize import curve_fit, least_squares, linprog, minimize
 import cfr
 from cfr import InputError, _core, fit_formula
 from cfr.data import as_dataset
+from cfr.data.scores import objective_value
 from cfr.errors import SearchWarning
-from cfr.scores import objective_value
 
 RNG = np.random.default_rng(0)
 x = np.linspace(0.2, 10, 40)

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from cfr import InputError
-from cfr.parsing import parse_model
-from cfr.parsing.vocabulary import REWRITES
+from cfr.expression.parsing import parse_model
+from cfr.expression.parsing.vocabulary import REWRITES
 
 X = np.array([[0.3, 2.0], [-0.7, 0.1], [1.5, 3.0]])
 OTHERS = {

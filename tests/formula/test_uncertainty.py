@@ -12,10 +12,10 @@ from scipy import stats
 import cfr
 from cfr import InputError, Model, _core
 from cfr.data import as_dataset
-from cfr.fraction import Fraction
-from cfr.intervals import quantile
-from cfr.model import with_quick_uncertainty
-from cfr.parsing import parse_formula
+from cfr.expression.parsing import parse_formula
+from cfr.model import Fraction
+from cfr.model.intervals import quantile
+from cfr.model.model import with_quick_uncertainty
 
 RNG = np.random.default_rng(0)
 x = np.linspace(1, 9, 25)

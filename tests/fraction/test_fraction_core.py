@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cfr import _core
-from cfr.fraction import Fraction
+from cfr.model import Fraction
 
 NONE, INSIDE = 0, 1
 ROUNDERS = [lambda v: v, np.floor, lambda v: np.trunc(v + np.copysign(0.5, v)), np.ceil]

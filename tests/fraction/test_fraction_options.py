@@ -9,7 +9,7 @@ import pytest
 import cfr
 import cfr.searches.fraction
 from cfr import _core
-from cfr.fraction import Fraction
+from cfr.model import Fraction
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(1, 5, (96, 3))

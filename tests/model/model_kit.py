@@ -13,8 +13,7 @@ from openpyxl.utils import column_index_from_string
 
 from cfr import _core
 from cfr.export import c_function
-from cfr.fraction import Fraction
-from cfr.model import Model, Poles
+from cfr.model import Fraction, Model, Poles
 
 NAMES = ("x", "z")
 UNARY = [name for name, arity in _core.OPERATORS.items() if arity == 1]

@@ -9,8 +9,8 @@ from model_kit import quick
 
 from cfr import InputError, Model, _core
 from cfr.export import FORMATS
-from cfr.parsing import parse_formula, parse_model
-from cfr.parsing.vocabulary import CALLABLE
+from cfr.expression.parsing import parse_formula, parse_model
+from cfr.expression.parsing.vocabulary import CALLABLE
 
 LEAVES = st.sampled_from(["x", "z", "0", "2", ".5", "800", "1e308", "1e-320", "pi"])
 FORMULAS = st.recursive(

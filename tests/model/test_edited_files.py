@@ -8,8 +8,7 @@ import pytest
 from model_kit import model_of
 
 import cfr
-from cfr.fraction import Fraction
-from cfr.model import Model, Poles
+from cfr.model import Fraction, Model, Poles
 from cfr.storage import checkpoints, solution_text
 from cfr.storage.records import to_record
 

@@ -12,8 +12,8 @@ import cfr
 from cfr import InputError, _core
 from cfr.data import as_dataset
 from cfr.export.symbolic import sympy_text
-from cfr.names import safe_names
-from cfr.parsing import parse_formula, parse_model
+from cfr.expression.names import safe_names
+from cfr.expression.parsing import parse_formula, parse_model
 from cfr.report.digits import sample
 from cfr.storage import files
 

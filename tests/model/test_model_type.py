@@ -11,8 +11,7 @@ from numpy.testing import assert_array_equal
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.fraction import Fraction
-from cfr.model import Model, Poles
+from cfr.model import Fraction, Model, Poles
 
 
 def test_predict_gives_one_value_per_row():

@@ -8,7 +8,7 @@ from model_kit import BINARY, NAMES, UNARY, by_numpy, model_of, quick, trees
 from numpy.testing import assert_allclose, assert_array_equal
 
 from cfr import InputError
-from cfr.parsing import MAX_NESTING, parse_formula
+from cfr.expression.parsing import MAX_NESTING, parse_formula
 
 X = np.array([[-2.5, 2.0], [-0.3, -1.0], [0.5, 0.7], [1.5, 3.0]])
 

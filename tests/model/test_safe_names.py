@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose
 
 from cfr.errors import InputError
 from cfr.export import c_function
-from cfr.names import is_safe, safe_names
+from cfr.expression.names import is_safe, safe_names
 from cfr.storage import load
 
 AWKWARD = [

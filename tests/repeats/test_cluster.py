@@ -19,7 +19,7 @@ from repeats_kit import METHODS, X, Y, essence, fit
 from sklearn.base import clone
 
 import cfr
-import cfr.cluster
+import cfr.repeats.cluster
 from cfr import _core
 from cfr.cli import main
 from cfr.sklearn import SymbolicRegressor
@@ -150,7 +150,7 @@ def test_the_command_line(client, tmp_path, capsys):
 
 
 def test_another_version_is_refused(client, monkeypatch):
-    monkeypatch.setattr(cfr, "__version__", "99")
+    monkeypatch.setattr(cfr.repeats.cluster, "__version__", "99")
     with pytest.raises(cfr.InputError, match=r"worker .* has cfr .* this is cfr 99"):
         fit(cluster=client, runs=2)
 
@@ -208,7 +208,7 @@ def test_a_paused_workers_jobs_go_to_another(client, pause, monkeypatch, step):
 
 
 def test_paused_workers_finish_what_they_have_begun(client, pause, monkeypatch, tmp_path):
-    monkeypatch.setattr(cfr.cluster, "_WITHOUT_WORKERS", 0.3)
+    monkeypatch.setattr(cfr.repeats.cluster, "_WITHOUT_WORKERS", 0.3)
     begun, release, paused_at = tmp_path / "begun", tmp_path / "release", []
 
     def loss(y, prediction):
@@ -248,18 +248,18 @@ def test_a_killed_worker_changes_nothing(client):
 
 
 def test_no_scheduler_no_workers_and_no_dask(monkeypatch):
-    monkeypatch.setattr(cfr.cluster, "_CONNECTING", 0.2)
+    monkeypatch.setattr(cfr.repeats.cluster, "_CONNECTING", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for address in (f"127.0.0.1:{deaf.getsockname()[1]}", "127.0.0.1:x"):
             with pytest.raises(cfr.InputError, match="no Dask scheduler answers"):
                 fit(cluster=address)
     monkeypatch.undo()
-    monkeypatch.setattr(cfr.cluster, "_WITHOUT_WORKERS", 0.2)
+    monkeypatch.setattr(cfr.repeats.cluster, "_WITHOUT_WORKERS", 0.2)
     with local_cluster(0) as empty:
         with pytest.raises(cfr.InputError, match="no workers"):
             fit(cluster=empty)
-        monkeypatch.delitem(sys.modules, "cfr.cluster")
+        monkeypatch.delitem(sys.modules, "cfr.repeats.cluster")
         monkeypatch.setitem(sys.modules, "distributed", None)
         with pytest.raises(cfr.InputError, match="pip install distributed"):
             fit(cluster=empty)

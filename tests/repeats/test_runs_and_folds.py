@@ -16,11 +16,11 @@ from repeats_kit import METHODS, X, Y, essence, fit, table
 
 import cfr
 from cfr.cli import main
-from cfr.forms import form_of
-from cfr.parsing import parse_model
+from cfr.expression.forms import form_of
+from cfr.expression.parsing import parse_model
+from cfr.model.result import Range
 from cfr.repeats.merging import merged
 from cfr.repeats.tasks import Task
-from cfr.result import Range
 from cfr.searches.folds import held_out
 from cfr.searches.job import Job
 from cfr.storage import checkpoints

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import cfr
 from cfr import _core
 from cfr.export.mathml import MathML
-from cfr.fraction import Fraction
+from cfr.model import Fraction
 
 SIGNS = {"−": "-", "⋅": "*", "×": "*", "⌊": "floor(", "⌈": "ceil(", "⌋": ")", "⌉": ")", "π": "pi"}
 FUNCTIONS = vars(np) | {"ln": np.log, "div0": lambda a, b: np.where(b == 0, 0, a / b)}

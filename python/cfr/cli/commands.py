@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-import cfr
 from cfr import _core
+from cfr.base.signals import sigterm_as_ctrl_c
+from cfr.base.version import __version__
 from cfr.cli import streams
 from cfr.cli.parser import Parser
 from cfr.errors import InputError
-from cfr.signals import sigterm_as_ctrl_c
 
 # Each name is a module of this package. Without one, the command is `fraction`.
 SUBCOMMANDS = {
@@ -74,7 +74,7 @@ def _dispatch(words: list[str]) -> int:
 
 def _version() -> str:
     threading = "OpenMP" if _core.HAS_OPENMP else "single-threaded"
-    return f"cfr {cfr.__version__} ({_core.INSTRUCTION_SET}, {threading})"
+    return f"cfr {__version__} ({_core.INSTRUCTION_SET}, {threading})"
 
 
 def _refuse(message: str) -> int:

@@ -7,12 +7,11 @@ from cfr.cli import saved, streams
 from cfr.cli.parser import Parser, checked
 from cfr.cli.search import PRECISION
 from cfr.export import FORMATS, c_function
-from cfr.model import Model
+from cfr.model import Model, Team
 from cfr.options import Option
 from cfr.options.kinds import Choice
 from cfr.report.digits import digits_in_box, rounding_notices
 from cfr.report.formulas import cell_legend, latex_legend, name_legend
-from cfr.team import Team
 
 _OPTIONS = (
     Option("format", "--format", Choice((*FORMATS, "sympy")), "python", "the notation"),

@@ -6,16 +6,16 @@ else the one named target or y, else the only one that the formula doesn't use.
 
 from argparse import Namespace
 
+from cfr.base.wording import listed
 from cfr.cli import loading
 from cfr.cli.parser import Parser, given
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions, Table
-from cfr.data.wording import listed
 from cfr.errors import InputError
-from cfr.fitting import OPTIONS, Fitter
+from cfr.expression.names import match_labels
+from cfr.expression.parsing import parse_model
 from cfr.model import Model
-from cfr.names import match_labels
-from cfr.parsing import parse_model
+from cfr.searches.fitting import OPTIONS, Fitter
 from cfr.storage.files import load
 
 _COMMAND = SearchCommand("fit", own_options=OPTIONS)

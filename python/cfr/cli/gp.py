@@ -3,11 +3,11 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from cfr.base.wording import counted, listed
 from cfr.cli import loading
 from cfr.cli.parser import Parser, checked
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
-from cfr.data.wording import counted, listed
 from cfr.errors import InputError
 from cfr.options import Option
 from cfr.options.kinds import Whole

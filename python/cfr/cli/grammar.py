@@ -3,11 +3,11 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from cfr.base.wording import listed
 from cfr.cli import loading, reading, row_ranges
 from cfr.cli.parser import Parser
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
-from cfr.data.wording import listed
 from cfr.errors import InputError
 from cfr.report import listing
 from cfr.report.outcome import Rows

@@ -9,17 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, listed
 from cfr.cli import loading, streams
 from cfr.cli.parser import Parser, checked
 from cfr.data import Dataset, Roles
-from cfr.data.checks import MIN_ROWS, Floats
-from cfr.data.wording import counted, listed
+from cfr.data.checks import MIN_ROWS
 from cfr.errors import InputError
+from cfr.expression.parsing import parse_formula
 from cfr.model import Model
 from cfr.options import Option, Settings
 from cfr.options.common import PRESET
 from cfr.options.kinds import Real, Several, Whole
-from cfr.parsing import parse_formula
 from cfr.report.outcome import Rows
 
 _MOST_VALUES = 10_000_000

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, listed, quoted
 from cfr.cli import reading, saved, streams
 from cfr.cli.parser import Parser
 from cfr.data import Dataset, Table, match_inputs
-from cfr.data.checks import Floats
 from cfr.data.matching import respell
-from cfr.data.wording import counted, listed, quoted
 from cfr.errors import InputError
-from cfr.intervals import checked_level
-from cfr.model import Model
+from cfr.model import Model, Team
+from cfr.model.intervals import checked_level
 from cfr.report.csv_text import csv_blocks
 from cfr.report.destination import is_among
 from cfr.report.digits import DEFAULT_DIGITS
@@ -25,7 +25,6 @@ from cfr.report.formulas import used_columns
 from cfr.report.parameters import parameter_document
 from cfr.report.scoring import Scores, non_finite_notices, score_table, scores
 from cfr.storage import write_text_atomically
-from cfr.team import Team
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cfr.cli import streams
-from cfr.result import Progress
+from cfr.model import Progress
 from cfr.searches.job import Observer
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from argparse import Namespace
 import numpy as np
 from numpy.typing import NDArray
 
+from cfr.base.wording import counted
 from cfr.cli import loading
 from cfr.cli.parser import Parser, checked
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS
-from cfr.data.wording import counted
 from cfr.errors import InputError
 from cfr.options import Option
 from cfr.options.kinds import Several, Switch, Whole

@@ -4,11 +4,10 @@ from argparse import Namespace
 
 from cfr.cli.parser import Parser, checked
 from cfr.errors import InputError
-from cfr.model import Model
+from cfr.model import Model, Team
 from cfr.options import Option
 from cfr.options.kinds import Real, Whole
 from cfr.storage import load_any, load_models
-from cfr.team import Team
 
 _OPTIONS = (
     Option("size", "--size", Whole(1), None, "the front's model of this size, not the chosen one"),

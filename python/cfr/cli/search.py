@@ -10,6 +10,7 @@ from cfr.cli import loading, progress, report_flag, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
 from cfr.data import RoleOptions
 from cfr.engine import Engine
+from cfr.model import Result
 from cfr.options import Option
 from cfr.options.kinds import Whole
 from cfr.report.destination import Copies, Destination
@@ -17,10 +18,9 @@ from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
-from cfr.result import Result
 from cfr.searches.job import Fits
 from cfr.searches.methods import METHODS
-from cfr.threads import default_threads
+from cfr.searches.threads import default_threads
 
 PRECISION = Option(
     "precision",

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, listed
 from cfr.data import checks
-from cfr.data.checks import Floats
 from cfr.data.dataset import Dataset
 from cfr.data.floats import FLOAT64, as_floats, check_finite
 from cfr.data.frames import frame_of, in_row_order, labelled, labels_of
 from cfr.data.labels import by_label, default_names, selects
-from cfr.data.wording import counted, listed
 from cfr.errors import InputError
 
 

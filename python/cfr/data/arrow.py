@@ -6,8 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cfr.base.typing import Floats
+from cfr.base.wording import quoted
 from cfr.data._cells import GridBuilder
-from cfr.data.checks import Floats, check_length, check_width
+from cfr.data.checks import check_length, check_width
 from cfr.data.decimals import confirm_decimal
 from cfr.data.grid import NUMBER, Grid, Texts
 from cfr.data.ledger import Ledger
@@ -15,7 +17,6 @@ from cfr.data.limits import check_expansion
 from cfr.data.options import ReadOptions
 from cfr.data.table import Table
 from cfr.data.tabulating import tabulate
-from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 _UNNAMED_INDEX = "__index_level_0__"

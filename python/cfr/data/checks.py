@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.wording import counted, listed
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, listed
 from cfr.errors import InputError
-
-Floats = NDArray[np.float64]
 
 MAX_COLUMNS = 10_000
 MIN_ROWS = 2

@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
+from cfr.base.wording import quoted
 from cfr.data.grid import NUMBER, Grid, Texts
 from cfr.data.table import Column
-from cfr.data.wording import quoted
 from cfr.data.words import are_measurements
 
 # What pandas calls an index that it has saved and read back.

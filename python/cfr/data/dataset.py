@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.checks import MIN_ROWS, Floats
-from cfr.data.wording import counted
+from cfr.base.typing import Floats
+from cfr.base.wording import counted
+from cfr.data.checks import MIN_ROWS
 from cfr.errors import InputError
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
+from cfr.base.wording import quoted
 from cfr.data._cells import OTHER_MARK, GridBuilder, parse_cell
 from cfr.data.ledger import Ledger
 from cfr.data.rows import Row
-from cfr.data.wording import quoted
 
 _LABELS_SEEN = 100
 

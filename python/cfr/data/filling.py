@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from statistics import mode
 
+from cfr.base.wording import counted
 from cfr.data._cells import GridBuilder, filled_width
 from cfr.data.checks import check_width
 from cfr.data.comments import Tags, as_header, is_tagged_row
@@ -18,7 +19,6 @@ from cfr.data.options import ReadOptions
 from cfr.data.rows import SPACES, Comment, Row, as_text
 from cfr.data.table import Table
 from cfr.data.tabulating import tabulate
-from cfr.data.wording import counted
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CHARACTERS = 100_000

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, quoted
 from cfr.data.frames import labelled, labels_of, values_of
-from cfr.data.wording import counted, quoted
 from cfr.errors import InputError
 
 FLOAT64 = np.dtype(np.float64)

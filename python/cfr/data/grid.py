@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cfr.base.typing import Floats
 from cfr.data._cells import GridBuilder
-from cfr.data.checks import Floats
 
 NUMBER = -1
 """The code of a cell that is a finite number."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
+from cfr.base.wording import counted, quoted
 from cfr.data._cells import filled_width
 from cfr.data.checks import check_length
 from cfr.data.ledger import Ledger
 from cfr.data.numeric_names import could_be_names
 from cfr.data.rows import Row
-from cfr.data.wording import counted, quoted
 from cfr.data.words import is_number, is_unit, is_word
 from cfr.errors import InputError
 

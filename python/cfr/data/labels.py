@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from cfr.base.typing import Floats
+from cfr.base.wording import listed, quoted
 from cfr.data import checks
-from cfr.data.checks import Floats
 from cfr.data.floats import as_floats
 from cfr.data.frames import Labelled, are_positions, frame_of, index_of
-from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
-from cfr.names import match_labels
+from cfr.expression.names import match_labels
 
 
 def default_names(columns: int) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
 
+from cfr.base.wording import counted, quoted
 from cfr.data.limits import MAX_IDLE_LINES
-from cfr.data.wording import counted, quoted
 from cfr.errors import InputError
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.checks import Floats, check_length
+from cfr.base.typing import Floats
+from cfr.base.wording import listed, quoted
+from cfr.data.checks import check_length
 from cfr.data.roles import Roles, Selection, select
 from cfr.data.table import Table
-from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
-from cfr.names import match_labels
+from cfr.expression.names import match_labels
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from cfr.base.wording import quoted
 from cfr.data.rows import SPACES
-from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}

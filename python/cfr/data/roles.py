@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cfr.base.typing import Floats
+from cfr.base.wording import listed, quoted
 from cfr.data import checks
-from cfr.data.checks import Floats
 from cfr.data.dataset import Dataset
 from cfr.data.table import Column, Table
-from cfr.data.wording import listed, quoted
 from cfr.errors import InputError
 
 _TARGET_NAMES = ("target", "y")

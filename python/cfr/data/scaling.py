@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
 
 # A centre and a scale needn't be exact, so a large table lends only some of its rows.
 _MOST_ROWS = 20_000

@@ -15,8 +15,8 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from cfr.base.wording import quoted
 from cfr.data.limits import FREE_CELLS, MAX_SPARSENESS, check_expansion
-from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"

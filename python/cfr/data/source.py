@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from cfr.base.wording import quoted
 from cfr.data.limits import FREE_BYTES, MAX_EXPANSION, check_expansion
-from cfr.data.wording import quoted
 from cfr.errors import InputError
 
 _GZIP = b"\x1f\x8b"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
 
 Statistic = Callable[[Floats], float]
 

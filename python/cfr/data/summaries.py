@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cfr.base.typing import Floats
 from cfr.data import totals
-from cfr.data.checks import Floats
 from cfr.data.grid import Grid
 from cfr.data.statistic_names import STATISTICS, Statistic, named_statistics
 from cfr.data.words import are_alike, is_word, kind

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.checks import Floats
-from cfr.data.wording import counted, listed, quoted
+from cfr.base.typing import Floats
+from cfr.base.wording import counted, listed, quoted
 from cfr.data.words import UNSAVED_FORMULA, is_number
 from cfr.errors import InputError
-from cfr.names import Spellings
+from cfr.expression.names import Spellings
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
+from cfr.base.wording import quoted, shortened
 from cfr.data.checks import check_distinct, check_length
 from cfr.data.columns import describe_columns
 from cfr.data.comments import sort_tagged
@@ -12,7 +13,6 @@ from cfr.data.ledger import Ledger, Reason
 from cfr.data.options import ReadOptions
 from cfr.data.summaries import find_summaries
 from cfr.data.table import Table
-from cfr.data.wording import quoted, shortened
 from cfr.data.words import is_word
 from cfr.errors import InputError
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
 from cfr.data.grid import NUMBER, Grid, Texts
 from cfr.data.statistic_names import named_statistics
 

@@ -17,6 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from cfr.base.wording import counted, listed, quoted, shortened
 from cfr.data.filling import RowSource, read_rows
 from cfr.data.ledger import Ledger
 from cfr.data.limits import check_expansion
@@ -24,7 +25,6 @@ from cfr.data.options import ReadOptions
 from cfr.data.rows import Comment, Row
 from cfr.data.sheet_survey import Survey, survey_sheet
 from cfr.data.table import Table
-from cfr.data.wording import counted, listed, quoted, shortened
 from cfr.data.words import UNSAVED_FORMULA, is_comment
 from cfr.errors import InputError
 

@@ -1,7 +1,5 @@
 """A model's formula as text. To add a format, write its Notation and list it in FORMATS."""
 
-from typing import TYPE_CHECKING
-
 from cfr.errors import InputError
 from cfr.export.c import C, c_function
 from cfr.export.digits import digits_for
@@ -10,9 +8,7 @@ from cfr.export.latex import Latex
 from cfr.export.notation import Notation
 from cfr.export.python import Python
 from cfr.export.rational import Rational
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
 
 __all__ = ["FORMATS", "c_function", "formula"]
 
@@ -25,7 +21,7 @@ FORMATS: dict[str, type[Notation]] = {
 }
 
 
-def formula(model: "Model", format: str = "python", precision: int | None = None) -> str:
+def formula(model: Formula, format: str = "python", precision: int | None = None) -> str:
     if not isinstance(format, str) or format not in FORMATS:
         raise InputError(f"unknown format {format!r}: use one of {', '.join(FORMATS)}")
     return FORMATS[format](model, digits_for(precision)).write()

@@ -3,16 +3,14 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cfr.errors import InputError
 from cfr.export.digits import digits_for
 from cfr.export.notation import Notation
 from cfr.export.phrase import Phrase
-from cfr.names import is_safe, unused_name
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.names import is_safe, unused_name
 
 _IS_ZERO = " == 0.0 ? 0.0 : "
 _MOST_NESTED_TESTS = 2_000
@@ -32,7 +30,7 @@ class C(Notation):
 class _Body(C):
     """Calls a function of the same file for div0."""
 
-    def __init__(self, model: "Model", digits: int, div0: str) -> None:
+    def __init__(self, model: Formula, digits: int, div0: str) -> None:
         super().__init__(model, digits)
         self.div0 = div0
 
@@ -44,7 +42,7 @@ class _Body(C):
         return [f"{head} {{ return b{_IS_ZERO}a/b; }}", ""] if self.count("div0") else []
 
 
-def c_function(model: "Model", name: str = "predict", precision: int | None = None) -> str:
+def c_function(model: Formula, name: str = "predict", precision: int | None = None) -> str:
     """A source file that defines `double name(const double inputs[])`, for one row of inputs."""
     if not is_safe(name) or _is_declared(name):
         raise InputError(f"{name!r} can't name the C function: use an identifier that is free")
@@ -70,7 +68,7 @@ def _is_declared(name: str) -> bool:
     return stem in _MORE_GLOBALS or (len(stem) > 2 and not is_safe(stem))
 
 
-def _declaration(model: "Model", row: str, column: int) -> str:
+def _declaration(model: Formula, row: str, column: int) -> str:
     symbol, name = model.symbols[column], model.names[column]
     comment = "" if symbol == name else f"  // {_quoted(name)}"
     return f"const double {symbol} = {row}[{column}];{comment}"

@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cfr.errors import InputError
+from cfr.export.digits import digits_for
 from cfr.export.excel_infinity import Guards
 from cfr.export.notation import Notation
 from cfr.export.phrase import Level, Phrase
-from cfr.export.walk import walk
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.walk import walk
 
 _MOST_CHARACTERS = 8_192
 _MOST_NESTED_FUNCTIONS = 64
@@ -96,10 +95,10 @@ class Excel(Notation):
         return super().function(operator).upper()
 
 
-def excel_formula(model: "Model", precision: int | None = None) -> str | None:
+def excel_formula(model: Formula, precision: int | None = None) -> str | None:
     """None if Excel would refuse it."""
     try:
-        return model.formula("excel", precision)
+        return Excel(model, digits_for(precision)).write()
     except TooLargeError:
         return None
 

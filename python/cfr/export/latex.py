@@ -1,14 +1,12 @@
 """LaTeX for math mode. It needs the amsmath package."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cfr.export.latex_names import typeset_names
 from cfr.export.notation import Notation
 from cfr.export.phrase import Level, Phrase
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
 
 _DIV0 = r"\operatorname{div}_0"
 _DIV0_CASES = r"\begin{cases} a/b & b \neq 0 \\ 0 & b = 0 \end{cases}"
@@ -32,7 +30,7 @@ class Latex(Notation):
     } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh")}
     negated_level = Level.PRODUCT
 
-    def __init__(self, model: "Model", digits: int) -> None:
+    def __init__(self, model: Formula, digits: int) -> None:
         super().__init__(model, digits)
         self.names = typeset_names(model.names)
         # Nested in \frac, each level would be smaller than the last.

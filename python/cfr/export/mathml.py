@@ -8,15 +8,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import islice
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cfr.export.notation import Notation
 from cfr.export.phrase import Level, Phrase
-from cfr.export.walk import walk
-from cfr.names import unused_name
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.names import unused_name
+from cfr.expression.walk import walk
 
 _LONGEST_PART = 72  # characters
 _LONGEST_PRODUCT = 36
@@ -59,7 +57,7 @@ class MathML(Notation):
     }
     negated_level = Level.PRODUCT
 
-    def __init__(self, model: "Model", digits: int) -> None:
+    def __init__(self, model: Formula, digits: int) -> None:
         super().__init__(model, digits)
         self.parts: dict[str, Phrase] = {}
         """The long ones, by the piece that stands in for each until it has a name."""

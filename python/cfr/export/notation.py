@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cfr.export.digits import rounded
 from cfr.export.phrase import Level, Phrase
-from cfr.export.walk import walk, written_nodes
-from cfr.names import unused_name
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.names import unused_name
+from cfr.expression.walk import walk, written_nodes
 
 
 class Notation:
@@ -28,7 +26,7 @@ class Notation:
     # What may follow a unary minus without brackets.
     negated_level: ClassVar[Level] = Level.POWER
 
-    def __init__(self, model: "Model", digits: int) -> None:
+    def __init__(self, model: Formula, digits: int) -> None:
         self.model = model
         self.digits = digits
         self.named: list[tuple[Phrase, Phrase]] = []

@@ -4,17 +4,14 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import mul, neg
-from typing import TYPE_CHECKING
 
 import sympy
 
 from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION
 from cfr.export.symbolic_div0 import div0
-from cfr.export.walk import nesting, walk
-
-if TYPE_CHECKING:
-    from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.walk import nesting, walk
 
 _LARGEST_WHOLE_EXPONENT = 1_000
 _MOST_NESTED_ROUNDS = 6
@@ -73,7 +70,7 @@ class _Terms:
         return [_as_double(function(*(sympy.Add(*terms) for terms in operands)))]
 
 
-def to_sympy(model: "Model") -> sympy.Expr:
+def to_sympy(model: Formula) -> sympy.Expr:
     # Rounding has its operand twice, so each level doubles what SymPy prints and evaluates.
     if nesting(model.expression, "round".__eq__) > _MOST_NESTED_ROUNDS:
         raise InputError(f"round is nested more than {_MOST_NESTED_ROUNDS} deep for SymPy")
@@ -81,7 +78,7 @@ def to_sympy(model: "Model") -> sympy.Expr:
         return sympy.Add(*walk(model.expression, _Terms(model.symbols)))
 
 
-def sympy_text(model: "Model", digits: int | None) -> str:
+def sympy_text(model: Formula, digits: int | None) -> str:
     expression = to_sympy(model)
     with _within_reach():
         return str(expression if digits is None else expression.evalf(digits))

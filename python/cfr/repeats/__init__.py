@@ -8,14 +8,13 @@ from functools import partial
 from typing import Any
 
 from cfr.errors import InputError
-from cfr.model import Model
+from cfr.model import Fold, Model, Result
 from cfr.options import repeats
 from cfr.repeats.merging import merged
 from cfr.repeats.pools import Cores, Pool
 from cfr.repeats.queue import Series, kind_of
 from cfr.repeats.runner import Runner
 from cfr.repeats.tasks import FoldErrors, Problem, Task
-from cfr.result import Fold, Result
 from cfr.searches.folds import held_out
 from cfr.searches.job import Fits, Job
 
@@ -68,7 +67,7 @@ def run(job: Job, engine: Callable[..., Fits]) -> Result:
 def _pool(job: Job, problem: Problem) -> AbstractContextManager[Pool]:
     if job.settings.cluster is None:
         return nullcontext(Cores(problem, job.threads))
-    from cfr.cluster import connected  # Dask is an extra, and slow to import
+    from cfr.repeats.cluster import connected  # Dask is an extra, and slow to import
 
     return connected(job.settings.cluster, problem)
 

@@ -8,10 +8,8 @@ from typing import Any
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.listing import Listing, Visit
-from cfr.model import Model
+from cfr.model import FrontEntry, Generation, Listing, Model, Progress, Result, Visit
 from cfr.repeats.tasks import Answer, FoldErrors, Task
-from cfr.result import FrontEntry, Generation, Progress, Result
 from cfr.searches.checkpoint import Checkpoint
 from cfr.storage.records import from_record, to_record
 

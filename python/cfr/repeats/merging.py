@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.result import FrontEntry, Result, front_of
+from cfr.model import FrontEntry, Result
+from cfr.model.result import front_of
 from cfr.searches.job import Job
 
 # The rows on which a search scores, and the share of the loss that a node must save in as many.

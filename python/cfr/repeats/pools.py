@@ -3,8 +3,8 @@
 from typing import Protocol
 
 from cfr.errors import InputError
+from cfr.model import Progress
 from cfr.repeats.tasks import Answer, Problem, Task
-from cfr.result import Progress
 
 
 class TaskLost(Exception):

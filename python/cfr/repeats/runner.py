@@ -8,13 +8,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from cfr.base.signals import interruptions_calling
+from cfr.model import Progress, Result
 from cfr.repeats.ledger import Ledger
 from cfr.repeats.pools import Pool, PoolLost, TaskDeclined, TaskLost
 from cfr.repeats.queue import Queue, Series, kind_of
 from cfr.repeats.tasks import Answer, Task
-from cfr.result import Progress, Result
 from cfr.searches.job import Job
-from cfr.signals import interruptions_calling
 
 _POLL_SECONDS = 0.05
 _MOST_AT_ONCE = 4_096

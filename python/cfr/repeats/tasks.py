@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from cfr.data import Dataset
-from cfr.model import Model
-from cfr.result import Result
-from cfr.scores import objective_value
+from cfr.data.scores import objective_value
+from cfr.model import Model, Result
 from cfr.searches.folds import Rows
 from cfr.searches.job import Fits, Job, Observer
 

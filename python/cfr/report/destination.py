@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cfr.errors import InputError
+from cfr.model import Result
 from cfr.report import folders, newest
-from cfr.result import Result
 from cfr.storage import save_models, write_text_atomically
 
 

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from cfr.export.excel import excel_formula
-from cfr.fitting import FormulaFit
+from cfr.model import FormulaFit, FrontEntry
 from cfr.report.outcome import Outcome
 from cfr.report.parameters import parameter_document
-from cfr.result import FrontEntry
 
 
 def search_document(

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from cfr.model import Result
 from cfr.report.canvas import MODEL_COLOUR, PART_STYLES, Picture
-from cfr.result import Result
 
 _LARGEST = 1e150  # Beyond it, the ticks of an axis overflow
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from cfr.base.typing import Floats
 from cfr.data import Dataset
-from cfr.data.checks import Floats
-from cfr.intervals import checked_level
 from cfr.model import Model
+from cfr.model.intervals import checked_level
 from cfr.report.canvas import MODEL_COLOUR, PART_STYLES, TRUE_COLOUR, Picture, write_name
 from cfr.report.outcome import Rows
 

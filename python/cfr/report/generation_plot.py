@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import MaxNLocator
 
+from cfr.model import Generation
 from cfr.report.canvas import Picture
-from cfr.result import Generation
 
 # For each panel, the fields of a generation and their labels. The worst fitness has a panel of
 # its own, since it is often so large that it would flatten the others.

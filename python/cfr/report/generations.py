@@ -3,12 +3,12 @@
 from dataclasses import astuple, fields
 from pathlib import Path
 
+from cfr.model import Generation
 from cfr.report.csv_text import write_csv
 from cfr.report.destination import Copies, Copy
 from cfr.report.layout import number, table
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
-from cfr.result import Generation
 from cfr.storage import write_text_atomically
 
 _LOG, _CSV, _PLOT = "generations.log", "generations.csv", "generations.png"

@@ -1,8 +1,8 @@
 """What was fitted and what it took, as every report begins."""
 
-from cfr.data.wording import counted
-from cfr.fitting import FormulaFit
-from cfr.result import Result, Run
+from cfr.base.wording import counted
+from cfr.model import FormulaFit, Result
+from cfr.model.result import Run
 from cfr.searches.methods import METHODS
 
 _STOPS = {

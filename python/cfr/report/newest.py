@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cfr.data.wording import listed
+from cfr.base.wording import listed
 from cfr.report.folders import MODEL_FILE, numbered
 
 RUN_FILE = re.compile(r"Run(\.log|\d+\.(log|Sol\.json|Train\.csv|Test\.csv))")

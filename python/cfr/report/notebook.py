@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from cfr.export.latex_names import typeset_names
-from cfr.fitting import FormulaFit
-from cfr.model import Model
+from cfr.model import FormulaFit, Model, Result, Team, TeamResult
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
 from cfr.report.formulas import name_legend
@@ -12,8 +11,6 @@ from cfr.report.headline import effort, method_of, subject
 from cfr.report.layout import number
 from cfr.report.parameters import fixed_values, parameter_table
 from cfr.report.text import FRONT_TITLE
-from cfr.result import Result, TeamResult
-from cfr.team import Team
 
 
 def latex(models: Sequence[Model]) -> str:

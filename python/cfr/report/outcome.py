@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
+from cfr.base.typing import Floats
+from cfr.base.wording import counted
 from cfr.data import Dataset, Roles
 from cfr.data.arrays import dataset_over
-from cfr.data.checks import Floats
-from cfr.data.wording import counted
-from cfr.description import DescriptionLength, description_length
 from cfr.errors import InputError
-from cfr.model import Model
+from cfr.model import FrontEntry, Model, Result
+from cfr.model.description_length import DescriptionLength, description_length
+from cfr.model.result import Range
 from cfr.report.formulas import used_columns
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
-from cfr.result import FrontEntry, Range, Result
 
 # These aim at a value or hold a penalty, so they don't fall along a front. The squared error does.
 _NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")

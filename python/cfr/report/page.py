@@ -10,10 +10,11 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.axes import Axes
 
-from cfr import __version__, _core
+from cfr import _core
+from cfr.base.version import __version__
 from cfr.errors import InputError
 from cfr.export.digits import checked_precision
-from cfr.fitting import FormulaFit
+from cfr.model import FormulaFit, Result
 from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import Scene
@@ -22,7 +23,6 @@ from cfr.report.headline import effort, method_of, subject
 from cfr.report.outcome import Arrays, Outcome, Rows
 from cfr.report.parameters import fixed_values
 from cfr.report.text import Style, TextReport
-from cfr.result import Result
 from cfr.storage import write_text_atomically
 
 _HEAD = """<!DOCTYPE html>

@@ -3,10 +3,8 @@
 import math
 from typing import Any
 
-from cfr.fitting import FormulaFit
-from cfr.model import Model
+from cfr.model import FormulaFit, Model, Result
 from cfr.report.layout import Layout, number, table
-from cfr.result import Result
 
 _ERROR_DIGITS = 3
 

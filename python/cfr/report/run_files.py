@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from cfr import _core
+from cfr.data.scores import weighted_rows
 from cfr.report.csv_text import csv_blocks, formula_cell, write_csv
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
 from cfr.report.text import TextReport
-from cfr.scores import weighted_rows
 from cfr.storage import solution_text, write_text_atomically
 
 _LOG_HEADER = ("Seed", "Train MSE", "Test MSE", "Dur", "Model", "Train X2", "Train X2 %")

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from cfr import _core
+from cfr.base.typing import Floats
+from cfr.base.wording import counted
 from cfr.data import Dataset
-from cfr.data.checks import Floats
-from cfr.data.wording import counted
+from cfr.data.scores import objective_value, weighted_rows
 from cfr.report.layout import Layout, number, table
-from cfr.scores import objective_value, weighted_rows
 
 Scores = dict[str, float]
 

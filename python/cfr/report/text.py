@@ -5,9 +5,8 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from cfr.data.wording import counted
-from cfr.fitting import FormulaFit
-from cfr.model import Model
+from cfr.base.wording import counted
+from cfr.model import FormulaFit, FrontEntry, Model
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.headline import effort, subject
@@ -15,7 +14,6 @@ from cfr.report.layout import Layout, number, shortened, table
 from cfr.report.outcome import Outcome
 from cfr.report.parameters import fixed_values, parameter_table
 from cfr.report.scoring import score_table
-from cfr.result import FrontEntry
 
 FRONT_TITLE = "Front (* is the chosen model)"
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
+from cfr.model import Result
 from cfr.options import Option, Settings
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
 from cfr.options import grammar as grammar_options
 from cfr.options import mcts as mcts_options
 from cfr.options.auto import BRED_OPERATORS
-from cfr.result import Result
 from cfr.searches import fraction, grammar, templates, trees
 from cfr.searches.job import Job
 

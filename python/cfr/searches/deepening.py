@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.data.checks import Floats
-from cfr.fraction import Fraction
-from cfr.model import Model, Poles
+from cfr.base.typing import Floats
+from cfr.model import Fraction, FrontEntry, Model, Poles, Result
+from cfr.model.result import front_of
 from cfr.options.fraction import base_of
-from cfr.result import FrontEntry, Result, front_of
 from cfr.searches import fraction
 from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
-from cfr.data.checks import Floats
+from cfr.base.typing import Floats
 from cfr.errors import InputError
-from cfr.fraction import Fraction
+from cfr.model import Fraction, FrontEntry, Result
+from cfr.model.result import front_of
 from cfr.options.fraction import ROUNDINGS, STARTS, base_of
-from cfr.result import FrontEntry, Result, front_of
 from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence
 

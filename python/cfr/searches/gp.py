@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.result import Generation, Result
+from cfr.model import Generation, Result
 from cfr.searches import templates, trees
 from cfr.searches.job import Job
 

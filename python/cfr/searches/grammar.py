@@ -8,9 +8,8 @@ import numpy as np
 
 from cfr import _core
 from cfr.errors import SearchWarning
-from cfr.listing import Listing
+from cfr.model import Listing, Result
 from cfr.options.grammar import GRAMMARS
-from cfr.result import Result
 from cfr.searches import trees
 from cfr.searches.job import Job
 from cfr.searches.starts import with_starts

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cfr import __version__, _core
+from cfr import _core
+from cfr.base.version import __version__
 from cfr.data import Dataset
 from cfr.model import Model
 from cfr.options import Settings

@@ -10,19 +10,20 @@ from typing import Any, Protocol
 import numpy as np
 
 from cfr import _core
-from cfr.affinity import unpin
+from cfr.base.affinity import unpin
+from cfr.base.typing import Floats
+from cfr.base.wording import counted
 from cfr.data import Dataset
-from cfr.data.checks import MIN_ROWS, Floats
+from cfr.data.checks import MIN_ROWS
 from cfr.data.scaling import units
-from cfr.data.wording import counted
+from cfr.data.scores import native_columns, weighted_rows
 from cfr.errors import InputError
-from cfr.model import POLE_STATUSES, Model, Poles
+from cfr.model import FrontEntry, Model, Poles, Progress, Result
+from cfr.model.model import POLE_STATUSES
 from cfr.options import Settings
-from cfr.result import FrontEntry, Progress, Result
-from cfr.scores import native_columns, weighted_rows
 from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
-from cfr.threads import usable_threads
+from cfr.searches.threads import usable_threads
 
 Observer = Callable[[Progress], bool | None]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.result import Result
+from cfr.model import Result
 from cfr.searches import trees
 from cfr.searches.job import Job
 from cfr.searches.limits import count_of

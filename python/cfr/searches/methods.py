@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from cfr.errors import InputError
+from cfr.model import Result
 from cfr.options import Option, Settings, repeats
 from cfr.options import auto as auto_options
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
 from cfr.options import grammar as grammar_options
 from cfr.options import mcts as mcts_options
-from cfr.result import Result
 from cfr.searches import auto, deepening, fraction, gp, grammar, mcts, starts
 from cfr.searches.job import Job
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cfr.result import FrontEntry, Progress, Result
+from cfr.model import FrontEntry, Progress, Result
 
 
 def in_sequence(results: list[Result], front: tuple[FrontEntry, ...]) -> Result:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
-from cfr.data.wording import listed
-from cfr.fitting import Fitter
-from cfr.fraction_reading import read_fraction
-from cfr.model import Model
-from cfr.parsing import parse_model
-from cfr.result import FrontEntry, Result, front_of
+from cfr.base.wording import listed
+from cfr.errors import InputError
+from cfr.expression.parsing import parse_model
+from cfr.model import Fraction, FrontEntry, Model, Result
+from cfr.model.result import front_of
+from cfr.searches.fitting import Fitter
 from cfr.searches.job import Job
 
 _LARGEST_START = 10_000  # Of a tree, whose search takes the square of its size
@@ -96,5 +96,10 @@ def _with_squares(expression: _core.Expression) -> _core.Expression:
 
 def as_fraction(start: Model | str, job: Job) -> Model:
     model = as_model(start, job)
-    fraction = read_fraction(model.expression, len(model.names))
+    if (found := _core.to_fraction(model.expression, len(model.names))) is None:
+        raise InputError(
+            "start (--start) must be a continued fraction g0 + h0/(g1 + ...) of linear terms; "
+            "for other formulas use auto or gp"
+        )
+    fraction = Fraction(found.coefficients, found.active)
     return replace(model, expression=fraction.expression(), fraction=fraction)

@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.data import Dataset, as_dataset
 from cfr.data.arrays import as_array
-from cfr.data.checks import Floats
 from cfr.data.frames import frame_of, index_of, labels_of, reordered
 from cfr.errors import InputError, SearchWarning
+from cfr.model import Team, TeamResult
 from cfr.options import Option
 from cfr.options.kinds import Function, Whole
 from cfr.options.repeats import asked_for
-from cfr.result import TeamResult
 from cfr.searches import gp, trees
 from cfr.searches.job import Job, per_row
-from cfr.team import Team
 
 _SIZE = Option("size", "", Whole(1, 300), None, "the number of members")
 _ERROR = Option("error", "", Function("a function of the members' outputs"), None, "")

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
-from cfr.data.wording import listed
-from cfr.model import Model
-from cfr.parsing import Parsed, parse_model
-from cfr.result import Result
+from cfr.base.wording import listed
+from cfr.expression.parsing import Parsed, parse_model
+from cfr.model import Model, Result
 from cfr.searches import trees
 from cfr.searches.job import Job
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cfr import _core
-from cfr.result import FrontEntry, Result
+from cfr.model import FrontEntry, Result
 from cfr.searches.job import Job
 from cfr.searches.starts import with_starts
 

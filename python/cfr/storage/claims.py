@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.data.checks import Floats
-from cfr.model import POLE_STATUSES, Model, Poles
+from cfr.base.typing import Floats
+from cfr.model import Model, Poles
+from cfr.model.model import POLE_STATUSES
 
 _MOST_BOXES = 20_000
 _MOST_VISITED_NODES = 20_000_000

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from cfr.errors import InputError
-from cfr.fraction import checked_base
-from cfr.model import Model
+from cfr.expression.fraction import checked_base
+from cfr.model import Model, Team
 from cfr.storage import checkpoints
 from cfr.storage.atomic import write_text_atomically
 from cfr.storage.fields import field
 from cfr.storage.records import FORMAT, VERSION, from_record, to_record
 from cfr.storage.solution import lacks_base, read_solution
-from cfr.team import Team
 
 FilePath = str | PathLike[str]
 

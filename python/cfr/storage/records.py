@@ -5,12 +5,10 @@ from itertools import accumulate
 from typing import Any
 
 from cfr import _core
-from cfr.fraction import Fraction
-from cfr.model import Model, Poles
-from cfr.parameters import fitted_constants
+from cfr.expression.parameters import fitted_constants
+from cfr.model import Fraction, Model, Poles, Uncertainty
 from cfr.storage.claims import checksum, rechecked
 from cfr.storage.fields import NUMBER, field
-from cfr.uncertainty import Uncertainty
 
 FORMAT = "cfr-model"
 VERSION = 1

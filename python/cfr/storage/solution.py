@@ -13,8 +13,7 @@ import numpy as np
 
 from cfr.errors import InputError
 from cfr.export.excel import excel_formula
-from cfr.fraction import Fraction
-from cfr.model import Model
+from cfr.model import Fraction, Model
 from cfr.storage.fields import NUMBER, field
 from cfr.storage.records import FORMAT, VERSION, assemble, read_expression, to_record
 

@@ -7,10 +7,10 @@ from os import PathLike
 from typing import Any
 
 from cfr import _core
-from cfr.forms import form_of
-from cfr.listing import Visit
-from cfr.model import Model
-from cfr.team import Team
+from cfr.expression.forms import form_of
+from cfr.model.listing import Visit
+from cfr.model.model import Model
+from cfr.model.team import Team
 
 
 @dataclass(frozen=True)
@@ -199,6 +199,19 @@ class Result(Run):
 
     def __repr__(self) -> str:
         return f"<Result after {self.seconds:.2f} s, loss {self.chosen.loss:.6g}: {self.model!r}>"
+
+
+@dataclass(frozen=True, repr=False)
+class FormulaFit(Result):
+    """A result whose front is the one fitted model. Its steps are iterations, from all starts."""
+
+    formula: str = ""
+    """As it was given."""
+    fixed: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def converged(self) -> bool:
+        return self.stop_reason == "converged"
 
 
 def front_of(entries: Iterable[FrontEntry]) -> tuple[FrontEntry, ...]:

@@ -13,13 +13,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
-import cfr
+from cfr.base.version import __version__
 from cfr.data import Dataset
 from cfr.errors import InputError
+from cfr.model import Progress
 from cfr.options.repeats import Scheduler
 from cfr.repeats.pools import PoolLost, TaskDeclined, TaskLost
 from cfr.repeats.tasks import Answer, Problem, Task
-from cfr.result import Progress
 
 try:
     import cloudpickle  # type: ignore[import-untyped]
@@ -94,7 +94,7 @@ def _check_worker(client: Any, machine: str) -> None:
         run(pkgutil.resolve_name, "cfr.engine:__name__")
     except (ImportError, AttributeError):
         found = "no working cfr"
-    check(f"cfr {cfr.__version__}", found)
+    check(f"cfr {__version__}", found)
 
 
 class Workers:

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.data import Dataset
-from cfr.data.checks import Floats
+from cfr.data.scores import weighted_rows
 from cfr.errors import InputError
-from cfr.parameters import Places
-from cfr.scores import weighted_rows
+from cfr.expression.parameters import Places
 
 # A combination of parameters with less effect than this, relative to each one's, is only rounding.
 _NO_EFFECT = 1e-13

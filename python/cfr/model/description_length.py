@@ -6,8 +6,8 @@ import numpy as np
 
 from cfr import _core
 from cfr.data.arrays import dataset_over
-from cfr.model import Model
-from cfr.scores import native_columns
+from cfr.data.scores import native_columns
+from cfr.model.model import Model
 
 
 class DescriptionLength(NamedTuple):

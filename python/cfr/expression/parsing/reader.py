@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NoReturn
 
 from cfr import _core
-from cfr.data.wording import quoted
+from cfr.base.wording import quoted
 from cfr.errors import InputError
-from cfr.parsing.vocabulary import CALLABLE, FUNCTIONS, REWRITES
+from cfr.expression.parsing.vocabulary import CALLABLE, FUNCTIONS, REWRITES
 
 MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 200

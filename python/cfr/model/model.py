@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -10,19 +10,21 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cfr import _core, export, intervals
+from cfr import _core, export
+from cfr.base.typing import Floats
+from cfr.base.wording import listed
 from cfr.data import Dataset, as_inputs
 from cfr.data.arrays import dataset_over
-from cfr.data.checks import Floats
 from cfr.data.frames import in_row_order
-from cfr.data.wording import listed
-from cfr.derivative import derivative
 from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded_nodes
-from cfr.fraction import Fraction
-from cfr.names import Spellings, match_labels, safe_names
-from cfr.parameters import Places, check_count, checked_places, fitted_constants
-from cfr.uncertainty import Uncertainty, estimate, estimate_quickly
+from cfr.expression.derivative import derivative
+from cfr.expression.formula import Formula
+from cfr.expression.fraction import Fraction
+from cfr.expression.names import Spellings, match_labels
+from cfr.expression.parameters import Places, check_count, checked_places, fitted_constants
+from cfr.model import intervals
+from cfr.model.uncertainty import Uncertainty, estimate, estimate_quickly
 
 if TYPE_CHECKING:
     import sympy
@@ -52,7 +54,7 @@ class Poles:
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Model:
+class Model(Formula):
     """A formula over named inputs, in the data's raw units. Immutable.
 
     `ranges` is the training box: a row of lowest and highest value for each input. `fraction` is
@@ -60,16 +62,11 @@ class Model:
     alone. `given_places` names the parameters, and says where among the nodes each one stands.
     """
 
-    expression: _core.Expression
-    names: tuple[str, ...]
-    target: str
     ranges: NDArray[np.float64] | None
     fraction: Fraction | None
     poles: Poles
     given_places: Places | None
     uncertainty: Uncertainty | None
-    used: tuple[int, ...] = field(init=False)
-    """The columns that the formula reads, in order, as indices into `names`."""
 
     def __init__(
         self,
@@ -82,30 +79,24 @@ class Model:
         given_places: Mapping[str, Sequence[int]] | None = None,
         uncertainty: Uncertainty | None = None,
     ) -> None:
+        super().__init__(expression, names, target)
         if ranges is not None:
             ranges = np.array(ranges, dtype=np.float64)
             ranges = ranges if ranges.size else ranges.reshape(0, 2)
             ranges.flags.writeable = False
-        nodes = expression.nodes
+        if given_places is not None:
+            given_places = checked_places(given_places, expression.nodes)
         vars(self).update(
-            expression=expression,
-            names=tuple(map(str, names)),
-            target=str(target),
             ranges=ranges,
             fraction=fraction,
             poles=poles or Poles("unknown"),
-            used=tuple(sorted({int(column) for kind, column in nodes if kind == "variable"})),
-            given_places=None if given_places is None else checked_places(given_places, nodes),
+            given_places=given_places,
             uncertainty=uncertainty,
         )
         self._check()
 
     def _check(self) -> None:
         inputs = len(self.names)
-        if len(set(self.names)) < inputs:
-            raise InputError("the names of a model's inputs must differ from each other")
-        if self.used and self.used[-1] >= inputs:
-            raise InputError(f"the formula uses input {self.used[-1]}, which has no name")
         if self.ranges is not None and not (
             self.ranges.shape == (inputs, 2)
             and all(-math.inf < low <= high < math.inf for low, high in self.ranges.tolist())
@@ -118,22 +109,6 @@ class Model:
             raise InputError("a pole's place must hold a finite value for each input")
         if self.uncertainty and len(self.uncertainty.triangle) != len(self.places) + 1:
             raise InputError("the uncertainty must be that of the model's parameters")
-
-    @property
-    def size(self) -> int:
-        """The number of nodes in the printed tree."""
-        return len(self.expression)
-
-    @cached_property
-    def symbols(self) -> tuple[str, ...]:
-        """Each input's name in formulas: its own, unless that is unsafe there."""
-        return safe_names(self.names)
-
-    @property
-    def legend(self) -> dict[str, str]:
-        """The column name of each symbol that differs from it."""
-        pairs = zip(self.symbols, self.names, strict=True)
-        return {symbol: name for symbol, name in pairs if symbol != name}
 
     @property
     def places(self) -> Places:

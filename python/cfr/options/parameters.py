@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cfr.data.wording import listed, quoted
+from cfr.base.wording import listed, quoted
 from cfr.errors import InputError
-from cfr.names import Spellings
+from cfr.expression.names import Spellings
 from cfr.options import Option
 from cfr.options.kinds import Real
 

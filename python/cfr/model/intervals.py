@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.data import checks
 from cfr.data.arrays import as_array
-from cfr.data.checks import Floats
 from cfr.errors import InputError
-from cfr.parameters import Places
-from cfr.uncertainty import Uncertainty, row_blocks
+from cfr.expression.parameters import Places
+from cfr.model.uncertainty import Uncertainty, row_blocks
 
 # From here on, the expansion in 1/dof has all the digits that the series would.
 _MANY_DEGREES = 1_000

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from cfr import _core
-from cfr.data.wording import listed, quoted
-from cfr.names import Spellings, normalised
-from cfr.parameters import Places, check_count
-from cfr.parsing.reader import QUOTES, Reader
-from cfr.parsing.vocabulary import CALLABLE, CONSTANTS, function_hint
-from cfr.typos import resembled
+from cfr.base.typos import resembled
+from cfr.base.wording import listed, quoted
+from cfr.expression.names import Spellings, normalised
+from cfr.expression.parameters import Places, check_count
+from cfr.expression.parsing.reader import QUOTES, Reader
+from cfr.expression.parsing.vocabulary import CALLABLE, CONSTANTS, function_hint
 
 _MOST_HOLE_NESTING = 50
 

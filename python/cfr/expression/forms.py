@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from cfr.export.walk import walk
-from cfr.model import Model
+from cfr.expression.formula import Formula
+from cfr.expression.walk import walk
 
 
-def form_of(model: Model) -> int:
+def form_of(model: Formula) -> int:
     """A hash that `2*x - 1` shares with `5 + x`, and `x*y/z` with `y/(3*z)*x`."""
     return hash(walk(model.expression, _FormBuilder()))
 

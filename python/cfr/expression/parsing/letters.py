@@ -6,8 +6,8 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 
 from cfr import _core
-from cfr.parsing.reader import MAX_NESTING, Reader
-from cfr.parsing.vocabulary import CALLABLE, CONSTANTS, FUNCTIONS, function_hint
+from cfr.expression.parsing.reader import MAX_NESTING, Reader
+from cfr.expression.parsing.vocabulary import CALLABLE, CONSTANTS, FUNCTIONS, function_hint
 
 _LETTERS = "xyzabcdfghijklmnopqrstuvw"  # e is Euler's number
 # No longer names, so that a mistyped function or a missing * can't pass for an input.

@@ -14,7 +14,7 @@ import numpy as np
 from cfr import _core
 
 # A list on disk, because importing SymPy to ask it would take longer than a whole fit.
-_RESERVED_FILE = Path(__file__).parent / "export" / "reserved_names.txt"
+_RESERVED_FILE = Path(__file__).with_name("reserved_names.txt")
 # In the CSV files that we write, an apostrophe keeps a spreadsheet from running a name like -dG.
 _MARKED_AS_TEXT = re.compile(r"'[-=+@]")
 # The compiler's own names, and the constants of math.h in other precisions, such as M_PIl.

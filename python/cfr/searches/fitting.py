@@ -4,26 +4,25 @@ import math
 import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from cfr import _core
+from cfr.base.typing import Floats
+from cfr.base.wording import listed, quoted
 from cfr.data import Dataset, as_dataset
 from cfr.data.arrays import dataset_over
-from cfr.data.checks import Floats
-from cfr.data.wording import listed, quoted
+from cfr.data.scores import native_columns
 from cfr.errors import InputError, SearchWarning
-from cfr.model import Model
-from cfr.names import normalised
+from cfr.expression.names import normalised
+from cfr.expression.parameters import Places, check_count
+from cfr.expression.parsing import parse_model
+from cfr.model import FormulaFit, FrontEntry, Model
+from cfr.model.uncertainty import estimate, estimate_quickly
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
-from cfr.parameter_options import BOUNDS, FIXED, START, respelled, starts_and_bounds
-from cfr.parameters import Places, check_count
-from cfr.parsing import parse_model
-from cfr.result import FrontEntry, Result
-from cfr.scores import native_columns
+from cfr.options.parameters import BOUNDS, FIXED, START, respelled, starts_and_bounds
 from cfr.searches.job import Job, Observer
-from cfr.uncertainty import estimate, estimate_quickly
 
 OPTIONS = (
     START,
@@ -44,19 +43,6 @@ _UNFINISHED = {
     "time": "the fit has not converged within the time limit",
     "interrupted": "the fit was interrupted before it converged",
 }
-
-
-@dataclass(frozen=True, repr=False)
-class FormulaFit(Result):
-    """A result whose front is the one fitted model. Its steps are iterations, from all starts."""
-
-    formula: str = ""
-    """As it was given."""
-    fixed: dict[str, float] = field(default_factory=dict)
-
-    @property
-    def converged(self) -> bool:
-        return self.stop_reason == "converged"
 
 
 def fit_formula(

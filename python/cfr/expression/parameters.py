@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.fraction import Fraction
+from cfr.expression.fraction import Fraction
 
 Places = dict[str, tuple[int, ...]]
 """By name, the positions among an expression's nodes at which a parameter stands."""

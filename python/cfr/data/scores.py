@@ -3,8 +3,8 @@
 import numpy as np
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.data import Dataset
-from cfr.data.checks import Floats
 
 
 def native_columns(data: Dataset) -> tuple[Floats, Floats, Floats]:

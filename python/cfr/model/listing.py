@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import overload
 
 from cfr import _core
-from cfr.model import Model
+from cfr.model.model import Model
 
 
 @dataclass(frozen=True)

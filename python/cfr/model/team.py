@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cfr.errors import InputError
-from cfr.model import Model
+from cfr.model.model import Model
 
 if TYPE_CHECKING:
     import sympy

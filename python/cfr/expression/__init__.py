@@ -1,0 +1,1 @@
+"""Formulas without data: their names and parameters, reading them, and walking them."""

@@ -1,7 +1,0 @@
-"""Reading a formula, in infix form or as prefix tokens. Nothing of the text is executed."""
-
-from cfr.parsing.columns import Parsed, parse_model
-from cfr.parsing.letters import parse_formula
-from cfr.parsing.reader import MAX_NESTING, Nodes, expand
-
-__all__ = ["MAX_NESTING", "Nodes", "Parsed", "expand", "parse_formula", "parse_model"]
