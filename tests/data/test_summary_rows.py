@@ -101,6 +101,25 @@ def test_a_total_that_is_out_of_date_or_mixed_with_means(read):
     assert_summary(read, table(NAMED) + f"Total,{a:.2f},{b:.2f},{c / 12:.2f}\n")
 
 
+@pytest.mark.parametrize("labels", [NUMBERED, NAMED])
+def test_a_mean_that_is_out_of_date(read, labels):
+    a, b, c = np.mean(ROWS[:-1], axis=0)
+    assert_summary(read, table(labels) + f"Average,{a:.2f},{b:.2f},{c:.2f}\n")
+
+
+def test_a_match_far_outside_the_data_is_no_chance(read):
+    rows = (np.array(ROWS)[:, :2] / 30).round(2).tolist()
+    with pytest.raises(InputError, match="line 14: 'Lkm' looks like a summary"):
+        read(table(rows=rows) + "Lkm,12,12\n")
+
+
+def test_a_statistic_below_bears_out_a_coarse_one(read):
+    coarse = summary("Mean value", ".0f").replace("Mean value", "Keskiarvo")
+    lines = (table(NAMED) + coarse + summary("SD").replace("SD", "Hajonta")).splitlines()
+    with pytest.raises(InputError, match="lines 14, 15: 'Keskiarvo'"):
+        read("\n".join(line.rpartition(",")[0] for line in lines))
+
+
 def test_a_total_of_numbers_with_more_decimals_than_are_written(read):
     values = np.random.default_rng(2).uniform(1, 90, (200, 3))
     lines = (",".join(f"{cell:.2f}" for cell in row) for row in [*values, values.sum(axis=0)])
@@ -157,6 +176,8 @@ def test_a_doubtful_row_is_kept_with_a_notice(read):
     found = read(table() + "\nControl,1,2,3\n")
     assert len(found.values) == 13
     assert "line 15: 'Control' stands apart but was kept" in found.notices[0]
+    assert "'Sum' stands apart but was kept" in read(table(NAMED) + "Sum,1,2,3\n").notices[0]
+    assert not read(table(NAMED) + "Max,1,2,3\n").notices
 
 
 SQUARE = [[a, b, 50 + 3.25 * a + 7.5 * b] for a, b in itertools.product([-1, 1], repeat=2)] * 3

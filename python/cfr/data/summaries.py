@@ -35,7 +35,8 @@ def find_summaries(grid: Grid) -> tuple[list[int], int | None]:
     if found:
         return sorted(found), None
     last = _FootRow(grid, len(grid) - 1, len(grid) - 1)
-    is_doubtful = last.has_odd_label and (last.named or last.follows_gap)
+    is_odd = last.has_odd_label and (last.named or last.follows_gap)
+    is_doubtful = is_odd or np.sum in last.named or np.mean in last.named
     return [], int(grid.lines[-1]) if is_doubtful else None
 
 
@@ -49,10 +50,9 @@ def _foot(grid: Grid) -> totals.Indices:
     firsts = np.arange(max(len(grid) - _MOST_FOOT_ROWS, _LEAST_DATA_ROWS), len(grid))
     sums = totals.sums(grid, firsts, np.zeros_like(firsts), firsts)
     for first in firsts.tolist():
-        others = (_FootRow(grid, row, first) for row in range(first + 1, len(grid)))
         top = _FootRow(grid, first, first)
         is_summary = top.is_summary() or (first in sums and top.is_telling())
-        if is_summary and all(row.may_be_summary() for row in others):
+        if is_summary and all(row.may_be_summary() for row in top.below()):
             return np.arange(first, len(grid))
     return np.arange(0)
 
@@ -82,6 +82,9 @@ class _FootRow:
                 self.has_own_label = True
                 self.has_odd_label |= are_alike(labels)
 
+    def below(self) -> Iterator["_FootRow"]:
+        return (_FootRow(self.grid, row, self.end) for row in range(self.row + 1, len(self.grid)))
+
     def is_summary(self) -> bool:
         # With so many signs, the numbers may be out of date, or a statistic that isn't known here.
         if self.named and (self.follows_gap or self.has_hole):
@@ -92,20 +95,22 @@ class _FootRow:
             return True
         if self.follows_gap and not self.is_numbered and self.end > _LEAST_DATA_ROWS:
             return self._is_statistic()
-        return (self.has_own_label or self.has_hole) and self.is_telling() and self._is_statistic()
+        if not ((self.has_own_label or self.has_hole) and self._is_statistic()):
+            return False
+        # A match that could be chance is none if a row below sums up the same rows.
+        return any(row.is_telling() and row._is_statistic() for row in (self, *self.below()))
 
     def may_be_summary(self) -> bool:
         return bool(self.named) or self.has_odd_label or self._is_statistic()
 
     def _is_as_named(self, statistic: Statistic) -> bool:
         """Totals and means often share a row with other figures. Max and Min may be people."""
-        if statistic is np.sum:  # It may be out of date.
-            fits = [
-                abs(value - cells.sum()) < abs(cells.sum()) / 4 for value, cells in self._pairs()
-            ]
-        else:
-            fits = list(self._matches(statistic))
-        return _share(fits) >= (0.5 if statistic in (np.sum, np.mean) else 1)
+        exact = _share(list(self._matches(statistic)))
+        if statistic not in (np.sum, np.mean):
+            return exact == 1
+        # They may be out of date too. A row of data is often near the mean, so that needs more.
+        near = _share([abs(value / statistic(cells) - 1) < 0.25 for value, cells in self._pairs()])
+        return exact >= 0.5 or near >= (0.5 if statistic is np.sum or self.has_odd_label else 1)
 
     def _is_statistic(self) -> bool:
         return any(
@@ -119,7 +124,7 @@ class _FootRow:
         values = self.grid.values[self.row, self.columns]
         distinct = 1 + np.count_nonzero(np.diff(np.sort(recent, axis=0), axis=0), axis=0)
         is_measured = distinct > min(_MOST_LEVELS, 2 * len(recent) / 3)
-        spans = np.fmax.reduce(recent) - np.fmin.reduce(recent)
+        spans = np.fmax.reduce([*recent, values]) - np.fmin.reduce([*recent, values])
         choices = np.fmax(spans / totals.last_place(values), 1)[is_measured].prod()
         least = _ODDS_IF_APART if self.has_odd_label or self.has_hole else _ODDS
         return bool(choices >= least and not (recent == values).all(axis=1).any())
