@@ -81,6 +81,8 @@ FORMS = {
     "R's row names": HEADER + labelled("", '"1"', '"2"', '"3"').split("\n", 1)[1],
     "text": labelled("when", "1 May 2024", '"a, b;\n1,2,3,4\nc"', ""),
     "semicolons in notes": labelled("note", *["ok; 3"] * 3),
+    "numbers parted by semicolons in notes": labelled("note", "1;3", "2;3", "4;3"),
+    "numbers parted by bars in notes": labelled("note", "1|3", "2|3", "4|3"),
     "tabs in notes": labelled("note", *["ok\t1"] * 3),
     "commas in notes": each_line("{};a, 1, 2, 3, 4, b", BODY.replace(",", ";")).join(
         [HEADER.replace(",", ";").replace("\n", ";note\n"), ""]

@@ -39,8 +39,10 @@ def find_delimiter(lines: Sequence[str]) -> str | None:
     return rivals[0].delimiter if rivals else None
 
 
-def any_delimiter(line: str) -> str:
-    return next((mark for mark in _DELIMITERS[:-1] if mark in line), ",")
+def commonest_mark(lines: Sequence[str]) -> str:
+    """Of the delimiters in the last line, the one in most lines. A note's is not in the header."""
+    marks = [mark for mark in _DELIMITERS[:-1] if lines and mark in lines[-1]]
+    return max(marks, key=lambda mark: sum(mark in line for line in lines), default=",")
 
 
 def _split(lines: Sequence[str], delimiter: str) -> _Split:

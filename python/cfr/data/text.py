@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-from cfr.data.dialect import any_delimiter, find_delimiter
+from cfr.data.dialect import commonest_mark, find_delimiter
 from cfr.data.filling import RowSource, is_enough, read_rows
 from cfr.data.ledger import Ledger, Reason
 from cfr.data.limits import MAX_IDLE_LINES
@@ -41,7 +41,7 @@ def _seen_delimiter(text: IO[str], source: str) -> str:
     delimiter = find_delimiter(plain)
     if not (delimiter or (plain and is_number(plain[-1]))):  # All rows may have labels like #1.
         delimiter = find_delimiter(_first_lines(text, _TAGGED_LINE.match, source))
-    return delimiter or any_delimiter(plain[-1] if plain else "")
+    return delimiter or commonest_mark(plain)
 
 
 def _first_lines(text: IO[str], is_wanted: Callable[[str], object], source: str) -> list[str]:

@@ -33,7 +33,7 @@ _QUANTITY = re.compile(
     rf"(?P<number>{_DIGITS}(?: \d{{3}}[\d.,]*)*+)\s*(?P<suffix>.*)"
 )
 _UNCERTAINTY = re.compile(rf"(?:±|\+/?-|\()\s*{_DIGITS}.*|[x×*]\s*10.*|\)?")
-_SUFFIX = re.compile(r"[^\d\s:./,_-]\D*\d?|/\D+")
+_SUFFIX = re.compile(r"[^\d\s:;|./,_-]\D*\d?|/\D+")
 _MONTH = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?")
 _LONGEST_QUANTITY = 100
 
