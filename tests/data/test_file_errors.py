@@ -64,6 +64,7 @@ FAULTS = {
     "empty": ("", "no rows of numbers"),
     "too wide": ("1," * 10_001, "10,001 columns and the limit is 10,000"),
     "binary": (bytes(range(256)), "--encoding"),
+    "NUL bytes": (b"y,x\n1,2\n3,4\n\0\0\0", "it has NUL bytes"),
     "cut gzip": (gzip.compress(MANY.encode())[:-10], "damaged gzip"),
     "cut workbook": (b"PK\x03\x04 and no more", "can't be read as a workbook"),
 }

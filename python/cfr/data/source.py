@@ -96,8 +96,9 @@ def _detect_encoding(stream: IO[bytes], source: str) -> str:
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
+        cause = " (it has NUL bytes)" if b"\0" in sample else ""
         raise InputError(
-            f"{source} is not UTF-8, UTF-16 or Windows-1252 text; "
+            f"{source} is not UTF-8, UTF-16 or Windows-1252 text{cause}; "
             "save it as CSV, .xlsx or Parquet, or give its --encoding"
         )
     return match.encoding
