@@ -96,7 +96,7 @@ def _cells(column: Any, decimal: str | None, ledger: Ledger) -> tuple[Floats, Te
 
 
 def _floats(array: Any) -> Floats:
-    """NaN for null. Arrow's own conversion would import pandas."""
+    """NaN for null. Arrow's own conversion would import pandas, which takes a second."""
     mask, data = array.buffers()
     values = np.frombuffer(data, np.float64, len(array), 8 * array.offset)
     if not array.null_count:

@@ -12,7 +12,6 @@ from cfr.data.words import are_measurements
 
 # What pandas calls an index that it has saved and read back.
 _SAVED_INDEX = "Unnamed: 0"
-_LABELS_SEEN = 1000
 
 
 def describe_columns(
@@ -44,7 +43,7 @@ def describe_columns(
 
 
 def _why_no_numbers(texts: Texts) -> str | None:
-    if not (labels := texts.first_labels(_LABELS_SEEN)):
+    if not (labels := texts.first_labels()):
         return "empty"
     # Keeping a column of 12% or 3 kg turns it into an error, not a loss.
     return None if are_measurements(labels) else f"text such as {quoted(labels[0])}"

@@ -17,7 +17,6 @@ from cfr.data.words import is_number, kind
 
 _TAG = re.compile(r"\s*#(?: \d+\s*|(?!\d+[.,]\d*(?:[eE].*)?\s*$)\w.*)")
 _NUMBERED = re.compile(r"# ?\d+")
-_LABELS_SEEN = 1000
 
 
 def is_tagged_row(cells: list[Any]) -> bool:
@@ -64,7 +63,7 @@ def sort_tagged(grid: Grid, lines: Sequence[int]) -> tuple[list[int], list[int]]
     if not lines:
         return [], []
     texts = grid.texts[0]
-    others = [label for label in texts.first_labels(_LABELS_SEEN) if not label.startswith("#")]
+    others = [label for label in texts.first_labels() if not label.startswith("#")]
     if 2 * len(lines) > len(grid) and len(others) <= 1:
         return [], []
     kinds = set(map(kind, others))

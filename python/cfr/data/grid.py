@@ -13,6 +13,9 @@ from cfr.data._cells import GridBuilder
 NUMBER = -1
 """The code of a cell that is a finite number."""
 
+LABELS_SEEN = 1000
+"""A column is judged by so many of its distinct texts."""
+
 
 @dataclass(frozen=True, eq=False)
 class Texts:
@@ -29,9 +32,9 @@ class Texts:
         """How many rows have each label."""
         return np.bincount(self.codes[self.codes != NUMBER], minlength=len(self.labels))
 
-    def first_labels(self, most: int) -> list[str]:
+    def first_labels(self) -> list[str]:
         """The first distinct ones that aren't empty."""
-        labels = (self.labels[code] for code in np.flatnonzero(self.counts())[:most])
+        labels = (self.labels[code] for code in np.flatnonzero(self.counts())[:LABELS_SEEN])
         return list(filter(None, labels))
 
 

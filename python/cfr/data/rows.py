@@ -59,7 +59,6 @@ def split_lines(
     builder: GridBuilder | None,
 ) -> Iterator[Row]:
     """Split the lines, except those that the builder takes whole."""
-    separator = None if delimiter == SPACES else delimiter
     left = iter(partial(builder.take_lines, lines, delimiter), None) if builder else lines
     for number, line in left:
         if "#" in line and is_comment(line):
@@ -67,7 +66,7 @@ def split_lines(
         elif '"' in line:
             yield number, _split_record(number, line, lines, delimiter, ledger)
         else:
-            yield number, line.split(separator)
+            yield number, _split_unquoted(line, delimiter)
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cfr.base.typing import Floats
-from cfr.data.grid import NUMBER, Grid, Texts
+from cfr.data.grid import LABELS_SEEN, NUMBER, Grid, Texts
 from cfr.data.statistic_names import named_statistics
 
 Indices = NDArray[np.intp]
@@ -15,7 +15,6 @@ LEAST_ADDENDS = 4
 _ROUNDING = 1e-12
 _MOST_DIGITS = 15
 _CELLS_SEEN = 100
-_LABELS_SEEN = 1000
 _FEW_BLOCKS = 10
 
 
@@ -112,16 +111,10 @@ def _digits(values: Floats) -> tuple[Floats, NDArray[np.int_]]:
     return first, digits
 
 
-def follows_gap(grid: Grid) -> NDArray[np.bool_]:
-    """For each row but the first, whether a blank row is above it. Double spacing doesn't count."""
-    steps = np.diff(grid.lines)
-    is_wider: NDArray[np.bool_] = steps > steps.min()
-    return is_wider
-
-
 def _block_starts(grid: Grid) -> Iterator[NDArray[np.bool_]]:
     """For each way of parting the table, whether each row but the first starts a block."""
-    gaps = follows_gap(grid)
+    steps = np.diff(grid.lines)
+    gaps = steps > steps.min()  # Double spacing parts nothing.
     yield gaps
     for texts in grid.texts.values():
         if any(texts.labels) and (changes := np.diff(_groups(texts)) != 0).any():
@@ -137,7 +130,7 @@ def _groups(texts: Texts) -> NDArray[np.int32]:
         is_filled = codes != texts.labels.index("")
         codes = codes[np.maximum.accumulate(np.where(is_filled, np.arange(len(codes)), 0))]
     is_group = Texts(texts.labels, codes).counts() > 1
-    for code in np.flatnonzero(~is_group)[:_LABELS_SEEN]:
+    for code in np.flatnonzero(~is_group)[:LABELS_SEEN]:
         is_group[code] = _names_a_sum(texts.labels[code])
     return np.where(is_group[codes] & (codes != NUMBER), codes, NUMBER)
 
