@@ -148,5 +148,5 @@ class _FootRow:
                 yield self.grid.values[self.row, column], cells
 
 
-def _share(flags: Sequence[bool]) -> float:
+def _share(flags: Sequence[bool | np.bool_]) -> float:
     return sum(flags) / max(len(flags), 1)
