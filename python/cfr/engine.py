@@ -10,16 +10,16 @@ import numpy as np
 
 from cfr import _core, repeats
 from cfr.base.signals import sigterm_as_ctrl_c
-from cfr.data import Dataset, as_dataset
+from cfr.data import as_dataset
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
 from cfr.model import FrontEntry, Result, TeamResult
-from cfr.model.model import with_quick_uncertainty
+from cfr.model.uncertainty import estimate_quickly
 from cfr.options.repeats import asked_for
 from cfr.searches import teams
 from cfr.searches.checkpoint import Checkpoint
 from cfr.searches.identity import Identity
-from cfr.searches.job import Job, Observer
+from cfr.searches.job import Job, Notify, Observer, Solver
 from cfr.searches.methods import METHODS
 from cfr.searches.starts import with_origin_kept
 
@@ -28,7 +28,7 @@ AnyRun = TypeVar("AnyRun", Result, TeamResult)
 _SMALLEST_TARGET = 1e-130
 
 
-class Engine:
+class Engine(Solver):
     """A search method and its options, which are checked at once. It keeps no state between fits.
 
     Every method takes `seed`, `threads`, `time_limit` and `objective`, and `runs`, `rounds`,
@@ -56,19 +56,8 @@ class Engine:
         on Ctrl-C, the fit returns its best so far with the stop reason "interrupted".
         """
         started = time.perf_counter()
-        return self.run(Job(as_dataset(X, y, weights, dy, names), self.settings, progress, started))
-
-    def fit_dataset(
-        self,
-        data: Dataset,
-        progress: Observer | None = None,
-        notify: Callable[[Sequence[str]], None] | None = None,
-    ) -> Result:
-        """`fit`, for data that `cfr.data` has read and checked.
-
-        `notify` gets those of the result's notices that are known before the search starts.
-        """
-        return self.run(Job(data, self.settings, progress), notify)
+        data = as_dataset(X, y, names=names, weights=weights, dy=dy)
+        return self.run(Job(data, self.settings, progress, started))
 
     def fit_team(
         self,
@@ -94,12 +83,12 @@ class Engine:
         problem = teams.Problem.checked(job, size, mixing, target, error)
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
-    def run(self, job: Job, notify: Callable[[Sequence[str]], None] | None = None) -> Result:
+    def run(self, job: Job, notify: Notify | None = None) -> Result:
         if 0 < max(job.rows.y.max(), -job.rows.y.min()) < _SMALLEST_TARGET:
             raise InputError("the errors' squares would round to 0: rescale the target")
         return self._with_checkpoint(job, partial(self._search, notify=notify))
 
-    def _search(self, job: Job, notify: Callable[[Sequence[str]], None] | None) -> Result:
+    def _search(self, job: Job, notify: Notify | None) -> Result:
         notices = job.notices()
         if notify:
             notify(notices)
@@ -113,7 +102,9 @@ class Engine:
             job.checkpoint.model = result.model
         return replace(
             result,
+            method=self.method,
             front=_with_uncertainty(result, job),
+            stages=tuple(replace(stage, method=self.method) for stage in result.stages),
             seconds=job.seconds,
             options=self.settings.as_dict() | {"cluster": cluster and cluster.address},
             notices=tuple(dict.fromkeys(notices + result.notices)),
@@ -157,8 +148,9 @@ class Engine:
 
 def _with_uncertainty(result: Result, job: Job) -> tuple[FrontEntry, ...]:
     """The front, with standard errors for its choice if that is a least-squares fit."""
-    chosen = result.chosen
-    if job.is_least_squares:
-        model = with_quick_uncertainty(chosen.model, job.rows, result.fitted_rows)
-        chosen = replace(chosen, model=model)
-    return tuple(chosen if entry is result.chosen else entry for entry in result.front)
+    if not job.is_least_squares:
+        return result.front
+    chosen, model = result.chosen, result.model
+    found = estimate_quickly(model.expression, model.places, job.rows, result.fitted_rows)
+    better = replace(chosen, model=replace(model, uncertainty=found))
+    return tuple(better if entry is chosen else entry for entry in result.front)

@@ -96,7 +96,7 @@ class SymbolicRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, y, skip_check_array=True)
         if isinstance(sample_weight, numbers.Real):
             sample_weight = np.full(len(X), sample_weight)
-        data = as_dataset(X, y, sample_weight, dy)
+        data = as_dataset(X, y, weights=sample_weight, dy=dy)
         self.result_ = engine.fit_dataset(replace(data, target=target[0]) if target else data)
         self.model_, self.front_ = self.result_.model, self.result_.front
         if self.result_.stop_reason == "interrupted":

@@ -44,15 +44,15 @@ def with_rows(header):
         ("a,y,b", {"target": "1"}, Roles("a", ("y", "b"))),
         ("a,y,b", {"target": -1}, Roles("b", ("a", "y"))),
         ("a,b,1", {"target": "1"}, Roles("1", ("a", "b"))),
-        ("a,w,dy,b", FRACTION, Roles("a", ("b",), "w", "dy")),
+        ("a,w,dy,b", FRACTION, Roles("a", ("b",), weights="w", dy="dy")),
         ("y,w,dy", {}, Roles("y", ("w", "dy"))),
         ("y,W,b", FRACTION, Roles("y", ("W", "b"))),
-        ("a,w,y,dy", {**FRACTION, "inputs": ["y", "w"]}, Roles("a", ("y", "w"), None, "dy")),
-        ("a,w,b", {**FRACTION, "last_is_weight": True}, Roles("a", ("w",), "b")),
+        ("a,w,y,dy", {**FRACTION, "inputs": ["y", "w"]}, Roles("a", ("y", "w"), dy="dy")),
+        ("a,w,b", {**FRACTION, "last_is_weight": True}, Roles("a", ("w",), weights="b")),
         (
             "a,b,c,d",
             {"default_target": "last", "weights": "d", "dy": 1},
-            Roles("c", ("b",), "d", "a"),
+            Roles("c", ("b",), weights="d", dy="a"),
         ),
     ],
 )
@@ -92,7 +92,9 @@ def test_roles_as_text():
 
 
 def test_a_test_file_is_matched_by_name_and_needs_no_weights(read):
-    selection = match_roles(read("b,s,extra,y,a\n1,2,3,4,5\n"), Roles("y", ("a", "b"), "w", "s"))
+    selection = match_roles(
+        read("b,s,extra,y,a\n1,2,3,4,5\n"), Roles("y", ("a", "b"), weights="w", dy="s")
+    )
     data = selection.dataset
     assert (data.X.tolist(), data.y.tolist(), data.dy.tolist()) == ([[5, 1]], [4], [2])
     assert data.weights is None

@@ -125,7 +125,7 @@ def test_other_numbers_and_nulls(library):
 
 
 def test_rows_are_paired_by_label(model):
-    data = as_dataset(FRAME, shuffled(Y), shuffled(B, 2).to_frame(), shuffled(DY, 3))
+    data = as_dataset(FRAME, shuffled(Y), weights=shuffled(B, 2).to_frame(), dy=shuffled(DY, 3))
     assert_array_equal([data.y, data.weights, data.dy], [Y, B, DY])
     data = as_dataset(FRAME.to_numpy(), pd.Series(Y), dy=shuffled(DY))
     assert_array_equal(data.dy, DY)

@@ -68,7 +68,7 @@ def test_value_matches_numpy(name, rows):
 def test_whole_weights_act_as_repeated_rows(name):
     weights = np.random.default_rng(1).integers(0, 4, len(Y))
     repeated = [np.repeat(column, weights) for column in (TRUTH - 6, Y - 6, DY)]
-    found = objective_value(name, TRUTH - 6, as_dataset(X, Y - 6, weights, DY))
+    found = objective_value(name, TRUTH - 6, as_dataset(X, Y - 6, weights=weights, dy=DY))
     assert found == pytest.approx(reference(name, *repeated), rel=1e-12)
 
 

@@ -15,7 +15,7 @@ from cfr.data import as_dataset
 from cfr.expression.parsing import parse_formula
 from cfr.model import Fraction
 from cfr.model.intervals import quantile
-from cfr.model.model import with_quick_uncertainty
+from cfr.model.uncertainty import estimate_quickly
 
 RNG = np.random.default_rng(0)
 x = np.linspace(1, 9, 25)
@@ -25,6 +25,11 @@ LINE = stats.linregress(x, y)
 
 def fitted(formula="a*x + b", x=x, y=y, **options):
     return cfr.fit_formula(formula, x, y, names=["x"], **options).model
+
+
+def with_quick_uncertainty(model, data, fitted_rows=None):
+    found = estimate_quickly(model.expression, model.places, data, fitted_rows)
+    return replace(model, uncertainty=found)
 
 
 def model_of(text):

@@ -16,12 +16,12 @@ from repeats_kit import METHODS, X, Y, essence, fit, table
 
 import cfr
 from cfr.cli import main
+from cfr.data import splits
 from cfr.expression.forms import form_of
 from cfr.expression.parsing import parse_model
 from cfr.model.result import Range
 from cfr.repeats.merging import merged
 from cfr.repeats.tasks import Task
-from cfr.searches.folds import held_out
 from cfr.searches.job import Job
 from cfr.storage import checkpoints
 
@@ -103,7 +103,7 @@ def test_folds_match_plain_fits_without_their_rows():
 @given(st.integers(2, 60), st.integers(0, 2**64 - 1))
 def test_folds_are_an_even_partition(count, seed):
     data = cfr.data.as_dataset(X, Y)
-    parts = held_out(Job(data, cfr.Engine(folds=count, seed=seed).settings))
+    parts = splits.folds(data, count, seed, "folds")
     assert sorted(np.concatenate(parts)) == list(range(60))
     assert len(parts) == count
     shuffled = np.random.default_rng(seed).permutation(60)

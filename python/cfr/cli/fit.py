@@ -11,6 +11,7 @@ from cfr.cli import loading
 from cfr.cli.parser import Parser, given
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions, Table
+from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.expression.names import match_labels
 from cfr.expression.parsing import parse_model
@@ -46,7 +47,7 @@ def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
             raise table.no_column(named, f"write one of {listed(table.numeric_names)} before =")
         named = None
     spare = sum(not column.left_out and column.name not in used for column in table.columns)
-    spare -= (args.weights is not None) + (args.dy is not None)
+    spare -= sum(getattr(args, key) is not None for key in ROLES)
     is_plain = spare == 1 or not used  # A formula without inputs is refused later, if need be
     rules = RoleOptions(named, used or None, default_target="last" if is_plain else None)
     roles = loading.select(table, args, rules).roles

@@ -69,7 +69,7 @@ def load(args: Namespace, search: Settings) -> tuple[Model, Rows]:
     if kept < len(y):
         dropped = f"{len(y) - kept:,} of {len(y):,} samples"
         notices.append(f"dropped {dropped}, where the function isn't finite")
-    data = Dataset(X, y, None, None, function.names, function.target).take(is_finite)
+    data = Dataset(X, y, function.names, function.target).take(is_finite)
     train, test = loading.hold_out(data, args, search.seed)
     streams.tell(f"Function: {function.target} = {function}")
     rows = Rows(train, test, Roles(data.target, data.names), notices=tuple(notices))

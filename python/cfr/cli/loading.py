@@ -9,10 +9,11 @@ from dataclasses import replace
 from cfr.cli import reading, streams
 from cfr.cli.parser import Parser
 from cfr.data import Dataset, RoleOptions, Selection, Table, assign_roles, match_roles, split
+from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.report.outcome import Rows
 
-FILE_FLAGS = ("--test", "--target", "--inputs", "--weights", "--dy", *reading.FLAGS)
+FILE_FLAGS = ("--test", "--target", "--inputs", *(f"--{key}" for key in ROLES), *reading.FLAGS)
 """Those that mean nothing without a data file."""
 
 
@@ -35,8 +36,8 @@ def add_arguments(parser: Parser, test_fraction: float) -> None:
     add = parser.add_argument_group("data (a column is a name, or a number from 1)").add_argument
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--inputs", metavar="A,B", help="the columns to predict it from (default: all others)")
-    add("--weights", metavar="COLUMN", help="each row's weight")
-    add("--dy", metavar="COLUMN", help="each row's uncertainty")
+    for key, role in ROLES.items():
+        add(f"--{key}", metavar="COLUMN", help=f"each row's {role.noun}")
     add(
         "--test-fraction",
         type=float,
@@ -74,8 +75,8 @@ def training_file(args: Namespace, flag: str) -> str:
 def select(table: Table, args: Namespace, rules: RoleOptions) -> Selection:
     inputs = rules.inputs if args.inputs is None else _names(args.inputs)
     target = rules.target if args.target is None else args.target
-    rules = replace(rules, target=target, inputs=inputs, weights=args.weights, dy=args.dy)
-    return assign_roles(table, rules)
+    per_row = {key: getattr(args, key) for key in ROLES}
+    return assign_roles(table, replace(rules, target=target, inputs=inputs, **per_row))
 
 
 def hold_out(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:

@@ -86,7 +86,7 @@ def run(args: Namespace) -> int:
         rows = match_inputs(table, model.names, used, target)
         values, scored = model.predict(rows.X), None
         if rows.y is not None:
-            scored = scores(values, Dataset(rows.X, rows.y, None, None, model.names, target))
+            scored = scores(values, Dataset(rows.X, rows.y, model.names, target))
         intervals = {}
         if args.interval is not None:
             intervals = _intervals(model, rows.X, args.interval, _dy(args.dy, table, model, used))

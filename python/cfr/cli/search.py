@@ -18,7 +18,7 @@ from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
 from cfr.report.outcome import Outcome, Rows
 from cfr.report.text import Style, TextReport
-from cfr.searches.job import Fits
+from cfr.searches.job import Solver
 from cfr.searches.methods import METHODS
 from cfr.searches.threads import default_threads
 
@@ -85,16 +85,16 @@ class SearchCommand:
         self.style(args)
         return Engine(self.method, **given(args, METHODS[self.method].options), **options)
 
-    def fit(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies = ()) -> int:
+    def fit(self, args: Namespace, engine: Solver, rows: Rows, copies: Copies = ()) -> int:
         with default_threads(engine.settings.threads):  # The report predicts all rows.
             return self._fit_and_report(args, engine, rows, copies)
 
-    def _fit_and_report(self, args: Namespace, engine: Fits, rows: Rows, copies: Copies) -> int:
+    def _fit_and_report(self, args: Namespace, engine: Solver, rows: Rows, copies: Copies) -> int:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")
         result, told = _watched(engine, rows)
-        outcome = Outcome(self.method, result, rows)
+        outcome = Outcome(result, rows)
         report = TextReport(outcome, self.style(args))
         notices = [*outcome.notices, *report.notices]
         streams.notify(notice for notice in notices if notice not in told)
@@ -127,7 +127,7 @@ class SearchCommand:
         return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)
 
 
-def _watched(engine: Fits, rows: Rows) -> tuple[Result, list[str]]:
+def _watched(engine: Solver, rows: Rows) -> tuple[Result, list[str]]:
     """The result, and those of its notices that were given as the search started."""
     told: list[str] = []
 
@@ -136,6 +136,4 @@ def _watched(engine: Fits, rows: Rows) -> tuple[Result, list[str]]:
         told.extend(notices)
 
     with progress.watching() as observer:
-        if isinstance(engine, Engine):
-            return engine.fit_dataset(rows.train, observer, notify), told
-        return engine.fit_dataset(rows.train, observer), told
+        return engine.fit_dataset(rows.train, observer, notify), told

@@ -12,18 +12,17 @@ from cfr.data.dataset import Dataset
 from cfr.data.floats import FLOAT64, as_floats, check_finite
 from cfr.data.frames import frame_of, in_row_order, labelled, labels_of
 from cfr.data.labels import by_label, default_names, selects
+from cfr.data.roles import ROLES
 from cfr.errors import InputError
 
 
-def as_dataset(
-    X: Any, y: Any, weights: Any = None, dy: Any = None, names: Sequence[str] | None = None
-) -> Dataset:
+def as_dataset(X: Any, y: Any, *, names: Sequence[str] | None = None, **per_row: Any) -> Dataset:
     """Check array-likes and wrap them, without copying what is already float64.
 
     `names` names the columns of X. If a frame has all these names, they select its columns. Rows
-    that have labels are paired by them.
+    that have labels are paired by them. `per_row` has the values of any of the `ROLES`.
     """
-    X, y, weights, dy = in_row_order(X=X, y=y, weights=weights, dy=dy)
+    X, y, *ordered = in_row_order(X=X, y=y, **per_row)
     labels = labels_of(X, "X")
     if names is not None:
         names = (names,) if isinstance(names, str) else tuple(map(str, names))
@@ -49,22 +48,18 @@ def as_dataset(
 
     target = (labels_of(y, "y") or ("y",))[0]
     y = _as_column(y, "y", rows)
-    if weights is not None:
-        weights = _as_column(weights, "weights", rows)
-        checks.check_weights(weights, "weights", "weights[{}]".format)
-    if dy is not None:
-        dy = as_floats(dy, "dy")
-        dy = _as_column(np.full(rows, dy) if dy.ndim == 0 else dy, "dy", rows)
-        checks.check_uncertainties(dy, "dy[{}]".format)
-    return Dataset(inputs, y, weights, dy, names, target)
+    given = zip(per_row, ordered, strict=True)
+    checked = {key: _as_role(values, key, rows) for key, values in given if values is not None}
+    return Dataset(inputs, y, names, target, **checked)
 
 
 def dataset_over(
-    names: Sequence[str], used: Iterable[int], X: Any, y: Any, weights: Any = None, dy: Any = None
+    names: Sequence[str], used: Iterable[int], X: Any, y: Any, **per_row: Any
 ) -> Dataset:
     """Rows for a model with these inputs, of which it reads those in `used`."""
-    X, y, weights, dy = in_row_order(X=X, y=y, weights=weights, dy=dy)
-    return as_dataset(as_inputs(X, names, used), y, weights, dy, names)
+    X, y, *ordered = in_row_order(X=X, y=y, **per_row)
+    per_row = dict(zip(per_row, ordered, strict=True))
+    return as_dataset(as_inputs(X, names, used), y, names=names, **per_row)
 
 
 def as_array(data: Any, source: str) -> Floats:
@@ -97,6 +92,15 @@ def as_inputs(X: Any, names: Sequence[str], used: Iterable[int] | None = None) -
             f"give a column for each of {listed(names)}"
         )
     return inputs
+
+
+def _as_role(data: Any, key: str, rows: int) -> Floats:
+    role, values = ROLES[key], as_floats(data, key)
+    if role.takes_scalar and values.ndim == 0:
+        values = np.full(rows, values)
+    values = _as_column(values, key, rows)
+    role.check(values, key, lambda row: f"{key}[{row}]")
+    return values
 
 
 def _as_column(data: Any, source: str, rows: int) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cfr.base.typing import Floats
 from cfr.base.wording import listed, quoted
 from cfr.data.checks import check_length
-from cfr.data.roles import Roles, Selection, select
+from cfr.data.selection import Roles, Selection, select
 from cfr.data.table import Table
 from cfr.errors import InputError
 from cfr.expression.names import match_labels
@@ -38,19 +38,16 @@ def respell(table: Table, names: Iterable[str | None]) -> Table:
 
 
 def match_roles(table: Table, roles: Roles) -> Selection:
-    """The test data in a table. It needn't have the weights or the uncertainties."""
-    table = respell(table, [*roles.inputs, roles.target, roles.weights, roles.dy])
+    """The test data in a table. It needs only the target and the inputs."""
+    table = respell(table, [*roles.inputs, roles.target, *roles.per_row.values()])
     _require(table, [roles.target, *roles.inputs])
-    notices = [*table.notices]
-    for name in (roles.weights, roles.dy):
-        if name is not None and name not in table.names:
+    notices, present = [*table.notices], {}
+    for key, name in roles.per_row.items():
+        if name in table.names:
+            present[key] = name
+        else:
             notices.append(f"{table.source} has no column {quoted(name)}, so is scored without it")
-    present = replace(
-        roles,
-        weights=roles.weights if roles.weights in table.names else None,
-        dy=roles.dy if roles.dy in table.names else None,
-    )
-    return select(table, present, notices, least_rows=1)
+    return select(table, Roles(roles.target, roles.inputs, **present), notices, least_rows=1)
 
 
 def match_inputs(

@@ -14,13 +14,8 @@ def native_columns(data: Dataset) -> tuple[Floats, Floats, Floats]:
     return data.y, weights, nothing if data.dy is None else data.dy
 
 
-def weighted_rows(data: Dataset) -> Dataset:
-    """The rows that count."""
-    return data if data.weights is None or data.weights.all() else data.take(data.weights > 0)
-
-
 def objective_value(name: str, prediction: Floats, data: Dataset, parameters: float = 0) -> float:
     """An objective as it is defined; NaN if a prediction isn't finite. `aic` needs `parameters`."""
     if data.weights is not None:
         prediction = prediction[data.weights > 0]
-    return _core.objective_value(name, prediction, *native_columns(weighted_rows(data)), parameters)
+    return _core.objective_value(name, prediction, *native_columns(data.counted_rows()), parameters)

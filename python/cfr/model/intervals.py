@@ -8,8 +8,8 @@ import numpy as np
 
 from cfr import _core
 from cfr.base.typing import Floats
-from cfr.data import checks
 from cfr.data.arrays import as_array
+from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.expression.parameters import Places
 from cfr.model.uncertainty import Uncertainty, row_blocks
@@ -52,7 +52,7 @@ def _checked_dy(given: Any, rows: int) -> Floats:
     dy = as_array(given, "dy").ravel()
     if len(dy) not in (1, rows):
         raise InputError(f"dy has {len(dy):,} values; give one, or one for each of {rows:,} rows")
-    checks.check_uncertainties(dy, "dy[{}]".format)
+    ROLES["dy"].check(dy, "dy", "dy[{}]".format)
     return dy
 
 

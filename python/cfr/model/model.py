@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from cfr import _core, export
 from cfr.base.typing import Floats
 from cfr.base.wording import listed
-from cfr.data import Dataset, as_inputs
+from cfr.data import as_inputs
 from cfr.data.arrays import dataset_over
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
@@ -24,7 +24,7 @@ from cfr.expression.fraction import Fraction
 from cfr.expression.names import Spellings, match_labels
 from cfr.expression.parameters import Places, check_count, checked_places, fitted_constants
 from cfr.model import intervals
-from cfr.model.uncertainty import Uncertainty, estimate, estimate_quickly
+from cfr.model.uncertainty import Uncertainty, estimate
 
 if TYPE_CHECKING:
     import sympy
@@ -182,7 +182,7 @@ class Model(Formula):
         With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
         """
         check_count(len(self.places))
-        data = dataset_over(self.names, self.used, X, y, weights, dy)
+        data = dataset_over(self.names, self.used, X, y, weights=weights, dy=dy)
         found = estimate(self.expression, self.places, data)
         if found is None:
             raise InputError("the model or its error isn't finite on all rows; leave those out")
@@ -314,12 +314,3 @@ class Model(Formula):
 
 def _restore(nodes: Sequence[tuple[str, float]], *fields: Any) -> Model:
     return Model(_core.Expression(nodes), *fields)
-
-
-def with_quick_uncertainty(model: Model, data: Dataset, fitted_rows: int | None = None) -> Model:
-    """For a search's result: within milliseconds on any table, and without where there is none.
-
-    `fitted_rows` is the number of rows that the constants were fitted on, if that isn't all.
-    """
-    found = estimate_quickly(model.expression, model.places, data, fitted_rows)
-    return replace(model, uncertainty=found)

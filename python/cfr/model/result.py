@@ -108,6 +108,14 @@ class Run:
     seconds: float
     stop_reason: str
     """ "steps", "work", "time", "converged", "exact", "complete" or "interrupted"."""
+    method: str = ""
+    """The engine's, or "fit" for a given formula."""
+    visited: int = 0
+    """The models that grammar search has tried, or the playouts of a Monte Carlo search."""
+
+    @property
+    def is_search(self) -> bool:
+        return self.method != "fit"
 
 
 @dataclass(frozen=True)
@@ -138,8 +146,6 @@ class Result(Run):
     folds: tuple[Fold, ...] = ()
     generations: tuple[Generation, ...] = ()
     """With `statistics`, a record of each."""
-    visited: int = 0
-    """The models that grammar search has tried, or the playouts of a Monte Carlo search."""
     listing: Sequence[Visit] = ()
     fitted_rows: int = field(default=0, kw_only=True)
     """Those that the chosen model's constants were fitted to: of a large table, a sample."""
@@ -147,6 +153,11 @@ class Result(Run):
     """With `runs` or `rounds`, each run's own result, round by round."""
     round: int = field(default=1, kw_only=True)
     """The round, from 1, whose run found the chosen model."""
+
+    @property
+    def given_formula(self) -> str | None:
+        """A search has none."""
+        return None
 
     @property
     def chosen(self) -> FrontEntry:
@@ -208,6 +219,11 @@ class FormulaFit(Result):
     formula: str = ""
     """As it was given."""
     fixed: dict[str, float] = field(default_factory=dict)
+    method: str = field(default="fit", kw_only=True)
+
+    @property
+    def given_formula(self) -> str:
+        return self.formula
 
     @property
     def converged(self) -> bool:

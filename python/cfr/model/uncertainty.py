@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from cfr import _core
 from cfr.base.typing import Floats
 from cfr.data import Dataset
-from cfr.data.scores import weighted_rows
 from cfr.errors import InputError
 from cfr.expression.parameters import Places
 
@@ -140,7 +139,7 @@ def estimate(
     expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
 ) -> Uncertainty | None:
     """None if an error isn't finite. The rows may be a sample that stands for `fitted_rows`."""
-    data = weighted_rows(data)
+    data = data.counted_rows()
     rows, width = len(data.y), len(places) + 1
     if not rows:
         return None
@@ -169,7 +168,10 @@ def estimate(
 def estimate_quickly(
     expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
 ) -> Uncertainty | None:
-    """From as many rows as a few milliseconds allow. None for hundreds of parameters."""
+    """From as many rows as a few milliseconds allow. None for hundreds of parameters.
+
+    `fitted_rows` is the number of rows that the constants were fitted on, if that isn't all.
+    """
     count, total = len(places), len(data.y)
     if fitted_rows is None:
         fitted_rows = total if data.weights is None else int(np.count_nonzero(data.weights))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, starts, trees
+from cfr.options import common, repeats, starts, trees
 from cfr.options.kinds import Whole
 from cfr.options.option import Settings
 
@@ -24,6 +24,7 @@ OPTIONS = (
     replace(trees.MAX_SIZE, kind=Whole(1, 1_000), default=150),
     trees.MAX_DEPTH,
     trees.FORBID,
+    *repeats.OPTIONS,
 )
 
 

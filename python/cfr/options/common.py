@@ -1,6 +1,7 @@
 """The options that every method has."""
 
 from cfr import _core
+from cfr.options import repeats
 from cfr.options.kinds import Choice, File, Function, Real, Whole
 from cfr.options.option import Option, Settings
 
@@ -81,6 +82,7 @@ def check(settings: Settings) -> None:
     if settings.classic and "breadth" in settings.given:
         settings.refuse("{breadth} needs the default {preset}")
     check_loss(settings)
+    repeats.check(settings)
 
 
 def check_loss(settings: Settings) -> None:

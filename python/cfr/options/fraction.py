@@ -6,7 +6,7 @@ from typing import Any
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.options import common, starts
+from cfr.options import common, repeats, starts
 from cfr.options.kinds import Choice, FileOr, Real, Several, Switch, Whole, numbered
 from cfr.options.option import Option, Settings
 from cfr.storage import load
@@ -85,6 +85,7 @@ OPTIONS = (
            "z-score", "the units of the search; the formula is in raw units", classic="none"),
     Option("leave_one_out", "-loo --loo-cv", Switch(), False,
            "also fit once without each row, and report each fold's errors"),
+    *repeats.OPTIONS,
 )
 # fmt: on
 

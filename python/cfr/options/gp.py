@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, starts, trees
+from cfr.options import common, repeats, starts, trees
 from cfr.options.kinds import Real, Switch, Whole
 from cfr.options.option import Option, Settings
 
@@ -37,6 +37,7 @@ OPTIONS = (
     Option("elitism", "--elitism", Switch(), True,
            "the best trees live on; otherwise children replace all of their parents"),
     Option("statistics", "", Switch(), False, "keep a record of each generation"),
+    *repeats.OPTIONS,
 )
 # fmt: on
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cfr import _core
-from cfr.options import common, starts
+from cfr.options import common, repeats, starts
 from cfr.options.kinds import Choice, Real, Several, Switch, Whole
 from cfr.options.option import Option, Settings
 
@@ -31,6 +31,7 @@ OPTIONS = (
     Option("noise_sigma", "", Real(0, above=True), None,
            "the known size of the errors; by default dy, or else it is estimated"),
     Option("listing", "", Switch(), False, "keep every model that was visited, with its scores"),
+    *repeats.OPTIONS,
 )
 # fmt: on
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from cfr.options import common, starts, trees
+from cfr.options import common, repeats, starts, trees
 from cfr.options.kinds import Real, Whole
 from cfr.options.option import Option, Settings
 
@@ -32,6 +32,7 @@ OPTIONS = (
            "the constant of the upper confidence bound", classic=math.sqrt(2)),
     Option("nesting", "--nesting", Whole(0, 3), 0,
            "use nested Monte Carlo search of this level in place of the tree search"),
+    *repeats.OPTIONS,
 )
 # fmt: on
 

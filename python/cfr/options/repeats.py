@@ -71,13 +71,9 @@ def check(settings: Settings) -> None:
     given = settings.given
     if settings.folds and given.get("leave_one_out"):
         settings.refuse("{folds} and {leave_one_out} both divide the rows; leave one out")
-    if settings.rounds == 1:
-        return
     for name in ("template", "meta_feature"):
-        if given.get(name):
+        if settings.rounds > 1 and given.get(name):
             settings.refuse(
                 f"with {{{name}}} a search can't start from an earlier result, as {{rounds}} "
                 "needs; give {runs} alone"
             )
-    if settings.classic and "init" not in settings.options:
-        settings.refuse("{rounds} needs the default {preset}; give {runs} alone")

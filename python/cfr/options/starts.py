@@ -72,5 +72,7 @@ def check(settings: Settings) -> None:
         settings.refuse("{start} and {template} don't go together; leave one out")
     if given and settings.classic:
         settings.refuse(f"{{{given[0]}}} needs the default {{preset}}")
+    if settings.rounds > 1 and settings.classic:
+        settings.refuse("{rounds} needs the default {preset}; give {runs} alone")
     if "template" in given and settings.given.get("statistics"):
         settings.refuse("{statistics} are of one population, and a {template} has several")

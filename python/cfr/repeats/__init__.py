@@ -7,29 +7,30 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from cfr.data import splits
 from cfr.errors import InputError
-from cfr.model import Fold, Model, Result
+from cfr.model import Fold, Result
 from cfr.options import repeats
 from cfr.repeats.merging import merged
 from cfr.repeats.pools import Cores, Pool
 from cfr.repeats.queue import Series, kind_of
 from cfr.repeats.runner import Runner
 from cfr.repeats.tasks import FoldErrors, Problem, Task
-from cfr.searches.folds import held_out
-from cfr.searches.job import Fits, Job
+from cfr.searches.job import Job, Solver
+from cfr.searches.methods import METHODS
 
 # A task gets its own, or none.
 _NOT_SHARED = (*repeats.NAMES, "leave_one_out", "serial", "checkpoint", "checkpoint_every")
 _LEAST_SHARE = 0.1  # Of the time limit, for the fit to all rows
 
 
-def run(job: Job, engine: Callable[..., Fits]) -> Result:
+def run(job: Job, engine: Callable[..., Solver]) -> Result:
     """`engine` makes the engine of each task from its options."""
     settings = job.settings
     shared = {name: value for name, value in settings.given.items() if name not in _NOT_SHARED}
     # A fold validates the whole procedure.
     whole = {"runs": settings.runs, "rounds": settings.rounds}
-    parts = held_out(job)
+    parts = _folds(job)
     folds = Series("fold", range(1, len(parts) + 1), lambda key, k: Task(key, whole, parts[k - 1]))
     searches, fits = settings.runs * settings.rounds, 1 + len(parts)
     weights = {"run": 1 / (fits * searches), "fold": 1 / fits}
@@ -64,6 +65,15 @@ def run(job: Job, engine: Callable[..., Fits]) -> Result:
     )
 
 
+def _folds(job: Job) -> splits.Folds | list[splits.Indices]:
+    settings = job.settings
+    for name in ("folds", "leave_one_out"):
+        if settings.given.get(name):
+            label = settings.options[name].label
+            return splits.folds(job.data, settings.folds, settings.seed, label)
+    return []
+
+
 def _pool(job: Job, problem: Problem) -> AbstractContextManager[Pool]:
     if job.settings.cluster is None:
         return nullcontext(Cores(problem, job.threads))
@@ -83,7 +93,7 @@ def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
         # A fit that has stopped may still have this round's answers in its checkpoint.
         if runner.stop_reason and len(runs) == sum(kind_of(key) == "run" for key in runner.answers):
             break
-        start = _starting_from(merged(runs, job), job) if runs else {}
+        start = METHODS[runs[0].method].restart(merged(runs, job), settings) if runs else {}
         series = Series("run", numbers, partial(_run_task, start, job))
         # Where no time needs sharing out, the folds fill the machines that the runs leave idle.
         fillers = [folds] if before + 1 == settings.rounds and not settings.time_limit else []
@@ -99,21 +109,6 @@ def _run_task(start: dict[str, Any], job: Job, key: str, number: int) -> Task:
     """One run takes up a lost state's model. The others stay independent of it, as folds must."""
     seed = (job.settings.seed + number - 1) % 2**64
     return Task(key, start | {"seed": seed}, origin=job.origin if number == 1 else None)
-
-
-def _starting_from(result: Result, job: Job) -> dict[str, Any]:
-    settings = job.settings
-    if "init" in settings.options:
-        return {"start": result.model, "init": "linreg" if settings.init == "linreg" else "sol"}
-    # A grammar's length doesn't count all of the printed nodes, but a start's does.
-    longest = settings.given.get("max_length", math.inf)
-    models = [_as_start(entry.model) for entry in result.front if entry.size <= longest]
-    return {"start": tuple(models)}
-
-
-def _as_start(model: Model) -> Model:
-    """The same whether the model is fresh from a search, a worker or a checkpoint."""
-    return Model(model.expression_over(model.names), model.names, model.target)
 
 
 def _why_nothing(runner: Runner) -> BaseException:

@@ -52,7 +52,7 @@ def _common_score(first: Result, job: Job) -> Callable[[FrontEntry], float]:
     Nor can the scores of a meta-feature's stages, which only count the gains.
     """
     settings = job.settings
-    rows, node_price = _FRACTIONS if "depth" in settings.options else _TREES
+    rows, node_price = _FRACTIONS if first.method == "cfr" else _TREES
     if settings.given.get("meta_feature"):
         node_price = 0.0
     elif settings.classic or len(job.rows.y) <= rows:

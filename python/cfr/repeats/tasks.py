@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from cfr.data import Dataset
 from cfr.data.scores import objective_value
+from cfr.data.splits import Indices, hold_out
 from cfr.model import Model, Result
-from cfr.searches.folds import Rows
-from cfr.searches.job import Fits, Job, Observer
+from cfr.searches.job import Job, Observer, Solver
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ Answer = Result | FoldErrors
 class Problem:
     """What all tasks of a fit share."""
 
-    engine: Callable[..., Fits]
+    engine: Callable[..., Solver]
     options: dict[str, Any]
     data: Dataset
 
@@ -37,7 +35,7 @@ class Task:
     key: str
     options: dict[str, Any] = field(default_factory=dict)
     """On top of the problem's."""
-    held_out: Rows | None = None
+    held_out: Indices | None = None
     origin: Model | None = None
 
     def changed(self, **options: Any) -> "Task":
@@ -49,9 +47,7 @@ class Task:
             result = engine.run(Job(data, engine.settings, observer, origin=self.origin))
             # The options may hold a user's function, and the caller knows them anyway.
             return replace(result, options={}, notices=self._without_own_file(result.notices))
-        is_kept = np.ones(len(data.y), dtype=bool)
-        is_kept[self.held_out] = False
-        train, test = data.take(is_kept), data.take(self.held_out)
+        train, test = hold_out(data, self.held_out)
         result = engine.fit_dataset(train, observer)
         train_mse, test_mse = (
             objective_value("mse", result.model.predict(part.X), part) for part in (train, test)

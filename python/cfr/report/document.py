@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from cfr.export.excel import excel_formula
-from cfr.model import FormulaFit, FrontEntry
+from cfr.model import FrontEntry, Result
 from cfr.report.outcome import Outcome
-from cfr.report.parameters import parameter_document
+from cfr.report.parameters import fixed_values, parameter_document
 
 
 def search_document(
@@ -26,7 +26,7 @@ def search_document(
         "size": model.size,
         "parameters": outcome.parameters,
         **parameter_document(model),
-        **(_fit_keys(result) if isinstance(result, FormulaFit) else {}),
+        **({} if result.is_search else _fit_keys(result)),
         "description_length": length and {"total": length.total} | length._asdict(),
         "poles": asdict(model.poles),
         "features": model.names,
@@ -34,7 +34,7 @@ def search_document(
         "rows": {"train": len(rows.train.y), "test": len(rows.test.y) if rows.test else 0},
         "train": outcome.scores["train"],
         "test": outcome.scores.get("test"),
-        "method": outcome.method,
+        "method": result.method,
         "objective": result.objective,
         "seed": result.options["seed"],
         "seconds": result.seconds,
@@ -62,8 +62,9 @@ def search_document(
     }
 
 
-def _fit_keys(fit: FormulaFit) -> dict[str, Any]:
-    return {"given_formula": fit.formula, "fixed": fit.fixed, "converged": fit.converged}
+def _fit_keys(fit: Result) -> dict[str, Any]:
+    converged = fit.stop_reason == "converged"
+    return {"given_formula": fit.given_formula, "fixed": fixed_values(fit), "converged": converged}
 
 
 def _runs(outcome: Outcome) -> list[dict[str, Any]]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from cfr.export.latex_names import typeset_names
-from cfr.model import FormulaFit, Model, Result, Team, TeamResult
+from cfr.model import Model, Result, Team, TeamResult
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
 from cfr.report.formulas import name_legend
-from cfr.report.headline import effort, method_of, subject
+from cfr.report.headline import effort, subject
 from cfr.report.layout import number
 from cfr.report.parameters import fixed_values, parameter_table
 from cfr.report.text import FRONT_TITLE
@@ -31,24 +31,24 @@ def team_html(team: Team) -> str:
 
 
 def team_result_html(result: TeamResult) -> str:
-    summary = f"Team with error {number(result.error, DEFAULT_DIGITS)}; {effort(result, 'gp')}"
+    summary = f"Team with error {number(result.error, DEFAULT_DIGITS)}; {effort(result)}"
     return markup.styled(markup.paragraph(summary), *map(_equation, result.models))
 
 
 def result_html(result: Result) -> str:
-    model, method = result.model, method_of(result)
+    model = result.model
     figures = f"{result.objective} {number(result.chosen.loss, DEFAULT_DIGITS)}"
     if model.uncertainty and model.chi2_per_dof is not None:
         figures += f", chi-squared/dof {number(model.chi2_per_dof, DEFAULT_DIGITS)}"
     fixed = fixed_values(result)
     return markup.styled(
-        markup.paragraph(f"{subject(result, method)}, with {figures}; {effort(result, method)}"),
+        markup.paragraph(f"{subject(result)}, with {figures}; {effort(result)}"),
         markup.notices(result.notices),
         _equation(model),
         parameter_table(model, _digits(model), fixed, markup.table)
         if model.places or fixed
         else "",
-        "" if isinstance(result, FormulaFit) else _front(result),
+        _front(result) if result.is_search else "",
     )
 
 

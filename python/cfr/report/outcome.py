@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from cfr.base.typing import Floats
 from cfr.base.wording import counted
 from cfr.data import Dataset, Roles
 from cfr.data.arrays import dataset_over
+from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.model import FrontEntry, Model, Result
 from cfr.model.description_length import DescriptionLength, description_length
@@ -24,7 +25,7 @@ from cfr.report.scoring import Scores, non_finite_notices, score, scores
 _NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")
 
 Arrays = tuple[Any, ...]
-"""X and y, and then any weights and dy."""
+"""X and y, and then the values of any roles, in their order."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,16 @@ class Rows:
     @classmethod
     def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> "Rows":
         """From Python. The columns of frames are matched to the models' by name."""
-        model = models[0]
-        if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= 4):
-            raise InputError("test must be a tuple: (X, y), or (X, y, weights, dy)")
-        dataset = partial(dataset_over, model.names, used_columns(models))
+        model, keys = models[0], ("X", "y", *ROLES)
+        if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= len(keys)):
+            raise InputError(f"test must be a tuple: (X, y), or ({', '.join(keys)})")
+
+        def dataset(arrays: Arrays) -> Dataset:
+            named = dict(zip(keys, arrays, strict=False))
+            return dataset_over(model.names, used_columns(models), **named)
+
         return cls(
-            dataset(*train), dataset(*test) if test else None, Roles(model.target, model.names)
+            dataset(train), dataset(test) if test else None, Roles(model.target, model.names)
         )
 
     @property
@@ -57,7 +62,6 @@ class Rows:
 
 @dataclass(frozen=True)
 class Outcome:
-    method: str
     result: Result
     rows: Rows
 
@@ -99,7 +103,7 @@ class Outcome:
         train = self.rows.train
         sigmas = {"mse": self.result.options.get("noise_sigma"), "cw": train.dy}
         objective = self.result.objective
-        if self.method != "grammar" or objective not in sigmas or train.weights is not None:
+        if self.result.method != "grammar" or objective not in sigmas or train.weights is not None:
             return None
         return description_length(self.model, train.X, train.y, sigmas[objective])
 

@@ -14,12 +14,12 @@ from cfr import _core
 from cfr.base.version import __version__
 from cfr.errors import InputError
 from cfr.export.digits import checked_precision
-from cfr.model import FormulaFit, Result
+from cfr.model import Result
 from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import Scene
 from cfr.report.formulas import name_legend
-from cfr.report.headline import effort, method_of, subject
+from cfr.report.headline import effort, subject
 from cfr.report.outcome import Arrays, Outcome, Rows
 from cfr.report.parameters import fixed_values
 from cfr.report.text import Style, TextReport
@@ -62,26 +62,27 @@ class Page:
         self.report = TextReport(outcome, Style(precision), markup.table)
         self.failures: list[str] = []
         """A notice for each plot that couldn't be drawn."""
-        title = escape(subject(outcome.result, outcome.method))
+        title = escape(subject(outcome.result))
         body = markup.styled(f"<h1>{title}</h1>", *self._sections())
         self.html = f"{_HEAD}\n<title>{title}</title>\n</head>\n<body>\n{body}\n</body>\n</html>\n"
 
     def _sections(self) -> list[str]:
         outcome, report = self.outcome, self.report
         result, model, rows = outcome.result, outcome.model, outcome.rows
-        is_fit = isinstance(result, FormulaFit)
         has_parameters = model.places or fixed_values(result)
         # A page is made to be passed on, so it doesn't tell the folders.
         files = ", ".join(Path(file).name for file in rows.files if file != "-")
         legend = name_legend(*(entry.model for entry in result.front))
         return [
-            markup.paragraph(f"{files and f'{files}: '}{rows}; {effort(result, outcome.method)}"),
+            markup.paragraph(f"{files and f'{files}: '}{rows}; {effort(result)}"),
             markup.notices([*rows.notices, *outcome.notices, *report.notices]),
             markup.equation(model, report.digits_of(model)),
             self._fit_plots(),
             _pair(report.parameters() if has_parameters else "", report.scores()),
             report.model(),
-            "" if is_fit else self._search_plots() + report.front() + markup.legend(legend),
+            self._search_plots() + report.front() + markup.legend(legend)
+            if result.is_search
+            else "",
             report.runs() + report.spread() if result.runs else "",
             report.stages() if result.stages else "",
             _folded("Cross-validation", report.folds()) if result.folds else "",
@@ -146,7 +147,7 @@ def save(
     if rows.train.dy is None and _core.OBJECTIVES.get(result.objective, {}).get("needs_dy"):
         raise InputError("this result was fitted with dy; give the same dy for its report")
     precision = None if precision is None else checked_precision(precision)
-    page = Page(Outcome(method_of(result), result, rows), precision)
+    page = Page(Outcome(result, rows), precision)
     write_text_atomically(path, page.html)
     for failure in page.failures:
         warnings.warn(failure, stacklevel=3)

@@ -3,14 +3,14 @@
 import math
 from typing import Any
 
-from cfr.model import FormulaFit, Model, Result
+from cfr.model import Model, Result
 from cfr.report.layout import Layout, number, table
 
 _ERROR_DIGITS = 3
 
 
 def fixed_values(result: Result) -> dict[str, float]:
-    return result.fixed if isinstance(result, FormulaFit) else {}
+    return result.options.get("fixed") or {}
 
 
 def parameter_table(

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from cfr import _core
-from cfr.data.scores import weighted_rows
 from cfr.report.csv_text import csv_blocks, formula_cell, write_csv
 from cfr.report.outcome import Outcome
 from cfr.report.scoring import score
@@ -29,7 +28,7 @@ def _write_folds(run: Outcome, folder: Path) -> None:
     train = run.rows.files[0]
     lines = [f"{fold.row}\t{fold.train_mse}\t{fold.test_mse}\n" for fold in run.result.folds]
     # The mean of only some folds would pass for that of all.
-    if len(lines) == len(weighted_rows(run.rows.train).y):
+    if len(lines) == len(run.rows.train.counted_rows().y):
         lines.append("a.LOOCV\t{train_mse}\t{test_mse}\n".format_map(run.fold_means))
     name = "stdin" if train == "-" else Path(train).name
     write_text_atomically(folder / f"{name}.LOOCV.csv", lines)
@@ -75,9 +74,7 @@ def _write_rows(run: Outcome, part: str, name: str, path: Path) -> None:
     """The target is in column A and the inputs follow, as the Excel formula expects."""
     data, roles = run.rows.parts[part], run.rows.roles
     columns = {data.target: data.y} | dict(zip(data.names, data.X.T, strict=True))
-    for role, values in ((roles.weights, data.weights), (roles.dy, data.dy)):
-        if role is not None and values is not None:
-            columns[role] = values
+    columns |= {roles.per_row[key]: values for key, values in data.per_row.items()}
     while name in columns:
         name += "_"
     columns[name] = run.predictions[part]

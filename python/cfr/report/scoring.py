@@ -9,7 +9,7 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.base.wording import counted
 from cfr.data import Dataset
-from cfr.data.scores import objective_value, weighted_rows
+from cfr.data.scores import objective_value
 from cfr.report.layout import Layout, number, table
 
 Scores = dict[str, float]
@@ -28,7 +28,7 @@ def scores(
 
 
 def score(name: str, prediction: Floats, data: Dataset, parameters: int = 0) -> float:
-    counting = weighted_rows(data).y
+    counting = data.counted_rows().y
     if name in _NEED_SPREAD and (counting == counting[0]).all():
         return math.nan
     if name in ("r2", "nrmse"):

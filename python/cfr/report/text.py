@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from cfr.base.wording import counted
-from cfr.model import FormulaFit, FrontEntry, Model
+from cfr.model import FrontEntry, Model
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.headline import effort, subject
@@ -46,8 +46,7 @@ class TextReport:
         return rounding_notices(self.digits_of(model), needed)
 
     def __str__(self) -> str:
-        level = self.style.verbosity
-        is_search = not isinstance(self.result, FormulaFit)
+        level, is_search = self.style.verbosity, self.result.is_search
         sections = [
             (self.summary, True),
             (self.settings, level >= 2),
@@ -75,8 +74,7 @@ class TextReport:
         return shortened(formula) if is_cut else formula
 
     def summary(self) -> str:
-        result, method, rows = self.result, self.outcome.method, self.outcome.rows
-        return f"{subject(result, method)} on {rows}\n  {effort(result, method)}"
+        return f"{subject(self.result)} on {self.outcome.rows}\n  {effort(self.result)}"
 
     def model(self) -> str:
         model = self.outcome.model

@@ -22,7 +22,7 @@ from cfr.model.uncertainty import estimate, estimate_quickly
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
 from cfr.options.parameters import BOUNDS, FIXED, START, respelled, starts_and_bounds
-from cfr.searches.job import Job, Observer
+from cfr.searches.job import Job, Notify, Solver
 
 OPTIONS = (
     START,
@@ -71,16 +71,16 @@ def fit_formula(
     options = {"objective": objective, "loss": loss, "seed": seed, "time_limit": time_limit}
     fitter = Fitter(formula, start=start, bounds=bounds, fixed=fixed, threads=threads, **options)
     if isinstance(formula, Model) and names is None:
-        data = dataset_over(formula.names, formula.used, X, y, weights, dy)
+        data = dataset_over(formula.names, formula.used, X, y, weights=weights, dy=dy)
     else:
-        data = as_dataset(X, y, weights, dy, names)
+        data = as_dataset(X, y, names=names, weights=weights, dy=dy)
     fit = fitter.run(Job(data, fitter.settings, None, started))
     if fit.stop_reason in ("stalled", "time"):
         warnings.warn(_UNFINISHED[fit.stop_reason], SearchWarning, stacklevel=2)
     return fit
 
 
-class Fitter:
+class Fitter(Solver):
     """A formula and the options of its fit, as an Engine is a search and its options."""
 
     def __init__(self, formula: str | Model, **options: Any) -> None:
@@ -96,10 +96,7 @@ class Fitter:
         given = self.settings.given
         return {*given.get("start", ()), *given.get("bounds", ()), *given.get("fixed", ())}
 
-    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> FormulaFit:
-        return self.run(Job(data, self.settings, progress))
-
-    def run(self, job: Job) -> FormulaFit:
+    def run(self, job: Job, notify: Notify | None = None) -> FormulaFit:
         expression, places, own = self._read(job.data)
         options = respelled(list(places), _DEFAULTS | self.settings.given)
         start, low, high = starts_and_bounds(list(places), own, options)
@@ -107,6 +104,8 @@ class Fitter:
         if fixed:
             expression, places = _with_fixed(expression, places, fixed)
         rows, objective = job.rows, job.objective
+        if notify:
+            notify(job.notices())
         expression, loss, reason, steps, evaluations, keeps_digits = _core.fit_formula(
             expression,
             list(places.values()),

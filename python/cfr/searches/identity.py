@@ -30,7 +30,9 @@ class Identity:
 
     @classmethod
     def of(cls, method: str, data: Dataset, settings: Settings, **more: Any) -> "Identity":
-        table = (data.X, data.y, data.weights, data.dy, data.names, data.target)
+        # Later roles come last and only if filled, so that released checkpoints keep their digest.
+        later = [each for each in data.per_row.items() if each[0] not in ("weights", "dy")]
+        table = (data.X, data.y, data.weights, data.dy, data.names, data.target, *later)
         stated, defaults = {"method": method, "data": _digest(table)}, {}
         for name, option in settings.options.items():
             if name not in _FREE_OPTIONS:

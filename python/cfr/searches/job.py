@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from cfr.base.wording import counted
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS
 from cfr.data.scaling import units
-from cfr.data.scores import native_columns, weighted_rows
+from cfr.data.scores import native_columns
 from cfr.errors import InputError
 from cfr.model import FrontEntry, Model, Poles, Progress, Result
 from cfr.model.model import POLE_STATUSES
@@ -26,16 +27,23 @@ from cfr.searches.checkpoint import Checkpoint
 from cfr.searches.threads import usable_threads
 
 Observer = Callable[[Progress], bool | None]
+Notify = Callable[[Sequence[str]], None]
+"""Gets those of a result's notices that are known before the search starts."""
 
 
-class Fits(Protocol):
+class Solver(ABC):
     """An Engine, or a formula's Fitter."""
 
     settings: Settings
 
-    def fit_dataset(self, data: Dataset, progress: Observer | None = None) -> Result: ...
+    def fit_dataset(
+        self, data: Dataset, progress: Observer | None = None, notify: Notify | None = None
+    ) -> Result:
+        """A fit to data that `cfr.data` has read and checked."""
+        return self.run(Job(data, self.settings, progress), notify)
 
-    def run(self, job: "Job") -> Result: ...
+    @abstractmethod
+    def run(self, job: "Job", notify: Notify | None = None) -> Result: ...
 
 
 @dataclass(frozen=True)
@@ -97,7 +105,7 @@ class Job:
 
     @cached_property
     def rows(self) -> Dataset:
-        rows = weighted_rows(self.data)
+        rows = self.data.counted_rows()
         if len(rows.y) < MIN_ROWS:
             raise InputError(f"a fit needs at least {MIN_ROWS} rows with a weight above 0")
         return rows

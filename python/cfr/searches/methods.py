@@ -1,13 +1,14 @@
 """The table of search methods."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from cfr.errors import InputError
-from cfr.model import Result
-from cfr.options import Option, Settings, repeats
+from cfr.model import Model, Result
+from cfr.options import Option, Settings
 from cfr.options import auto as auto_options
 from cfr.options import fraction as fraction_options
 from cfr.options import gp as gp_options
@@ -17,26 +18,29 @@ from cfr.searches import auto, deepening, fraction, gp, grammar, mcts, starts
 from cfr.searches.job import Job
 
 
+def _from_front(result: Result, settings: Settings) -> dict[str, Any]:
+    # A grammar's length doesn't count all of the printed nodes, but a start's does.
+    longest = settings.given.get("max_length", math.inf)
+    models = [entry.model for entry in result.front if entry.size <= longest]
+    # Bare models are the same whether they are fresh from a search, a worker or a checkpoint.
+    return {"start": tuple(Model(m.expression_over(m.names), m.names, m.target) for m in models)}
+
+
+def _from_fraction(result: Result, settings: Settings) -> dict[str, Any]:
+    return {"start": result.model, "init": "linreg" if settings.init == "linreg" else "sol"}
+
+
 @dataclass(frozen=True)
 class Method:
     title: str
-    own_options: tuple[Option, ...]
-    complete_own: Callable[[dict[str, Any]], Settings]
+    options: tuple[Option, ...]
+    complete: Callable[[dict[str, Any]], Settings]
+    """Checks the options that the user gave, and adds what they imply."""
     run: Callable[[Job], Result]
-
-    @property
-    def options(self) -> tuple[Option, ...]:
-        """Any search can be repeated, and none knows of it."""
-        return (*self.own_options, *repeats.OPTIONS)
-
-    def complete(self, given: dict[str, Any]) -> Settings:
-        # With all of the names, so that a mistyped one is compared with all options.
-        shared = {name: value if name in repeats.NAMES else None for name, value in given.items()}
-        settings = Settings(self.options, shared)
-        own = {name: value for name, value in given.items() if name not in repeats.NAMES}
-        settings = settings.changed(**self.complete_own(own).given)
-        repeats.check(settings)
-        return settings
+    restart: Callable[[Result, Settings], dict[str, Any]] = _from_front
+    """The options by which a round starts from the result of the rounds before it."""
+    visits: str = ""
+    """What the result's `visited` counts, if anything."""
 
 
 def _run_fraction(job: Job) -> Result:
@@ -57,13 +61,22 @@ METHODS = {
         fraction_options.OPTIONS,
         fraction_options.complete,
         _run_fraction,
+        _from_fraction,
     ),
     "gp": Method("Genetic programming", gp_options.OPTIONS, gp_options.complete, gp.run),
     "grammar": Method(
-        "Grammar search", grammar_options.OPTIONS, grammar_options.complete, grammar.run
+        "Grammar search",
+        grammar_options.OPTIONS,
+        grammar_options.complete,
+        grammar.run,
+        visits="model",
     ),
     "mcts": Method(
-        "Monte Carlo tree search", mcts_options.OPTIONS, mcts_options.complete, mcts.run
+        "Monte Carlo tree search",
+        mcts_options.OPTIONS,
+        mcts_options.complete,
+        mcts.run,
+        visits="playout",
     ),
     "auto": Method("All searches together", auto_options.OPTIONS, auto_options.complete, auto.run),
 }

@@ -64,7 +64,7 @@ def run(problem: Problem, job: Job) -> TeamResult:
         replace(job.model(*member), target=name)
         for member, name in zip(members, names, strict=True)
     ]
-    return TeamResult(Team(models), outcome.last.loss, **job.run_record(outcome))
+    return TeamResult(Team(models), outcome.last.loss, method="gp", **job.run_record(outcome))
 
 
 def inputs_only(X: Any, names: Sequence[str] | None) -> Dataset:
