@@ -17,9 +17,9 @@ from cfr.expression.parsing import parse_formula
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(BENCHMARKS)
-    recovery = import_module("recovery")
+    recovery = import_module("common.recovery")
 
-APPLIED = recovery.read_laws(BENCHMARKS / "applied_laws.csv")
+APPLIED = recovery.read_laws(BENCHMARKS / "suite/applied_laws.csv")
 each_applied_law = pytest.mark.parametrize("law", APPLIED, ids=map(str, range(len(APPLIED))))
 
 

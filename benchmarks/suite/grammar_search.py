@@ -7,44 +7,41 @@ import numpy as np
 import scipy.optimize
 
 import cfr
-from cfr import _core
-from cfr.data import ReadOptions, RoleOptions, assign_roles, read_table
-from default_run import default_cost
-from protocol import find, in_parallel, load, run_parts
-from recovery import Law, is_recovered
+from common.measuring import Figures, in_parallel
+from common.nodes import nodes_of
+from common.protocol import column, find, load, read, search
+from common.recovery import Law, is_recovered, rms
+from suite.laws import recover
+
+POLY_10 = Law(
+    "Poly-10",
+    "x1*x2 + x3*x4 + x5*x6 + x1*x7*x9 + x3*x6*x10",
+    tuple(f"x{i}" for i in range(1, 11)),
+    (-1,) * 10,
+    (1,) * 10,
+)
+OPTIONS = {"method": "grammar", "max_length": 60}
 
 
-def examples(folder: Path) -> None:
-    names = tuple(f"x{i}" for i in range(1, 11))
-    law = Law(
-        "Poly-10", "x1*x2 + x3*x4 + x5*x6 + x1*x7*x9 + x3*x6*x10", names, (-1,) * 10, (1,) * 10
-    )
-    X, y = (part[:500] for part in law.draw(np.random.default_rng(0)))
-    for grammar in ("full", "polynomial"):
-        result = cfr.Engine("grammar", grammar=grammar, max_length=50, threads=1).fit(X, y)
-        found = is_recovered(result.model, law)
-        print(f"Poly-10, {grammar}: recovered {found}, {result.seconds:.2f} s")
+def grammar_examples(folder: Path) -> Figures:
+    rows = POLY_10.draw(np.random.default_rng(0)).take(np.arange(500))
+    options = {"method": "grammar", "max_length": 50}
+    model, seconds = search(rows, options)
+    found: Figures = {"poly_10": {"recovered": is_recovered(model, POLY_10), "seconds": seconds}}
 
     pipes = load(find(folder, "nikuradse_1"))
-    for sigma in (0.015, None):
-        engine = cfr.Engine("grammar", max_length=50, noise_sigma=sigma, seed=1234, threads=1)
-        result = engine.fit_dataset(pipes)
-        print(
-            f"Nikuradse, sigma {sigma}: RMSE {result.chosen.loss**0.5:.4f}, {result.seconds:.1f} s"
-        )
+    for name, sigma in (("given", 0.015), ("estimated", None)):
+        model, seconds = search(pipes, options | {"noise_sigma": sigma, "seed": 1234})
+        found[f"pipes_{name}"] = {"rmse": rms(model.predict(pipes.X) - pipes.y), "seconds": seconds}
 
     # Bartlett, Desmond and Ferreira count the tree under the square root.
-    table = read_table(find(folder, "CC_Hubble"), ReadOptions())
-    data = assign_roles(table, RoleOptions(target="H", inputs=["x"], dy="H_err")).dataset
-    nodes = [("constant", 3883.44), ("variable", 0), ("mul", 0), ("variable", 0), ("mul", 0)]
+    table = read(find(folder, "CC_Hubble"))
+    x, y, dy = (table[name].to_numpy() for name in ("x", "H", "H_err"))
     tree, root = (
-        cfr.description_length(cfr.Model(_core.Expression(each), ["x"]), data.X, data.y, data.dy)
-        for each in (nodes, [*nodes, ("sqrt", 0)])
+        cfr.description_length(cfr.fit_formula(text, x, y, names=["x"]).model, x, y, dy)
+        for text in ("3883.44*x*x", "sqrt(3883.44*x*x)")
     )
-    parts = root.residuals, tree.structure, root.parameters
-    print(
-        "Cosmic chronometers:", " + ".join(f"{part:.3f}" for part in parts), f"= {sum(parts):.2f}"
-    )
+    return found | {"chronometers": [root.residuals, tree.structure, root.parameters]}
 
 
 def random_law(seed: int) -> Law:
@@ -75,20 +72,18 @@ def random_law(seed: int) -> Law:
     return Law(str(seed), formula, ("x0", "x1", "x2"), (0.5,) * 3, (2,) * 3)
 
 
-def _recover(seed: int) -> bool:
-    law = random_law(seed)
-    engine = cfr.Engine("grammar", max_length=60, time_limit=5, threads=1)
-    return is_recovered(engine.fit(*law.draw(np.random.default_rng(seed))).model, law)
-
-
-def random_models(_: Path) -> None:
-    print(f"{sum(in_parallel(_recover, range(1000, 1050)))} of 50 recovered in 5 s each")
+def grammar_recovery(_: Path) -> Figures:
+    options = OPTIONS | {"time_limit": 5}
+    runs = in_parallel(
+        recover, [(random_law(seed), 0, seed, options) for seed in range(1000, 1050)]
+    )
+    return {"laws": len(runs), "recovered": column(runs, "recovered").sum()}
 
 
 def _plain_fit(model: cfr.Model, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> float:
     """The time that NumPy or SciPy takes over a model, from as many starts as we make."""
-    stack, count = [], 0
-    for name, value in model.expression.nodes:
+    nodes, stack, count = nodes_of(model), [], 0
+    for name, value in nodes:
         if name == "constant":
             stack.append("1.0" if value == 1 else f"p[{count}]")
             count += value != 1
@@ -100,7 +95,7 @@ def _plain_fit(model: cfr.Model, X: np.ndarray, y: np.ndarray, rng: np.random.Ge
             stack[-1] = f"np.{name}({stack[-1]})"
     function = eval(f"lambda p, x: {stack[0]}")
     columns = np.ascontiguousarray(X.T)
-    if not {name for name, _ in model.expression.nodes} & {"div", "log", "exp", "cos"}:
+    if not {name for name, _ in nodes} & {"div", "log", "exp", "cos"}:
         # The columns are ready, so only the solve is timed.
         design = np.column_stack([function(unit, columns) + 0 * y for unit in np.eye(count)])
         start = time.process_time()
@@ -113,10 +108,11 @@ def _plain_fit(model: cfr.Model, X: np.ndarray, y: np.ndarray, rng: np.random.Ge
     return time.process_time() - start
 
 
-def speed(_: Path) -> None:
+def grammar_speed(_: Path) -> Figures:
     rng = np.random.default_rng(0)
     X = rng.uniform(0.5, 2, (1_000, 3))
     y = np.tanh(X[:, 0] * X[:, 1]) + np.sqrt(X[:, 2]) + 0.01 * rng.normal(size=len(X))
+    found = {}
     for grammar, length in (("polynomial", 37), ("full", 22)):
         options = {"grammar": grammar, "search": "exhaustive", "max_length": length, "threads": 1}
         result = cfr.Engine("grammar", **options).fit(X, y)
@@ -125,13 +121,8 @@ def speed(_: Path) -> None:
             [_plain_fit(listing[i].model, X, y, rng) for i in rng.choice(len(listing), 200)]
         )
         rate = result.visited / result.seconds
-        print(f"{grammar}: {result.visited:,} models at {rate:,.0f} a second;", end=" ")
-        print(f"the plain loop {1 / plain:,.0f}; {rate * plain:.0f}x")
+        found[grammar] = {"rate": rate, "speed": rate * plain}
+    return found
 
 
-def cost(_: Path) -> None:
-    print(default_cost("grammar"))
-
-
-if __name__ == "__main__":
-    run_parts(__doc__, examples, random_models, speed, cost)
+SECTIONS = (grammar_examples, grammar_recovery, grammar_speed)

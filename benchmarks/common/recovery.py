@@ -2,19 +2,18 @@
 
 import csv
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-import scipy.optimize
 import sympy
 
 import cfr
-from cfr import _core
-from protocol import sympy_size
+from common.nodes import Nodes, arity, bounded, evaluate, free_constants, nodes_of, refitted, scaled
+from common.protocol import Rows, sympy_size
 
 ROWS = 1_000
 _EXACT = 1e-6
@@ -23,16 +22,14 @@ _RUNAWAY = 10
 # Rounding to three decimals can hide a small variation, so only a larger one rules a model out.
 _PLAINLY_VARIES = 0.02
 
-Nodes = list[tuple[str, float]]
-
 
 @dataclass(frozen=True)
-class Law:
+class Formula:
+    """A law as text, over named inputs."""
+
     name: str
     formula: str
     names: tuple[str, ...]
-    low: tuple[float, ...]
-    high: tuple[float, ...]
 
     @cached_property
     def symbolic(self) -> sympy.Expr:
@@ -42,12 +39,18 @@ class Law:
     def values(self, X: np.ndarray) -> np.ndarray:
         return _evaluate(self.symbolic, self.names, X)
 
-    def draw(self, rng: np.random.Generator, widened: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+
+@dataclass(frozen=True)
+class Law(Formula):
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+    def draw(self, rng: np.random.Generator, widened: float = 0.0) -> Rows:
         """Rows from the law's ranges, where it is defined."""
         margin = widened / 2 * np.subtract(self.high, self.low)
         X = rng.uniform(self.low - margin, self.high + margin, (ROWS, len(self.names)))
         y = self.values(X)
-        return X[np.isfinite(y)], y[np.isfinite(y)]
+        return Rows(X[np.isfinite(y)], y[np.isfinite(y)])
 
 
 @np.errstate(all="ignore")
@@ -71,6 +74,10 @@ def rms(values: np.ndarray) -> float:
     return float(np.sqrt(np.mean(np.square(values))))
 
 
+def is_short(model: cfr.Model, law: sympy.Expr) -> bool:
+    return sympy_size(model.to_sympy()) <= 1.5 * sympy_size(law) + 4
+
+
 @np.errstate(all="ignore")
 def is_recovered(model: cfr.Model, law: Law, level: float = 0.0) -> bool:
     """It is short, it is close, and with its constants refitted it is exact on wider ranges.
@@ -80,66 +87,44 @@ def is_recovered(model: cfr.Model, law: Law, level: float = 0.0) -> bool:
     """
     rng = np.random.default_rng(2**31)
     inner, wide = law.draw(rng), law.draw(rng, widened=0.1)
-    nodes = model.expression.nodes
-    if not rms(_errors(nodes, *inner)) <= max(level, 1e-4):
-        return False
-    if sympy_size(model.to_sympy()) > 1.5 * sympy_size(law.symbolic) + 4:
+    nodes = nodes_of(model)
+    if not (rms(_errors(nodes, *inner)) <= max(level, 1e-4) and is_short(model, law.symbolic)):
         return False
 
-    free = _free_constants(nodes)
+    free, fitted = free_constants(nodes), nodes
     # The wider ranges may hold a pole, which traps a fit that doesn't start on it.
-    fitted = _refitted(_refitted(nodes, free, *inner), free, *wide)
+    for X, y in (inner, wide):
+        fitted = refitted(fitted, partial(_errors, X=X, y=y))
 
     def is_exact(candidate: Nodes) -> bool:
         return all(rms(_errors(candidate, *rows)) < _EXACT for rows in (inner, wide))
 
     def has_vanished(i: int) -> bool:
         before, after = abs(nodes[i][1]), abs(fitted[i][1])
-        is_idle = any(is_exact(_scaled(fitted, [i], [factor])) for factor in (0, 2))
+        is_idle = any(is_exact(scaled(fitted, [i], [factor])) for factor in (0, 2))
         return is_idle or not before / _RUNAWAY < after < before * _RUNAWAY
 
     return is_exact(fitted) and not any(map(has_vanished, set(free) - _intercepts(nodes)))
 
 
 def _errors(nodes: Nodes, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Relative to the size of y, and large but finite where the formula fails."""
-    if not np.isfinite([value for _, value in nodes]).all():
-        return np.full(len(y), 1e3)
-    errors = (_core.Expression(nodes).evaluate(X) - y) / rms(y)
-    return np.nan_to_num(errors, nan=1e3).clip(-1e3, 1e3)
+    return bounded((evaluate(nodes, X) - y) / rms(y))
 
 
-def _free_constants(nodes: Nodes) -> list[int]:
-    """An exponent that is a multiple of a half is structure, as it is in `square` and `sqrt`."""
+@np.errstate(all="ignore")
+def is_wide_recovered(model: cfr.Model, law: Formula, fresh: Rows, level: float = 0.0) -> bool:
+    """For a law that spans decades: errors are relative, so that the small values count too."""
+    sizes = np.abs(fresh.y) + np.percentile(np.abs(fresh.y), 5)
 
-    def is_structure(i: int, value: float) -> bool:
-        parent = next((name for name, _ in nodes[i + 1 :] if name != "neg"), None)
-        return parent == "pow" and value % 0.5 == 0
+    def errors(nodes: Nodes) -> np.ndarray:
+        return bounded((evaluate(nodes, fresh.X) - fresh.y) / sizes)
 
-    return [
-        i
-        for i, (name, value) in enumerate(nodes)
-        if name == "constant" and not is_structure(i, value)
-    ]
-
-
-def _scaled(nodes: Nodes, places: list[int], factors: Iterable[float]) -> Nodes:
-    factor_at = dict(zip(places, factors, strict=True))
-    return [(name, value * factor_at.get(i, 1)) for i, (name, value) in enumerate(nodes)]
-
-
-def _refitted(nodes: Nodes, free: list[int], X: np.ndarray, y: np.ndarray) -> Nodes:
-    """It fits a factor for each constant, so that the finite differences suit any size."""
-    if not free:
-        return nodes
-    fit = scipy.optimize.least_squares(
-        lambda factors: _errors(_scaled(nodes, free, factors), X, y),
-        np.ones(len(free)),
-        jac="3-point",
-        xtol=1e-15,
-        gtol=1e-15,
+    nodes = nodes_of(model)
+    return bool(
+        np.median(np.abs(errors(nodes))) <= max(level, 1e-4)
+        and is_short(model, law.symbolic)
+        and rms(errors(refitted(nodes, errors))) < _EXACT
     )
-    return _scaled(nodes, free, fit.x)
 
 
 def _intercepts(nodes: Nodes) -> set[int]:
@@ -147,7 +132,7 @@ def _intercepts(nodes: Nodes) -> set[int]:
     # For each subtree: its intercepts, and whether it is constant.
     stack: list[tuple[set[int], bool]] = []
     for i, (name, _) in enumerate(nodes):
-        operands = [stack.pop() for _ in range(_core.OPERATORS.get(name, 0))]
+        operands = [stack.pop() for _ in range(arity(name))]
         constant = [is_constant for _, is_constant in operands]
         is_constant = name != "variable" and all(constant)
         if name == "constant":

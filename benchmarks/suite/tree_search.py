@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 import cfr
-from default_run import default_cost
-from protocol import find, in_parallel, run_parts
-from recovery import Law, is_recovered, read_laws
+from common.measuring import Figures, Measures, in_parallel
+from common.protocol import column, find
+from common.recovery import Law, read_laws
+from suite.laws import recover
 
 SEEDS = (100, 101, 102)
 FIVE = tuple(f"x{i}" for i in range(5))
@@ -23,23 +24,15 @@ EXAMPLES = (
 )
 
 
-def _recover(task: tuple[Law, int]) -> bool:
-    law, seed = task
-    engine = cfr.Engine("mcts", time_limit=5, threads=1, seed=seed)
-    return is_recovered(engine.fit(*law.draw(np.random.default_rng(seed))).model, law)
+def nguyen(folder: Path) -> Figures:
+    laws, options = read_laws(find(folder, "nguyen")), {"method": "mcts", "time_limit": 5}
+    runs = in_parallel(recover, [(law, 0, seed, options) for seed in SEEDS for law in laws])
+    by_seed = column(runs, "recovered").reshape(len(SEEDS), -1).sum(axis=1)
+    return {"laws": len(laws), "recovered": by_seed}
 
 
-def nguyen(folder: Path) -> None:
-    laws = read_laws(find(folder, "nguyen"))
-    found = np.reshape(
-        in_parallel(_recover, [(law, s) for law in laws for s in SEEDS]), (len(laws), -1)
-    )
-    missed = [law.name for law, row in zip(laws, found, strict=True) if not row.all()]
-    print(f"by seed {found.sum(axis=0)} of {len(laws)}; missed at least once: {', '.join(missed)}")
-
-
-def _example(task: tuple[Law | None, int]) -> str:
-    law, seed = task
+def _example(law: Law | None, seed: int) -> Measures:
+    """Without a law, the harmonic numbers."""
     rng = np.random.default_rng(seed)
     x = np.arange(1.0, 1001)
     train, test = (law.draw(rng), law.draw(rng)) if law else [(x, np.cumsum(1 / x))] * 2
@@ -47,15 +40,21 @@ def _example(task: tuple[Law | None, int]) -> str:
     engine = cfr.Engine("mcts", time_limit=30, threads=1, seed=seed)
     result = engine.fit(*train, progress=lambda at: not at.loss < enough)
     r2 = 1 - np.mean((result.model.predict(test[0]) - test[1]) ** 2) / np.var(test[1])
-    return f"{law.name if law else 'Harmonic numbers'}: R2 {r2:.5f} after {result.seconds:.1f} s"
+    return {"r2": r2, "seconds": result.seconds}
 
 
-def examples(_: Path) -> None:
-    print(
-        "\n".join(
-            in_parallel(_example, [(law, seed) for law in (*EXAMPLES, None) for seed in SEEDS])
-        )
-    )
+def mcts_examples(_: Path) -> Figures:
+    """How long each takes to reach an R² of 0.9999, with at most 30 s."""
+    laws = (*EXAMPLES, None)
+    runs = in_parallel(_example, [(law, seed) for law in laws for seed in SEEDS])
+    print(*runs, sep="\n")
+    seconds = column(runs, "seconds").reshape(len(laws), -1)
+    slowest = int(seconds.sum(axis=1).argmax())
+    return {
+        "slowest": laws[slowest].name if laws[slowest] else "the harmonic numbers",
+        "its_seconds": np.sort(seconds[slowest]),
+        "other_seconds": np.delete(seconds, slowest, axis=0).max(),
+    }
 
 
 OPERATORS = {np.add: 2, np.subtract: 2, np.multiply: 2, np.divide: 2, np.power: 2}
@@ -99,7 +98,7 @@ def plain_uct(x: np.ndarray, y: np.ndarray, iterations: int, most_tokens: int = 
             node[1] += reward
 
 
-def speed(_: Path) -> None:
+def mcts_speed(_: Path) -> Figures:
     x = np.random.default_rng(0).uniform(-10, 10, 50)
     y = x**2 + 2 * x + 4.1
     start = time.process_time()
@@ -108,12 +107,7 @@ def speed(_: Path) -> None:
     plain = 50_000 / (time.process_time() - start)
     results = [cfr.Engine("mcts", preset="classic", seed=seed).fit(x, y) for seed in range(5)]
     rate = np.median([result.visited / result.seconds for result in results])
-    print(f"{rate:,.0f} iterations a second; the Python loop {plain:,.0f}; {rate / plain:.0f}x")
+    return {"rate": rate, "speed": rate / plain}
 
 
-def cost(_: Path) -> None:
-    print(default_cost("mcts"))
-
-
-if __name__ == "__main__":
-    run_parts(__doc__, nguyen, examples, speed, cost)
+SECTIONS = (nguyen, mcts_examples, mcts_speed)

@@ -1,15 +1,31 @@
 """Time and peak memory. As a script it is the launcher of `run_alone`, so it must stay small."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
 import time
 import timeit
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Measures = dict[str, Any]
+"""What one case measured, by name."""
+Figures = dict[str, Any]
+"""What a section of the full run found, in a form that JSON can hold."""
+
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def timed(
+    action: Callable[[], T], timer: Callable[[], float] = time.perf_counter
+) -> tuple[T, float]:
+    started = timer()
+    return action(), timer() - started
 
 
 def least_seconds(
@@ -31,7 +47,14 @@ def peak_bytes(who: int = resource.RUSAGE_SELF) -> int:
     return resource.getrusage(who).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
+def in_parallel(function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> list[T]:
+    """One call on each core at a time. A task is its arguments."""
+    with ProcessPoolExecutor(CORES) as pool:
+        calls = [pool.submit(function, *task) for task in tasks]
+        return [call.result() for call in calls]
+
+
+def in_new_process(function: Callable[..., T], *arguments: object) -> T:
     """For measuring a rise of the peak. The process holds this script's imports, but no more."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(function, *arguments).result()
@@ -47,9 +70,7 @@ def run_alone(*arguments: str) -> tuple[str, float, float]:
 
 
 if __name__ == "__main__":
-    started = time.perf_counter()
-    done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
-    seconds = time.perf_counter() - started
+    done, seconds = timed(lambda: subprocess.run(sys.argv[1:], capture_output=True, text=True))
     if done.returncode:
         sys.exit(done.stderr)
     print(json.dumps([done.stdout, seconds, peak_bytes(resource.RUSAGE_CHILDREN) / 2**20]))

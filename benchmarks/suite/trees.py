@@ -15,8 +15,8 @@ import numpy as np
 import pyoperon as operon
 
 from cfr import _core
-from measuring import least_seconds
-from protocol import OPERON_SYMBOLS
+from common.measuring import least_seconds
+from common.protocol import OPERON_SYMBOLS
 
 INPUTS = 5
 NODES = 30

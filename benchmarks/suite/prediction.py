@@ -1,19 +1,19 @@
 """The time of predict beside that of the same formula in NumPy.
 
-    python benchmarks/prediction.py [--rows 10 1000000]
-
 NumPy's formula is compiled once and gets contiguous columns, while predict gets one table, in C or
 Fortran order. The goal is that no ratio of NumPy's time to predict's is below 1.
 """
 
-import argparse
+import re
+from pathlib import Path
 
 import numpy as np
 
 import cfr
-from cfr.expression.parsing import parse_formula
-from measuring import least_seconds
+from common.measuring import Figures, Measures, least_seconds
+from common.protocol import column
 
+SIZES = (10, 1_000_000)
 FORMULAS = (
     "2*x + 3",
     "x*y",
@@ -36,9 +36,11 @@ FORMULAS = (
 )
 
 
-def ratios(text: str, rows: int) -> list[float]:
-    model = cfr.Model(*parse_formula(text))
-    by_row = np.random.default_rng(0).uniform(0.1, 5, size=(rows, len(model.names)))
+def predict(text: str, rows: int, turns: int) -> Measures:
+    names = sorted(set(re.findall(r"\b[xyz]\b", text)))
+    by_row = np.random.default_rng(0).uniform(0.1, 5, size=(rows, len(names)))
+    # With no parameter to fit, this only makes a model of the text.
+    model = cfr.fit_formula(text, by_row[:10], np.arange(10), names=names).model
     by_column = np.asfortranarray(by_row)
     columns = list(by_column.T)
     compiled = eval(f"lambda {', '.join(model.symbols)}: {model}", dict(vars(np)))
@@ -48,22 +50,20 @@ def ratios(text: str, rows: int) -> list[float]:
         lambda: model.predict(by_row),
         lambda: model.predict(by_column),
     ]
-    theirs, *ours = least_seconds(functions, turns=15, number=2 + 10_000 // rows)
-    return [theirs / seconds for seconds in ours]
+    theirs, c, fortran = least_seconds(functions, turns, number=2 + 10_000 // rows)
+    return {"seconds": (c + fortran) / 2, "C": theirs / c, "Fortran": theirs / fortran}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[10, 1_000_000])
-    sizes = parser.parse_args().rows
-    print(*(f"{f'{rows:,} {order}':>12}" for rows in sizes for order in "CF"), " formula")
-    lowest = np.inf
-    for text in FORMULAS:
-        found = [ratio for rows in sizes for ratio in ratios(text, rows)]
-        lowest = min(lowest, *found)
-        print(*(f"{ratio:12.2f}" for ratio in found), "", text)
-    print(f"Lowest ratio: {lowest:.2f}")
+def prediction(_: Path) -> Figures:
+    table = []
+    for rows in SIZES:
+        runs = [predict(text, rows, turns=15) for text in FORMULAS]
+        for order in ("C", "Fortran"):
+            speeds = column(runs, order)
+            slowest = FORMULAS[speeds.argmin()]
+            ends = {"least": speeds.min(), "most": speeds.max(), "slowest": slowest}
+            table.append({"rows": rows, "order": order} | ends)
+    return {"formulas": len(FORMULAS), "table": table}
 
 
-if __name__ == "__main__":
-    main()
+SECTIONS = (prediction,)

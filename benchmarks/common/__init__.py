@@ -1,0 +1,1 @@
+"""What the benchmarks share: the protocol, the criteria, and ways to measure."""
