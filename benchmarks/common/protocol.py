@@ -40,7 +40,8 @@ def find(folder: Path, name: str) -> Path:
 def read(path: Path) -> pd.DataFrame:
     """Not by our own reader, so that every build gets the same rows."""
     separator = "\t" if ".tsv" in path.suffixes else ","
-    table = pd.read_csv(path, sep=separator, float_precision="round_trip")
+    # Read as text, since pandas' own conversion of numbers isn't always exact.
+    table = pd.read_csv(path, sep=separator, dtype=object).astype(float)
     return table.dropna(how="all").dropna(how="all", axis="columns")
 
 

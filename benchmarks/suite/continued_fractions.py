@@ -69,6 +69,7 @@ def fraction_beside_operon(folder: Path) -> Figures:
         }
     return {
         "table": table,
+        "operon_shorter": sum(row["operon_size"] < row["size"] for row in table.values()),
         "over_operon": mean_ratio(row["test_mse"] / row["operon_mse"] for row in table.values()),
         "over_original": mean_ratio(table[name]["over_original"] for name in ORIGINAL),
     }

@@ -38,8 +38,8 @@ def grammar_examples(folder: Path) -> Figures:
     table = read(find(folder, "CC_Hubble"))
     x, y, dy = (table[name].to_numpy() for name in ("x", "H", "H_err"))
     tree, root = (
-        cfr.description_length(cfr.fit_formula(text, x, y, names=["x"]).model, x, y, dy)
-        for text in ("3883.44*x*x", "sqrt(3883.44*x*x)")
+        cfr.description_length(cfr.fit_formula(text, x, y, dy=dy, names=["x"]).model, x, y, dy)
+        for text in ("a*x*x", "sqrt(a*x*x)")
     )
     return found | {"chronometers": [root.residuals, tree.structure, root.parameters]}
 

@@ -60,8 +60,9 @@ def prediction(_: Path) -> Figures:
         runs = [predict(text, rows, turns=15) for text in FORMULAS]
         for order in ("C", "Fortran"):
             speeds = column(runs, order)
-            slowest = FORMULAS[speeds.argmin()]
-            ends = {"least": speeds.min(), "most": speeds.max(), "slowest": slowest}
+            behind = {FORMULAS[i]: speeds[i] for i in np.flatnonzero(speeds < 1)}
+            least = speeds.min(where=speeds >= 1, initial=speeds.max())
+            ends = {"least": least, "most": speeds.max(), "behind": behind}
             table.append({"rows": rows, "order": order} | ends)
     return {"formulas": len(FORMULAS), "table": table}
 

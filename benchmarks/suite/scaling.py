@@ -114,6 +114,7 @@ def default_runs(_: Path) -> Figures:
 
 
 def threads(_: Path) -> Figures:
+    """The serial share is Karp and Flatt's, and the speed-up on 16 cores Amdahl's from it."""
     settings = {method: {"method": method} for method in METHODS}
     settings["exhaustive"] = EXHAUSTIVE | {"effort": 1}
     found = {}
@@ -121,8 +122,10 @@ def threads(_: Path) -> Figures:
         runs = [on_two_threads(options, turns=2)]
         if options["method"] != "grammar":
             runs.append(on_two_threads(options | {"breadth": 8, "effort": 1}, turns=2))
+        shares = [max(2 / run["speed_up"] - 1, 0) for run in runs]
         found[name] = {
-            "speed_ups": [run["speed_up"] for run in runs],
+            "runs": [run | {"serial_share": s} for run, s in zip(runs, shares, strict=True)],
+            "on_16": 1 / (shares[-1] + (1 - shares[-1]) / 16),
             "same_front": all(run["same_front"] for run in runs),
         }
     return found

@@ -1,39 +1,25 @@
 """The benchmarks' checks for a recovered law must neither flatter nor be unfair."""
 
-import re
 import signal
 from collections import Counter
-from importlib import import_module
-from pathlib import Path
 
 import numpy as np
 import pytest
 import sympy
+from benchmark_kit import model_of
 
 import cfr
 from cfr import _core
-from cfr.expression.parsing import parse_formula
+from common import recovery
+from common.nodes import evaluate, nodes_of
+from suite.laws import applied_laws
 
-BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
-with pytest.MonkeyPatch.context() as patch:
-    patch.syspath_prepend(BENCHMARKS)
-    recovery = import_module("common.recovery")
-
-APPLIED = recovery.read_laws(BENCHMARKS / "suite/applied_laws.csv")
+APPLIED = applied_laws()
 each_applied_law = pytest.mark.parametrize("law", APPLIED, ids=map(str, range(len(APPLIED))))
 
 
 def law_of(formula, low=1, high=5):
     return recovery.Law("law", formula, ("x", "y"), (low, low), (high, high))
-
-
-def model_of(formula, names=("x", "y")):
-    numbered = re.sub(
-        r"\b[A-Za-z]\w*", lambda m: f"x{names.index(m[0])}" if m[0] in names else m[0], formula
-    )
-    expression, used = parse_formula(numbered, least_inputs=0)
-    nodes = [(k, int(used[int(v)][1:]) if k == "variable" else v) for k, v in expression.nodes]
-    return cfr.Model(_core.Expression(nodes), names)
 
 
 def changed(model, factors):
@@ -182,3 +168,17 @@ def test_an_applied_law_is_recovered_from_inexact_constants(law):
     assert recovery.is_recovered(model, law)
     factors = {i: 1 + 1e-4 * rng.normal() for i, value in constants(model).items() if value % 0.5}
     assert recovery.is_recovered(changed(model, factors), law, 0.01)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "-x + y*2 - x/y + x^y + square(x)",
+        "sqrt(x) + exp(y) + log(x) + sin(y) + cos(x) + tanh(y)",
+        "abs(x - y) + asin(x/9) + acos(y/9) + atan(x) + floor(x) + ceil(y) + round(x)",
+        "3",
+    ],
+)
+def test_the_criteria_evaluate_a_model_as_it_predicts(formula):
+    model, X = model_of(formula), np.random.default_rng(0).uniform(1, 5, (50, 2))
+    np.testing.assert_allclose(evaluate(nodes_of(model), X), model.predict(X), rtol=1e-12)
