@@ -88,7 +88,7 @@ def test_nesting_past_sympys_reach():
     ],
 )
 def test_sympy_gets_no_number_without_end(text):
-    assert len(sympy_text(of_nodes(parse_formula(text).expression.nodes), None)) < 100
+    assert len(sympy_text(of_nodes(parse_formula(text)[0].nodes), None)) < 100
 
 
 def test_the_size_of_a_start():

@@ -41,7 +41,7 @@ def test_prefix_tokens_give_the_tree(tree):
 @given(st.lists(st.sampled_from([*"xz2e.+-*/^(),", "sin", "pow", " "]), max_size=8).map("".join))
 def test_any_text_is_read_or_refused_in_one_line(text):
     try:
-        outcome = repr(parse_formula(text).names)
+        outcome = repr(parse_formula(text)[1])
     except InputError as error:
         outcome = str(error)
     assert outcome.startswith(("('x", "('z", "can't read the formula at "))
@@ -68,7 +68,7 @@ def test_spellings(text, python):
     [("a - z", 1, "z a"), ("x10 - x2", 1, "x2 x10"), ("t - y", 4, "x y z t"), ("pi", 1, "x")],
 )
 def test_the_inputs_order(text, least, names):
-    assert parse_formula(text, least).names == tuple(names.split())
+    assert parse_formula(text, least)[1] == tuple(names.split())
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_the_limit_on_nesting(layer):
     text = "x"
     for _ in range(MAX_NESTING):
         text = layer.format(text)
-    assert parse_formula(text).names == ("x",)
+    assert parse_formula(text)[1] == ("x",)
     with pytest.raises(InputError, match="nested more than 200"):
         parse_formula(layer.format(text))
 

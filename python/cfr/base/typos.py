@@ -5,6 +5,13 @@ from collections.abc import Iterable
 _INDEX = "_0123456789"
 
 
+def closest(word: str, names: Iterable[str]) -> str | None:
+    """The name to suggest for a word that is unknown, if any is like it."""
+    from difflib import get_close_matches  # Only a mistake needs it.
+
+    return next(iter(get_close_matches(word, names, n=1)), None)
+
+
 def resembled(word: str, names: Iterable[str], shortest: int = 4) -> str | None:
     """A name for which the word is likely a slip: of case, of an index, or of one letter.
 

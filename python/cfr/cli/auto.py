@@ -17,4 +17,5 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return _COMMAND.run(args, RoleOptions())
+    engine = _COMMAND.engine(args)
+    return _COMMAND.fit(args, engine, loading.load(args, RoleOptions(), engine.settings.seed))

@@ -27,13 +27,12 @@ _COMMAND = SearchCommand(
     short_flags={"--out-prec": "-prec", "--verbose": "-v", "--log": "-log"},
     tweaks={"init": {"nargs": "+", "metavar": ("NAME", "FILE")}},
     compact_front=True,
-    write_files=write_run_files,
 )
 
 
 def add_arguments(parser: Parser) -> None:
     parser.usage = "%(prog)s -t TRAIN [-T TEST] [flags]\n       %(prog)s SUBCOMMAND ..."
-    add = parser.add_argument_group("files").add_argument
+    add = parser.group("files")
     add("-t", "--train", required=True, help=reading.FILE_HELP)
     add("-T", "--Test", dest="test", help="rows to test on, matched by column name")
     parser.add_options("weights", [_SAMPLE_WEIGHT])
@@ -50,7 +49,7 @@ def run(args: Namespace) -> int:
     if settings.classic and settings.leave_one_out:
         args.default_test_fraction = 0.0
     rows = loading.load(args, partial(_rules, settings, is_weighted), settings.seed)
-    return _COMMAND.fit(args, engine, rows)
+    return _COMMAND.fit(args, engine, rows, write_run_files)
 
 
 def _rules(settings: Settings, is_weighted: bool, table: Table) -> RoleOptions:

@@ -1,7 +1,6 @@
 """Search for a formula by genetic programming. By default the target is the last column."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from cfr.base.wording import counted, listed
 from cfr.cli import loading
@@ -22,7 +21,7 @@ _COMMAND = SearchCommand("gp")
 def add_arguments(parser: Parser) -> None:
     parser.usage = "%(prog)s DATA [--test FILE] [--out OUT] [flags]"
     loading.add_files(parser)
-    parser.add_argument_group("statistics").add_argument(
+    parser.group("statistics")(
         "--out", help="write a log to OUT, and each generation's figures to OUT.csv and OUT.png"
     )
     parser.add_options("checks", [_INPUT_COUNT])
@@ -41,5 +40,4 @@ def run(args: Namespace) -> int:
         )
     if args.out is None:
         return _COMMAND.fit(args, engine, rows)
-    recording = replace(_COMMAND, write_files=generations.write_files)
-    return recording.fit(args, engine, rows, generations.copies(args.out))
+    return _COMMAND.fit(args, engine, rows, generations.write_files, generations.copies(args.out))

@@ -1,7 +1,6 @@
 """Search a grammar's models, with the flags of HEAL.EquationSearch."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from cfr.base.wording import listed
 from cfr.cli import loading, reading, row_ranges
@@ -17,12 +16,12 @@ _COMMAND = SearchCommand("grammar")
 
 def add_arguments(parser: Parser) -> None:
     parser.usage = "%(prog)s DATA [--target COLUMN] [--train FIRST:LAST] [flags]"
-    add = loading.add_data(parser, "--dataset").add_argument
+    add = loading.add_data(parser, "--dataset")
     add(
         "--list", metavar="FILE", help="write every model that was visited, with its scores, as CSV"
     )
     row_ranges.add_arguments(parser)
-    parser.add_argument_group("noise").add_argument(
+    parser.group("noise")(
         "--noise-sigma",
         metavar="X|COLUMN",
         help="the errors' known size, as a number or a column's name; by default it is estimated",
@@ -38,8 +37,7 @@ def run(args: Namespace) -> int:
     rows = _load(args, sigma_column, engine.settings.seed)
     if args.list is None:
         return _COMMAND.fit(args, engine, rows)
-    recording = replace(_COMMAND, write_files=listing.write_file)
-    return recording.fit(args, engine, rows, listing.copies(args.list))
+    return _COMMAND.fit(args, engine, rows, listing.write_file, listing.copies(args.list))
 
 
 def _number_or_name(text: str | None) -> tuple[float | None, str | None]:

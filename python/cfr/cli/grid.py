@@ -40,7 +40,7 @@ FLAGS = tuple(flag for option in _OPTIONS for flag in option.flags.split())
 
 
 def add_arguments(parser: Parser) -> None:
-    function = parser.add_argument_group("function").add_argument(
+    function = parser.group("function")(
         "-o",
         "--function",
         nargs="+",

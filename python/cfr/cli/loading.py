@@ -1,8 +1,7 @@
 """A search's data flags, and the training and test rows that they lead to."""
 
-import argparse
 import csv
-from argparse import Namespace
+from argparse import Action, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,23 +16,22 @@ FILE_FLAGS = ("--test", "--target", "--inputs", *(f"--{key}" for key in ROLES), 
 """Those that mean nothing without a data file."""
 
 
-def add_data(parser: Parser, flag: str) -> argparse._ArgumentGroup:
+def add_data(parser: Parser, flag: str) -> Callable[..., Action]:
     """The data file, as the first argument or after this flag. Other files may join the group."""
-    files = parser.add_argument_group("files")
-    add = files.add_argument
+    add = parser.group("files")
     add("data", nargs="?", metavar="DATA", help=reading.FILE_HELP)
     add(flag, dest="train", metavar="FILE", help="the same as DATA")
-    return files
+    return add
 
 
 def add_files(parser: Parser) -> None:
-    add = add_data(parser, "--train").add_argument
+    add = add_data(parser, "--train")
     add("--test", metavar="FILE", help="rows to test on, matched by column name")
 
 
 def add_arguments(parser: Parser, test_fraction: float) -> None:
     """The files come from `add_files`, or from the subcommand, as `train` and `test`."""
-    add = parser.add_argument_group("data (a column is a name, or a number from 1)").add_argument
+    add = parser.group("data (a column is a name, or a number from 1)")
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--inputs", metavar="A,B", help="the columns to predict it from (default: all others)")
     for key, role in ROLES.items():

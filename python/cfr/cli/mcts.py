@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Container
-from dataclasses import replace
 from functools import partial
 
 from cfr.cli import grid, loading
@@ -33,8 +32,7 @@ def run(args: Namespace) -> int:
     else:
         _refuse_any(args, loading.FILE_FLAGS, "a data file, not a function from -o")
         truth, rows = grid.load(args, engine.settings)
-    plotting = replace(_COMMAND, write_files=partial(course.write_files, truth=truth))
-    return plotting.fit(args, engine, rows)
+    return _COMMAND.fit(args, engine, rows, partial(course.write_files, truth=truth))
 
 
 def _refuse_any(args: Namespace, flags: Container[str], purpose: str) -> None:

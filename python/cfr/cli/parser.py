@@ -1,38 +1,27 @@
 """Flags from option tables, and mistakes as one line."""
 
 import argparse
-import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NoReturn
 
+from cfr.base.typos import closest
 from cfr.errors import InputError
 from cfr.options import SAME, Option, Settings
-from cfr.options.kinds import Choice, File, FileOr, Real, Several, Switch, Whole
-from cfr.options.starts import FORMULA_KINDS
+from cfr.options.kinds import Choice, Several, Switch
 
 Tweaks = Mapping[str, Mapping[str, Any]]
 """By option name, keywords for `add_argument` that replace the generated ones."""
 
-_PLACEHOLDERS: dict[type, str] = {
-    Whole: "N",
-    Real: "X",
-    Switch: "BOOL",
-    Choice: "NAME",
-    Several: "LIST",
-    File: "FILE",
-    FileOr: "FILE",
-}
-
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str | None) -> None:
+        self.flags: set[str] = set()
         super().__init__(
             prog, description=description, formatter_class=argparse.RawDescriptionHelpFormatter
         )
-        # To argparse, -1e-3 and -1,-2 would be flags.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
         self.formula_flags: set[str] = set()
         """Those whose value may look like a flag, as -sin(x) does."""
         self.choosy_flags: dict[str, Callable[[str], bool]] = {}
@@ -42,11 +31,24 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
 
+    def add_argument(self, *names: str, **keywords: Any) -> argparse.Action:
+        return self._add(super(), *names, **keywords)
+
+    def group(self, title: str) -> Callable[..., argparse.Action]:
+        """Like `add_argument`, for flags that the help lists under this title."""
+        return partial(self._add, self.add_argument_group(title))
+
+    def _add(self, container: Any, *names: str, **keywords: Any) -> argparse.Action:
+        action: argparse.Action = container.add_argument(*names, **keywords)
+        self.flags.update(action.option_strings)
+        return action
+
     def read(self, words: Sequence[str]) -> argparse.Namespace:
         """The values, and as `typed_flags` the flags in the user's spelling."""
-        flags = self._option_string_actions
+        flags = self.flags
+        # A space before it keeps argparse from taking a value such as -1e-3 or -sin(x) for a flag.
         words = [
-            f" {word}" if word not in flags and self._is_negative_formula(before, word) else word
+            f" {word}" if word not in flags and self._is_negative_value(before, word) else word
             for before, word in pairwise(["", *words])
         ]
         words = [
@@ -57,13 +59,15 @@ class Parser(argparse.ArgumentParser):
         # Even without allow_abbrev, argparse would take a mistyped -lool for -l ool.
         for flag in heads:
             if re.fullmatch(r"--?[A-Za-z]\S*", flag) and flag not in flags:
-                close = difflib.get_close_matches(flag, flags, n=1)
-                self.error(f"unknown flag {flag}" + (f" (is it {close[0]}?)" if close else ""))
+                close = closest(flag, flags)
+                self.error(f"unknown flag {flag}" + (f" (is it {close}?)" if close else ""))
         typed_flags = [flag for flag in heads if flag in flags]
-        return self.parse_intermixed_args(words, argparse.Namespace(typed_flags=typed_flags))
+        args = vars(self.parse_intermixed_args(words))
+        values = {name: _without_space(value) for name, value in args.items()}
+        return argparse.Namespace(**values, typed_flags=typed_flags)
 
-    def _is_negative_formula(self, before: str, word: str) -> bool:
-        if before in self.formula_flags:
+    def _is_negative_value(self, before: str, word: str) -> bool:
+        if before in self.formula_flags or re.match(r"-\.?\d", word):
             return word.startswith("-")
         return self.starts_with_formula and bool(re.match(r"-(?!-)[^=]*[-+*/^(]", word))
 
@@ -71,19 +75,24 @@ class Parser(argparse.ArgumentParser):
         self, title: str, options: Iterable[Option], tweaks: Tweaks | None = None
     ) -> None:
         """The values stay text, or None if not given: the options' own kinds check them."""
-        group = self.add_argument_group(title)
+        add = self.group(title)
         for option in filter(lambda option: option.flags, options):
             keywords: dict[str, Any] = {
-                "metavar": _PLACEHOLDERS.get(type(option.kind), "TEXT"),
+                "metavar": option.kind.metavar,
                 "help": _help(option).replace("%", "%%"),
             }
             if isinstance(option.kind, Switch):
                 keywords |= {"nargs": "?", "const": "true"}
-            if isinstance(option.kind, FORMULA_KINDS):
+            if option.kind.metavar == "FORMULA":
                 self.formula_flags.update(option.flags.split())
-                keywords["metavar"] = "FORMULA"
             keywords |= (tweaks or {}).get(option.name, {})
-            group.add_argument(*option.flags.split(), dest=option.name, **keywords)
+            add(*option.flags.split(), dest=option.name, **keywords)
+
+
+def _without_space(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_without_space, value))
+    return value[1:] if isinstance(value, str) and value.startswith(" -") else value
 
 
 def given(args: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:

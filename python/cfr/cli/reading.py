@@ -7,20 +7,11 @@ from cfr.cli.parser import Parser
 from cfr.data import ReadOptions, Table, read_table
 
 FILE_HELP = "text, .gz, .xlsx or Parquet; - is standard input"
-FLAGS = (
-    "--encoding",
-    "--sheet",
-    "--delimiter",
-    "--decimal",
-    "--header",
-    "--no-header",
-    "--drop-missing",
-    "--keep-all-rows",
-)
+FLAGS = ("--no-header", *(f"--{field.name.replace('_', '-')}" for field in fields(ReadOptions)))
 
 
 def add_arguments(parser: Parser) -> None:
-    add = parser.add_argument_group("file form (by default seen from the file)").add_argument
+    add = parser.group("file form (by default seen from the file)")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
     add("--delimiter", metavar="MARK", help="one character, tab or space")

@@ -14,7 +14,7 @@ _FLAG, _FILE = "--report", "report.html"
 
 
 def add_argument(parser: Parser) -> None:
-    parser.add_argument_group("page").add_argument(
+    parser.group("page")(
         _FLAG,
         nargs="?",
         const="",

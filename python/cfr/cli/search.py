@@ -8,7 +8,6 @@ from typing import Any
 
 from cfr.cli import loading, progress, report_flag, streams
 from cfr.cli.parser import Parser, Tweaks, checked, given
-from cfr.data import RoleOptions
 from cfr.engine import Engine
 from cfr.model import Result
 from cfr.options import Option
@@ -39,6 +38,10 @@ VERBOSITY = Option(
 )
 
 
+Writer = Callable[[TextReport, Path], None]
+"""Writes a subcommand's own files into the run's folder."""
+
+
 @dataclass(frozen=True)
 class SearchCommand:
     """The ways in which one search subcommand differs from the others."""
@@ -52,8 +55,6 @@ class SearchCommand:
     """Whether low verbosities show only some of the front, with its formulas cut short."""
     shows_history: bool = False
     """Whether the report has the search's history at any verbosity."""
-    write_files: Callable[[TextReport, Path], None] | None = None
-    """Writes the subcommand's own files into the run's folder."""
     own_options: tuple[Option, ...] = ()
     """Of a subcommand that is not in the table of methods."""
 
@@ -62,7 +63,7 @@ class SearchCommand:
         options = self.own_options or METHODS[self.method].options
         parser.add_options("fit" if self.own_options else "search", options, self.tweaks)
         parser.add_options("report", self._style_options())
-        add = parser.add_argument_group("output").add_argument
+        add = parser.group("output")
         add("--json", action="store_true", help="print one JSON object in place of the report")
         add(
             *self._spellings("--out-dir").split(),
@@ -76,33 +77,44 @@ class SearchCommand:
         )
         report_flag.add_argument(parser)
 
-    def run(self, args: Namespace, rules: RoleOptions) -> int:
-        engine = self.engine(args)
-        return self.fit(args, engine, loading.load(args, rules, engine.settings.seed))
-
     def engine(self, args: Namespace, **options: Any) -> Engine:
         """Checks all flags that can be checked without the data."""
         self.style(args)
         return Engine(self.method, **given(args, METHODS[self.method].options), **options)
 
-    def fit(self, args: Namespace, engine: Solver, rows: Rows, copies: Copies = ()) -> int:
-        with default_threads(engine.settings.threads):  # The report predicts all rows.
-            return self._fit_and_report(args, engine, rows, copies)
-
-    def _fit_and_report(self, args: Namespace, engine: Solver, rows: Rows, copies: Copies) -> int:
+    def fit(
+        self,
+        args: Namespace,
+        solver: Solver,
+        rows: Rows,
+        write_files: Writer | None = None,
+        copies: Copies = (),
+    ) -> int:
         destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
         destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")
-        result, told = _watched(engine, rows)
-        outcome = Outcome(result, rows)
+        with default_threads(solver.settings.threads):  # The report predicts all rows.
+            result, told = _watched(solver, rows)
+            self._report(args, Outcome(result, rows), told, destination, write_files)
+        return streams.INTERRUPTED if result.stop_reason == "interrupted" else 0
+
+    def _report(
+        self,
+        args: Namespace,
+        outcome: Outcome,
+        told: list[str],
+        destination: Destination,
+        write_files: Writer | None,
+    ) -> None:
+        result, rows = outcome.result, outcome.rows
         report = TextReport(outcome, self.style(args))
         notices = [*outcome.notices, *report.notices]
         streams.notify(notice for notice in notices if notice not in told)
         text, folder = str(report), None
         try:
             folder = destination.claim_folder()
-            if self.write_files:
-                self.write_files(report, folder)
+            if write_files:
+                write_files(report, folder)
             log = streams.notice_lines([*rows.notices, *notices]) + text
             about_files = destination.finish(folder, result, log)
             about_files += report_flag.write(args, report, folder)
@@ -114,7 +126,6 @@ class SearchCommand:
                 text = json_text(search_document(outcome, [*rows.notices, *notices], folder))
             streams.show(text)
         streams.tell(f"Saved in {folder}")
-        return streams.INTERRUPTED if result.stop_reason == "interrupted" else 0
 
     def _spellings(self, flag: str) -> str:
         return f"{self.short_flags.get(flag, '')} {flag}".strip()
@@ -127,7 +138,7 @@ class SearchCommand:
         return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)
 
 
-def _watched(engine: Solver, rows: Rows) -> tuple[Result, list[str]]:
+def _watched(solver: Solver, rows: Rows) -> tuple[Result, list[str]]:
     """The result, and those of its notices that were given as the search started."""
     told: list[str] = []
 
@@ -136,4 +147,4 @@ def _watched(engine: Solver, rows: Rows) -> tuple[Result, list[str]]:
         told.extend(notices)
 
     with progress.watching() as observer:
-        return engine.fit_dataset(rows.train, observer, notify), told
+        return solver.fit_dataset(rows.train, observer, notify), told

@@ -1,7 +1,6 @@
 """Rounding constants to significant digits, for display."""
 
 import math
-from collections.abc import Iterable
 from numbers import Integral
 
 from cfr.errors import InputError
@@ -26,9 +25,3 @@ def rounded(value: float, digits: int) -> float:
     result = float(f"{value:.{digits}g}")
     # The largest doubles would round up to infinity.
     return result if math.isfinite(result) else value
-
-
-def rounded_nodes(nodes: Iterable[tuple[str, float]], digits: int) -> list[tuple[str, float]]:
-    return [
-        (kind, rounded(number, digits) if kind == "constant" else number) for kind, number in nodes
-    ]

@@ -4,7 +4,8 @@ import math
 
 from cfr import _core
 from cfr.errors import InputError
-from cfr.expression.parsing import Nodes, expand
+from cfr.expression.nodes import Nodes
+from cfr.expression.parsing import expand
 from cfr.expression.walk import walk
 
 # Each operator's derivative by each of its operands, x and y, times that operand's own, z.

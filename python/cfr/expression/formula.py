@@ -7,6 +7,7 @@ from functools import cached_property
 from cfr import _core
 from cfr.errors import InputError
 from cfr.expression.names import safe_names
+from cfr.expression.nodes import columns_in
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -21,7 +22,7 @@ class Formula:
         self, expression: _core.Expression, names: Sequence[str], target: str = "y"
     ) -> None:
         names = tuple(map(str, names))
-        used = sorted({int(column) for kind, column in expression.nodes if kind == "variable"})
+        used = sorted(set(columns_in(expression)))
         if len(set(names)) < len(names):
             raise InputError("the names of a model's inputs must differ from each other")
         if used and used[-1] >= len(names):

@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.errors import InputError
+
+ROUNDINGS = ("off", "floor", "round", "ceiling")
+"""A rounding's number is its place here, in model files too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +25,7 @@ class Fraction:
     row's value: 0 off, 1 floor, 2 round half away from zero, 3 ceiling.
     """
 
-    coefficients: NDArray[np.float64]
+    coefficients: Floats
     active: NDArray[np.bool_]
     base: float | None = None
     rounding: int = 0
@@ -33,7 +37,7 @@ class Fraction:
             object.__setattr__(self, field, array)
         if self.base is not None:
             object.__setattr__(self, "base", checked_base(self.base))
-        if self.rounding not in range(4):
+        if self.rounding not in range(len(ROUNDINGS)):
             raise InputError(f"a fraction's rounding is 0, 1, 2 or 3, not {self.rounding!r}")
         object.__setattr__(self, "rounding", int(self.rounding))
 

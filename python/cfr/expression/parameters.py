@@ -1,10 +1,11 @@
 """Which of a formula's constants are its parameters."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cfr import _core
 from cfr.errors import InputError
 from cfr.expression.fraction import Fraction
+from cfr.expression.nodes import Nodes, subtree_starts
 
 Places = dict[str, tuple[int, ...]]
 """By name, the positions among an expression's nodes at which a parameter stands."""
@@ -23,7 +24,10 @@ def fitted_constants(expression: _core.Expression, fraction: Fraction | None = N
     nodes, fixed = expression.nodes, set(expression.fixed)
     base = fraction.base if fraction else None
     if fraction:
-        fixed.update(place for place in _divisor_starts(nodes) if nodes[place][1] == 1)
+        # A 1 at the start of a divisor sets the scale of its level, which no data could.
+        starts = subtree_starts(nodes)
+        divisors = (starts[place - 1] for place, (kind, _) in enumerate(nodes) if kind == "div")
+        fixed.update(place for place in divisors if nodes[place][1] == 1)
     groups: dict[object, list[int]] = {}
     for place, (kind, value) in enumerate(nodes):
         if kind != "constant" or place in fixed or value == base:
@@ -36,16 +40,25 @@ def fitted_constants(expression: _core.Expression, fraction: Fraction | None = N
     return {f"c{number}": tuple(places) for number, places in enumerate(groups.values())}
 
 
-def _divisor_starts(nodes: Sequence[tuple[str, float]]) -> Iterator[int]:
-    """A 1 there sets the scale of a fraction's level, which no data could."""
-    starts: list[int] = []
-    for place, (kind, _) in enumerate(nodes):
-        if _core.OPERATORS[kind] == 0:
-            starts.append(place)
-        elif _core.OPERATORS[kind] == 2:
-            second = starts.pop()
-            if kind == "div":
-                yield second
+def with_fixed(
+    expression: _core.Expression, places: Places, fixed: Mapping[str, float]
+) -> tuple[_core.Expression, Places]:
+    """With these values in place of some parameters, and the parameters that are left."""
+    values = {place: ("constant", fixed[name]) for name in fixed for place in places[name]}
+    nodes = [values.get(place, node) for place, node in enumerate(expression.nodes)]
+    free = {name: own for name, own in places.items() if name not in fixed}
+    return _core.Expression(nodes, [*expression.fixed, *values]), free
+
+
+def places_after_filling(
+    outer: _core.Expression, filled: _core.Expression, inputs: int
+) -> list[int]:
+    """Where each outer node stands once the variables past the inputs have become subtrees."""
+    starts, places, end = subtree_starts(filled.nodes), [], len(filled) - 1
+    for kind, number in reversed(outer.nodes):
+        places.append(end)
+        end = (starts[end] if kind == "variable" and number >= inputs else end) - 1
+    return places[::-1]
 
 
 def check_count(parameters: int) -> None:
@@ -54,9 +67,7 @@ def check_count(parameters: int) -> None:
         raise InputError(f"the formula has more parameters than the limit of {MAX_PARAMETERS:,}")
 
 
-def checked_places(
-    places: Mapping[str, Sequence[int]], nodes: Sequence[tuple[str, float]]
-) -> Places:
+def checked_places(places: Mapping[str, Sequence[int]], nodes: Nodes) -> Places:
     taken: set[int] = set()
     for name, own in places.items():
         for place in own or [-1]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from cfr import _core
+from cfr.expression.nodes import Nodes
 
 T = TypeVar("T")
 
@@ -16,7 +17,7 @@ class Builder(Protocol[T]):
     def apply(self, operator: str, *operands: T) -> T: ...
 
 
-def written_nodes(expression: _core.Expression) -> list[tuple[str, float]]:
+def written_nodes(expression: _core.Expression) -> Nodes:
     """Its nodes, in which a div0 by a constant other than 0 is a plain division."""
     nodes = expression.nodes
     for index, (kind, number) in enumerate(nodes[:-1]):

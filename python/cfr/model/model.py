@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -17,11 +17,12 @@ from cfr.data import as_inputs
 from cfr.data.arrays import dataset_over
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
-from cfr.export.digits import FULL_PRECISION, checked_precision, rounded_nodes
+from cfr.export.digits import FULL_PRECISION, checked_precision, rounded
 from cfr.expression.derivative import derivative
 from cfr.expression.formula import Formula
 from cfr.expression.fraction import Fraction
 from cfr.expression.names import Spellings, match_labels
+from cfr.expression.nodes import Nodes, constants_in, renumbered, with_constants
 from cfr.expression.parameters import Places, check_count, checked_places, fitted_constants
 from cfr.model import intervals
 from cfr.model.uncertainty import Uncertainty, estimate
@@ -62,7 +63,7 @@ class Model(Formula):
     alone. `given_places` names the parameters, and says where among the nodes each one stands.
     """
 
-    ranges: NDArray[np.float64] | None
+    ranges: Floats | None
     fraction: Fraction | None
     poles: Poles
     given_places: Places | None
@@ -129,13 +130,10 @@ class Model(Formula):
         if absent := [self.names[i] for i in self.used if self.names[i] not in found]:
             raise InputError(f"the model needs the columns {listed(absent)}, not {listed(names)}")
         columns = {name: column for column, name in enumerate(names)}
-        nodes = [
-            (kind, columns[found[self.names[int(number)]]] if kind == "variable" else number)
-            for kind, number in self.expression.nodes
-        ]
+        moves = {old: columns[found[self.names[old]]] for old in self.used}
+        nodes = renumbered(self.expression.nodes, moves)
         free = {place for places in self.places.values() for place in places}
-        constants = {place for place, (kind, _) in enumerate(nodes) if kind == "constant"}
-        return _core.Expression(nodes, sorted(constants - free))
+        return _core.Expression(nodes, sorted(set(constants_in(nodes)) - free))
 
     @overload
     def predict(self, X: Any, flag_outside: Literal[False] = False) -> Floats: ...
@@ -255,10 +253,11 @@ class Model(Formula):
             raise InputError("the tolerance must be zero or more")
         inputs = as_inputs(X, self.names, self.used)
         exact = self.expression.evaluate(inputs)
-        nodes = self.expression.nodes
         # No bisection: one more digit can make the error larger.
         for digits in range(at_least, FULL_PRECISION):
-            shown = _core.Expression(rounded_nodes(nodes, digits)).evaluate(inputs)
+            shown = with_constants(self.expression, partial(rounded, digits=digits)).evaluate(
+                inputs
+            )
             with np.errstate(invalid="ignore", over="ignore"):
                 near = (np.abs(shown - exact) <= tolerance) | (shown == exact)
             if (near | (np.isnan(shown) & np.isnan(exact))).all():
@@ -312,5 +311,5 @@ class Model(Formula):
         return notebook.latex([self])
 
 
-def _restore(nodes: Sequence[tuple[str, float]], *fields: Any) -> Model:
+def _restore(nodes: Nodes, *fields: Any) -> Model:
     return Model(_core.Expression(nodes), *fields)

@@ -6,8 +6,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cfr.base.typing import Floats
 from cfr.errors import InputError
 from cfr.model.model import Model
 
@@ -24,7 +24,7 @@ class Team:
             raise InputError("a team is one or more models of the same inputs")
         vars(self).update(models=tuple(models))
 
-    def predict(self, X: Any) -> NDArray[np.float64]:
+    def predict(self, X: Any) -> Floats:
         """Rows by members, before any mixing."""
         return np.column_stack([model.predict(X) for model in self.models])
 

@@ -2,7 +2,7 @@
 
 from cfr import _core
 from cfr.options import repeats
-from cfr.options.kinds import Choice, File, Function, Real, Whole
+from cfr.options.kinds import Choice, Custom, Real, Whole, read_function, read_path
 from cfr.options.option import Option, Settings
 
 PRESET = Option(
@@ -52,7 +52,7 @@ BREADTH = Option(
 CHECKPOINT = Option(
     "checkpoint",
     "--checkpoint",
-    File(),
+    Custom("a file's name", read_path, "FILE"),
     None,
     "keep the search's state in this file; the same fit again goes on from it",
 )
@@ -70,7 +70,7 @@ MEMORY_LIMIT = Option(
 LOSS = Option(
     "loss",
     "",
-    Function("a function of y and the prediction"),
+    Custom("a function of y and the prediction", read_function),
     None,
     "your own objective: it returns each row's loss, and their mean is minimised",
 )

@@ -1,28 +1,30 @@
 """The options of continued-fraction regression, and which of them go together."""
 
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from cfr import _core
 from cfr.errors import InputError
+from cfr.expression.fraction import ROUNDINGS
 from cfr.options import common, repeats, starts
-from cfr.options.kinds import Choice, FileOr, Real, Several, Switch, Whole, numbered
+from cfr.options.kinds import Choice, Custom, Real, Several, Switch, Whole, numbered
 from cfr.options.option import Option, Settings
 from cfr.storage import load
 
 STARTS = ("constant", "random", "avg", "sol", "linreg")
-ROUNDINGS = ("off", "floor", "round", "ceiling")
-_COUNTS = Several(Whole(0))
 _SHARE = Real(0, 1)
 _PERCENT = Real(0, 100, above=True)
 
 
-def _read_counts(path: str) -> str:
-    try:
-        return ",".join(Path(path).read_text("utf-8-sig").replace(",", " ").split())
-    except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}") from None
+def _read_counts(value: Any) -> tuple[int, ...]:
+    if isinstance(value, str | PathLike):
+        try:
+            value = Path(value).read_text("utf-8-sig").replace(",", " ").split()
+        except OSError as error:
+            raise InputError(f"can't read {value}: {error.strerror}") from None
+    return Several(Whole(0)).read(value)
 
 
 # fmt: off
@@ -59,13 +61,12 @@ OPTIONS = (
     Option("window", "-w --window", _PERCENT, 100.0,
            "keep each local search to a window of this percentage of rows, at a random start"),
     Option("parameter_counts", "-pc --param-count",
-           FileOr("a whole number from 0 for each input, or a file of them", _read_counts,
-                  _COUNTS.read), None,
-           "for aic: how many parameters each input brings along"),
+           Custom("a whole number from 0 for each input, or a file of them", _read_counts, "FILE"),
+           None, "for aic: how many parameters each input brings along"),
     Option("init", "-p --pop-init", Choice(STARTS), "constant",
            "how the population starts: as the mean, at random, at random with g0's constant at "
            "the mean, from a saved solution, or by linear regression", classic="random"),
-    Option("start", "--start", starts.Start(), None,
+    Option("start", "--start", starts.ONE_START, None,
            "a continued fraction to start from, as a formula or a saved model"),
     Option("regression_chance", "-lr --linreg-prob --linear-prob", _SHARE, 0.0,
            "the chance of refitting the last level by linear regression before a local search"),

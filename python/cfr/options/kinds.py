@@ -5,12 +5,16 @@ import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 
 class Kind(Protocol):
+    @property
+    def metavar(self) -> str:
+        """What stands for the value in the command line's help."""
+
     @property
     def expects(self) -> str:
         """What is allowed, to follow "must be"."""
@@ -23,6 +27,7 @@ class Kind(Protocol):
 class Whole:
     low: int
     high: int = 2**62
+    metavar = "N"
 
     @property
     def expects(self) -> str:
@@ -44,6 +49,7 @@ class Real:
     high: float = math.inf
     above: bool = False
     """Whether `low` itself is excluded."""
+    metavar = "X"
 
     @property
     def expects(self) -> str:
@@ -64,6 +70,7 @@ class Switch:
     """On the command line the bare flag means true."""
 
     expects: str = "true or false"
+    metavar = "BOOL"
 
     def read(self, value: Any) -> bool:
         if isinstance(value, bool | np.bool_):
@@ -75,6 +82,7 @@ class Switch:
 class Choice:
     names: tuple[str, ...]
     aliases: Mapping[str, str] = field(default_factory=dict)
+    metavar = "NAME"
 
     @property
     def expects(self) -> str:
@@ -96,6 +104,7 @@ class Several:
     kind: Kind
     separator: str = ","
     count: int | None = None
+    metavar = "LIST"
 
     @property
     def expects(self) -> str:
@@ -111,34 +120,27 @@ class Several:
         return values
 
 
-@dataclass(frozen=True)
-class Function:
-    expects: str
-
-    def read(self, value: Any) -> Any:
-        if not callable(value):
-            raise TypeError
-        return value
-
-
-@dataclass(frozen=True)
-class File:
-    expects: str = "a file's name"
-
-    def read(self, value: Any) -> str:
-        if not os.fsdecode(value):
-            raise ValueError
-        return os.fsdecode(value)
-
-
-@dataclass(frozen=True)
-class FileOr:
-    """A file's path, which is loaded at once, or the thing that such a file holds."""
+class Custom(NamedTuple):
+    """A kind that is only a function. For an engine to be pickled, that can't be a lambda."""
 
     expects: str
-    load: Callable[[str], Any]
-    check: Callable[[Any], Any]
+    read: Callable[[Any], Any]
+    metavar: str = "TEXT"
 
-    def read(self, value: Any) -> Any:
-        is_path = isinstance(value, str | os.PathLike)
-        return self.check(self.load(os.fspath(value)) if is_path else value)
+
+def read_function(value: Any) -> Any:
+    if not callable(value):
+        raise TypeError
+    return value
+
+
+def read_text(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise TypeError
+    return value
+
+
+def read_path(value: Any) -> str:
+    if not os.fsdecode(value):
+        raise ValueError
+    return os.fsdecode(value)

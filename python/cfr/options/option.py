@@ -1,10 +1,10 @@
 """One declaration gives an option's keyword, flags, checks, help and reference entry."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from cfr.base.typos import closest
 from cfr.errors import InputError
 from cfr.options.kinds import Kind
 
@@ -42,8 +42,8 @@ class Settings:
     def __init__(self, options: Sequence[Option], given: Mapping[str, Any]) -> None:
         self.options = {option.name: option for option in options}
         for name in given.keys() - self.options.keys():
-            close = difflib.get_close_matches(name, self.options, n=1)
-            hint = f"did you mean {close[0]!r}?" if close else f"it has {', '.join(self.options)}"
+            close = closest(name, self.options)
+            hint = f"did you mean {close!r}?" if close else f"it has {', '.join(self.options)}"
             raise InputError(f"this method has no option {name!r}: {hint}")
         self.given = {
             name: self.options[name].read(value)

@@ -2,32 +2,26 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cfr.base.wording import listed, quoted
 from cfr.errors import InputError
 from cfr.expression.names import Spellings
 from cfr.options import Option
-from cfr.options.kinds import Real
+from cfr.options.kinds import Custom, Real
 
 
-@dataclass(frozen=True)
-class _ByName:
+def _read_by_name(read_one: Callable[[Any], Any], value: Any) -> dict[str, Any]:
     """A mapping, or text such as a=1,b=2."""
-
-    expects: str
-    read_one: Callable[[Any], Any]
-
-    def read(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, str):
-            pairs = [item.split("=") for item in value.split(",")]
-            value = {name.strip(): text for name, text in pairs}
-            if len(value) < len(pairs):
-                raise ValueError
-        if not hasattr(value, "items"):
-            raise TypeError
-        return {str(name): self.read_one(each) for name, each in value.items()}
+    if isinstance(value, str):
+        pairs = [item.split("=") for item in value.split(",")]
+        value = {name.strip(): text for name, text in pairs}
+        if len(value) < len(pairs):
+            raise ValueError
+    if not hasattr(value, "items"):
+        raise TypeError
+    return {str(name): read_one(each) for name, each in value.items()}
 
 
 def _read_range(value: Any) -> tuple[float, float]:
@@ -39,9 +33,12 @@ def _read_range(value: Any) -> tuple[float, float]:
     return low, high
 
 
-_VALUES = _ByName("finite numbers by name, as in a=1,b=2 or {'a': 1}", Real().read)
-_RANGES = _ByName(
-    "a low and a higher end by name, as in a=0:10,b=0: or {'a': (0, None)}", _read_range
+_VALUES = Custom(
+    "finite numbers by name, as in a=1,b=2 or {'a': 1}", partial(_read_by_name, Real().read)
+)
+_RANGES = Custom(
+    "a low and a higher end by name, as in a=0:10,b=0: or {'a': (0, None)}",
+    partial(_read_by_name, _read_range),
 )
 
 START = Option("start", "--start", _VALUES, None, "starting values, as in a=1,b=2")

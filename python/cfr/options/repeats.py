@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from cfr.options.kinds import Whole
+from cfr.options.kinds import Custom, Whole, read_text
 from cfr.options.option import Option, Settings
 
 
@@ -21,28 +21,21 @@ class Scheduler:
         return repr(self.address)
 
 
-@dataclass(frozen=True)
-class _Cluster:
-    expects: str = "a Dask scheduler's address, or an open Dask client or cluster"
-
-    def read(self, value: Any) -> Scheduler:
-        # By their attributes, since Dask is slow to import and may be absent.
-        if isinstance(value, Scheduler):
-            return value
-        if hasattr(value, "submit") and getattr(value, "status", "") == "running":
-            if value.asynchronous:
-                raise TypeError
-            return Scheduler(value.scheduler.address, value)
-        address = getattr(value, "scheduler_address", value)
-        if not isinstance(address, str) or not address.strip():
+def _read_cluster(value: Any) -> Scheduler:
+    # By their attributes, since Dask is slow to import and may be absent.
+    if isinstance(value, Scheduler):
+        return value
+    if hasattr(value, "submit") and getattr(value, "status", "") == "running":
+        if value.asynchronous:
             raise TypeError
-        return Scheduler(address.strip())
+        return Scheduler(value.scheduler.address, value)
+    return Scheduler(read_text(getattr(value, "scheduler_address", value)).strip())
 
 
 CLUSTER = Option(
     "cluster",
     "--cluster",
-    _Cluster(),
+    Custom("a Dask scheduler's address, or an open Dask client or cluster", _read_cluster),
     None,
     "the address of a Dask scheduler, whose workers do the runs and folds",
 )

@@ -1,10 +1,10 @@
 """The options by which a user brings what is already known."""
 
 import os
-from dataclasses import dataclass
 from typing import Any
 
 from cfr.model import Model
+from cfr.options.kinds import Custom, read_text
 from cfr.options.option import Option, Settings
 from cfr.storage import load
 
@@ -16,51 +16,31 @@ def is_file(value: Any) -> bool:
     return isinstance(value, os.PathLike)
 
 
-@dataclass(frozen=True)
-class Start:
+def _read_start(value: Any) -> Model | str:
     """A file is loaded at once. A formula stays text until the columns are known."""
-
-    expects: str = "a formula, a model or a model's file"
-
-    def read(self, value: Any) -> Model | str:
-        if is_file(value):
-            return load(value)
-        if not isinstance(value, Model | str) or value == "":
-            raise TypeError
-        return value
+    if is_file(value):
+        return load(value)
+    if not isinstance(value, Model | str) or value == "":
+        raise TypeError
+    return value
 
 
-@dataclass(frozen=True)
-class _Starts:
-    expects: str = "a formula, a model, a model's file, or a list of them"
-
-    def read(self, value: Any) -> tuple[Model | str, ...]:
-        return tuple(map(Start().read, value if isinstance(value, list | tuple) else [value]))
+def _read_starts(value: Any) -> tuple[Model | str, ...]:
+    return tuple(map(_read_start, value if isinstance(value, list | tuple) else [value]))
 
 
-@dataclass(frozen=True)
-class _Text:
-    expects: str
-
-    def read(self, value: Any) -> str:
-        if not isinstance(value, str) or not value.strip():
-            raise TypeError
-        return value
-
-
-FORMULA_KINDS = (Start, _Starts, _Text)
-
+ONE_START = Custom("a formula, a model or a model's file", _read_start, "FORMULA")
 START = Option(
     "start",
     "--start",
-    _Starts(),
+    Custom("a formula, a model, a model's file, or a list of them", _read_starts, "FORMULA"),
     None,
     "a formula or a saved model to start from; by the score, the result is no worse",
 )
 TEMPLATE = Option(
     "template",
     "--template",
-    _Text("a formula with unknown functions"),
+    Custom("a formula with unknown functions", read_text, "FORMULA"),
     None,
     "the outer form, such as 'x1*f(x2, x3) + g(x4)'; only the unknown functions are searched",
 )

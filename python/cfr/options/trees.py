@@ -1,12 +1,11 @@
 """The options that say what a tree may be made of."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from cfr import _core
 from cfr.options import common, starts
-from cfr.options.kinds import Choice, Several, Whole
+from cfr.options.kinds import Choice, Custom, Several, Whole
 from cfr.options.option import Option, Settings
 
 # Steps have no gradient to fit by, and a bare minus sign comes with subtraction.
@@ -22,15 +21,14 @@ _OPERATOR = Choice(
 )
 
 
-@dataclass(frozen=True)
-class _Nestings:
-    expects: str = "pairs of operators such as sin:sin,exp:log, the outer one first"
-
-    def read(self, value: str | Iterable[Any]) -> tuple[tuple[str, ...], ...]:
-        pairs = value.split(",") if isinstance(value, str) else value
-        return tuple(map(Several(_OPERATOR, ":", 2).read, pairs))
+def _read_nestings(value: str | Iterable[Any]) -> tuple[tuple[str, ...], ...]:
+    pairs = value.split(",") if isinstance(value, str) else value
+    return tuple(map(Several(_OPERATOR, ":", 2).read, pairs))
 
 
+_NESTINGS = Custom(
+    "pairs of operators such as sin:sin,exp:log, the outer one first", _read_nestings
+)
 OPERATORS = Option(
     "operators",
     "--operators",
@@ -43,7 +41,7 @@ MAX_DEPTH = Option(
     "max_depth", "--max-depth", Whole(1, 200), 200, "the most operators above a leaf"
 )
 FORBID = Option(
-    "forbid", "--forbid", _Nestings(), None, "operators that must not stand inside others"
+    "forbid", "--forbid", _NESTINGS, None, "operators that must not stand inside others"
 )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from cfr import _core
 from cfr.base.typing import Floats
+from cfr.expression.nodes import substituted
 from cfr.model import Fraction, FrontEntry, Model, Poles, Result
 from cfr.model.result import front_of
 from cfr.options.fraction import base_of
@@ -102,12 +103,8 @@ class _MetaFeature:
         return result, _MetaFeature(model, result.model, X, ranges, data.weights)
 
     def _substituted(self, top: Model, job: Job) -> Model:
-        feature, inner = ("variable", len(job.data.names)), self.model.expression.nodes
-        nodes = [
-            node
-            for outer in top.expression.nodes
-            for node in (inner if outer == feature else [outer])
-        ]
+        feature = {len(job.data.names): self.model.expression.nodes}
+        nodes = substituted(top.expression.nodes, feature)
         certified = (
             self.bounds is not None and top.poles.status == self.model.poles.status == "none"
         )

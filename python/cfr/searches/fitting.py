@@ -15,7 +15,8 @@ from cfr.data.arrays import dataset_over
 from cfr.data.scores import native_columns
 from cfr.errors import InputError, SearchWarning
 from cfr.expression.names import normalised
-from cfr.expression.parameters import Places, check_count
+from cfr.expression.nodes import columns_in
+from cfr.expression.parameters import Places, check_count, with_fixed
 from cfr.expression.parsing import parse_model
 from cfr.model import FormulaFit, FrontEntry, Model
 from cfr.model.uncertainty import estimate, estimate_quickly
@@ -102,7 +103,7 @@ class Fitter(Solver):
         start, low, high = starts_and_bounds(list(places), own, options)
         fixed = options["fixed"] or {}
         if fixed:
-            expression, places = _with_fixed(expression, places, fixed)
+            expression, places = with_fixed(expression, places, fixed)
         rows, objective = job.rows, job.objective
         if notify:
             notify(job.notices())
@@ -156,27 +157,15 @@ class Fitter(Solver):
         parsed = parse_model(formula, data.names, declared, [data.target])
         if parsed.target in data.names:
             raise InputError(f"{quoted(parsed.target)} is an input, so it can't stand before =")
-        if len(parsed.places) > 1 and not _are_declared(parsed.places, declared):
-            kinds = {kind for kind, _ in parsed.expression.nodes}
-            if "variable" not in kinds:
-                raise InputError(
-                    f"the formula uses none of the inputs, which are {listed(data.names)}; "
-                    "write it in those names, or name the columns"
-                )
+        is_constant = len(parsed.places) > 1 and not columns_in(parsed.expression)
+        if is_constant and not set(map(normalised, parsed.places)) <= set(
+            map(normalised, declared)
+        ):
+            raise InputError(
+                f"the formula uses none of the inputs, which are {listed(data.names)}; "
+                "write it in those names, or name the columns"
+            )
         return parsed.expression, parsed.places, {}
-
-
-def _are_declared(places: Places, declared: set[str]) -> bool:
-    return set(map(normalised, places)) <= set(map(normalised, declared))
-
-
-def _with_fixed(
-    expression: _core.Expression, places: Places, fixed: Mapping[str, float]
-) -> tuple[_core.Expression, Places]:
-    values = {place: ("constant", fixed[name]) for name in fixed for place in places[name]}
-    nodes = [values.get(place, node) for place, node in enumerate(expression.nodes)]
-    free = {name: own for name, own in places.items() if name not in fixed}
-    return _core.Expression(nodes, [*expression.fixed, *values]), free
 
 
 def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 from cfr import _core
 from cfr.base.typing import Floats
 from cfr.errors import InputError
+from cfr.expression.fraction import ROUNDINGS
 from cfr.model import Fraction, FrontEntry, Result
 from cfr.model.result import front_of
-from cfr.options.fraction import ROUNDINGS, STARTS, base_of
+from cfr.options.fraction import STARTS, base_of
 from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence
 

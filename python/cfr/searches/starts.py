@@ -8,6 +8,7 @@ import numpy as np
 from cfr import _core
 from cfr.base.wording import listed
 from cfr.errors import InputError
+from cfr.expression.nodes import operators_in, with_squares
 from cfr.expression.parsing import parse_model
 from cfr.model import Fraction, FrontEntry, Model, Result
 from cfr.model.result import front_of
@@ -41,8 +42,8 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     settings = job.settings
     starts = [as_model(start, job).expression for start in settings.start or ()]
     if "square" in options["operators"]:
-        starts = list(map(_with_squares, starts))
-    used = {kind for start in starts for kind, _ in start.nodes if _core.OPERATORS[kind]}
+        starts = list(map(with_squares, starts))
+    used = {kind for start in starts for kind in operators_in(start)}
     lacking = sorted({"sub" if kind == "neg" else kind for kind in used} - {*options["operators"]})
     size = max(map(len, starts), default=0)
     if size > _LARGEST_START:
@@ -79,19 +80,6 @@ def with_origin_kept(result: Result, job: Job) -> Result:
     last = max(entry.score for entry in result.front) + 1
     model = Model(expression, job.data.names, job.data.target, job.ranges)
     return replace(result, front=front_of([*result.front, FrontEntry(model, loss, last, True)]))
-
-
-def _with_squares(expression: _core.Expression) -> _core.Expression:
-    """The parser reads x^2 as a power."""
-    nodes: list[tuple[tuple[str, float], bool]] = []
-    fixed = set(expression.fixed)
-    for place, node in enumerate(expression.nodes):
-        if node[0] == "pow" and nodes[-1][0] == ("constant", 2.0):
-            nodes[-1] = ("square", 0.0), False
-        else:
-            nodes.append((node, place in fixed))
-    kept = [place for place, (_, is_fixed) in enumerate(nodes) if is_fixed]
-    return _core.Expression([node for node, _ in nodes], kept)
 
 
 def as_fraction(start: Model | str, job: Job) -> Model:

@@ -15,13 +15,13 @@ from cfr.data.frames import frame_of, index_of, labels_of, reordered
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Team, TeamResult
 from cfr.options import Option
-from cfr.options.kinds import Function, Whole
+from cfr.options.kinds import Custom, Whole, read_function
 from cfr.options.repeats import asked_for
 from cfr.searches import gp, trees
 from cfr.searches.job import Job, per_row
 
 _SIZE = Option("size", "", Whole(1, 300), None, "the number of members")
-_ERROR = Option("error", "", Function("a function of the members' outputs"), None, "")
+_ERROR = Option("error", "", Custom("a function of the members' outputs", read_function), None, "")
 _PATIENCE = 40
 _NOT_FOR_TEAMS = ("loss", "statistics", "start", "template")
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from cfr import _core
 from cfr.base.wording import listed
+from cfr.expression.nodes import columns_in
+from cfr.expression.parameters import places_after_filling
 from cfr.expression.parsing import Parsed, parse_model
 from cfr.model import Model, Result
 from cfr.searches import trees
@@ -32,16 +34,7 @@ def run(job: Job, by_method: dict[str, Any], work: float, count: str = "") -> Re
 
 def _with_names(model: Model, template: Parsed) -> Model:
     """The template's parameters keep their names, and the holes' get the next that are free."""
-    nodes, outer = model.expression.nodes, template.expression.nodes
-    places, at = {}, len(nodes)
-    for place, (kind, number) in reversed(list(enumerate(outer))):
-        at -= 1
-        places[place] = at
-        is_hole = kind == "variable" and number >= len(model.names)
-        operands = _core.OPERATORS[nodes[at][0]] if is_hole else 0
-        while operands:
-            at -= 1
-            operands += _core.OPERATORS[nodes[at][0]] - 1
+    places = places_after_filling(template.expression, model.expression, len(model.names))
     named = {name: (places[place],) for name, (place,) in template.places.items()}
     free = (name for i in itertools.count() if (name := f"c{i}") not in named)
     others = {
@@ -70,5 +63,4 @@ def _check(parsed: Parsed, job: Job) -> None:
 
 
 def _holes_in(expression: _core.Expression, inputs: int) -> list[int]:
-    columns = (int(number) for kind, number in expression.nodes if kind == "variable")
-    return [column - inputs for column in columns if column >= inputs]
+    return [column - inputs for column in columns_in(expression) if column >= inputs]

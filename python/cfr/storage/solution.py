@@ -13,13 +13,14 @@ import numpy as np
 
 from cfr.errors import InputError
 from cfr.export.excel import excel_formula
+from cfr.expression.fraction import ROUNDINGS
 from cfr.model import Fraction, Model
 from cfr.storage.fields import NUMBER, field
 from cfr.storage.records import FORMAT, VERSION, assemble, read_expression, to_record
 
 _TYPE_TEXTS = ("Continued Fraction", "Continued Logarithm")
 # The one trace that CFR 2.5.1 leaves of its -it flag is the start of the Excel equation.
-_ROUNDINGS = {"FLOOR": 1, "ROUND": 2, "CEILING": 3}
+_ROUNDINGS = {name.upper(): number for number, name in enumerate(ROUNDINGS)}
 
 
 def solution_text(

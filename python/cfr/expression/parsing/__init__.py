@@ -2,6 +2,6 @@
 
 from cfr.expression.parsing.columns import Parsed, parse_model
 from cfr.expression.parsing.letters import parse_formula
-from cfr.expression.parsing.reader import MAX_NESTING, Nodes, expand
+from cfr.expression.parsing.reader import MAX_NESTING, expand
 
-__all__ = ["MAX_NESTING", "Nodes", "Parsed", "expand", "parse_formula", "parse_model"]
+__all__ = ["MAX_NESTING", "Parsed", "expand", "parse_formula", "parse_model"]

@@ -7,6 +7,7 @@ from cfr import _core
 from cfr.base.typos import resembled
 from cfr.base.wording import listed, quoted
 from cfr.expression.names import Spellings, normalised
+from cfr.expression.nodes import constants_in
 from cfr.expression.parameters import Places, check_count
 from cfr.expression.parsing.reader import QUOTES, Reader
 from cfr.expression.parsing.vocabulary import CALLABLE, CONSTANTS, function_hint
@@ -47,13 +48,11 @@ def parse_model(
     reader = _ModelReader(text, names, declared, others, holes)
     target = reader.read()
     places: dict[str, tuple[int, ...]] = dict.fromkeys(reader.parameters, ())
-    labels, nodes, fixed = list(places), reader.nodes, []
+    labels, nodes, fixed = list(places), reader.nodes, constants_in(reader.nodes)
     for place, (kind, number) in enumerate(nodes):
         if kind == "parameter":
             places[labels[int(number)]] += (place,)
             nodes[place] = ("constant", 1.0)
-        elif kind == "constant":
-            fixed.append(place)
     return Parsed(_core.Expression(nodes, fixed), places, tuple(reader.holes), target)
 
 
@@ -162,8 +161,7 @@ class _ModelReader(Reader):
             if any(kind == "parameter" for kind, _ in nodes):
                 self.at = first
                 self._refuse(f"the arguments of {word} can only hold inputs and numbers")
-            fixed = [place for place, (kind, _) in enumerate(nodes) if kind == "constant"]
-            arguments.append(_core.Expression(nodes, fixed))
+            arguments.append(_core.Expression(nodes, constants_in(nodes)))
         self._expect(")")
         self.nodes.append(("variable", len(self.names) + len(self.holes)))
         self.holes.append(Hole(word, tuple(arguments)))

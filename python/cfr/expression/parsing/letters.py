@@ -3,9 +3,9 @@
 import re
 import string
 from itertools import chain, count, islice
-from typing import NamedTuple
 
 from cfr import _core
+from cfr.expression.nodes import renumbered
 from cfr.expression.parsing.reader import MAX_NESTING, Reader
 from cfr.expression.parsing.vocabulary import CALLABLE, CONSTANTS, FUNCTIONS, function_hint
 
@@ -14,12 +14,7 @@ _LETTERS = "xyzabcdfghijklmnopqrstuvw"  # e is Euler's number
 _INPUT = re.compile(r"[A-Za-z]_?\d*")
 
 
-class Formula(NamedTuple):
-    expression: _core.Expression
-    names: tuple[str, ...]
-
-
-def parse_formula(text: str, least_inputs: int = 1) -> Formula:
+def parse_formula(text: str, least_inputs: int = 1) -> tuple[_core.Expression, tuple[str, ...]]:
     """Read `x^2 + 1` or `add pow x 2 1`. The inputs are ordered x, y, z, a, b, ...
 
     If the text has fewer than `least_inputs`, the first free names make up the number.
@@ -30,12 +25,8 @@ def parse_formula(text: str, least_inputs: int = 1) -> Formula:
     missing = max(0, least_inputs - len(reader.inputs))
     unused = islice((name for name in free if name not in reader.inputs), missing)
     names = sorted([*reader.inputs, *unused], key=_place)
-    columns = [names.index(name) for name in reader.inputs]
-    nodes = [
-        (kind, columns[int(number)] if kind == "variable" else number)
-        for kind, number in reader.nodes
-    ]
-    return Formula(_core.Expression(nodes), tuple(names))
+    columns = {old: names.index(name) for name, old in reader.inputs.items()}
+    return _core.Expression(renumbered(reader.nodes, columns)), tuple(names)
 
 
 def _place(name: str) -> tuple[int, int, str]:

@@ -9,13 +9,13 @@ from typing import NoReturn
 from cfr import _core
 from cfr.base.wording import quoted
 from cfr.errors import InputError
+from cfr.expression.nodes import Nodes, substituted
 from cfr.expression.parsing.vocabulary import CALLABLE, FUNCTIONS, REWRITES
 
 MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 200
 MAX_NODES = 50_000
 
-Nodes = list[tuple[str, float]]
 
 _SIZE_LIMIT = f"the limit is {MAX_NODES:,} numbers, names and operators"
 _SUM, _PRODUCT, _POWER = 1, 2, 3
@@ -150,10 +150,7 @@ class _TemplateReader(Reader):
 
 def expand(template: str, *operands: Nodes) -> Nodes:
     """A formula of x, y and z, with these subtrees in their places."""
-    nodes: Nodes = []
-    for kind, number in _template(template)[0]:
-        nodes += operands[int(number)] if kind == "variable" else [(kind, number)]
-    return nodes
+    return substituted(_template(template)[0], dict(enumerate(operands)))
 
 
 @cache

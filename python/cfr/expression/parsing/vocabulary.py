@@ -1,9 +1,9 @@
 """The functions and constants that a formula may name."""
 
-import difflib
 import math
 
 from cfr import _core
+from cfr.base.typos import closest
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS = {name: name for name, arity in _core.OPERATORS.items() if arity} | {
@@ -53,5 +53,5 @@ CALLABLE = dict.fromkeys([*FUNCTIONS, *REWRITES])
 
 
 def function_hint(word: str) -> str:
-    close = difflib.get_close_matches(word.lower(), CALLABLE, n=1)
-    return f" (is it {close[0]}?)" if close else ""
+    close = closest(word.lower(), CALLABLE)
+    return f" (is it {close}?)" if close else ""
