@@ -11,13 +11,12 @@ from cfr.model import Model, Team
 from cfr.options import Option
 from cfr.options.kinds import Choice
 from cfr.report.digits import digits_in_box, rounding_notices
-from cfr.report.formulas import cell_legend, latex_legend, name_legend
+from cfr.report.formulas import legend
 
 _OPTIONS = (
     Option("format", "--format", Choice((*FORMATS, "sympy")), "python", "the notation"),
     replace(PRECISION, flags="-prec --out-prec", help="digits, 1 to 18; by default all"),
 )
-_LEGENDS = {"excel": cell_legend, "latex": latex_legend}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -31,8 +30,8 @@ def run(args: Namespace) -> int:
     for index, model in enumerate(models):
         function = f"predict_{index}" if isinstance(found, Team) else "predict"
         streams.show(_text(model, choice.format, digits, function).rstrip("\n") + "\n")
-    if legend := _LEGENDS.get(choice.format, name_legend)(*models):
-        streams.tell(f"where {legend}")
+    if meanings := legend(models, choice.format):
+        streams.tell(meanings)
     if digits is not None:
         needed = max(digits_in_box(model, digits) for model in models)
         streams.notify(rounding_notices(digits, needed))

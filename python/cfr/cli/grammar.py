@@ -2,16 +2,27 @@
 
 from argparse import Namespace
 
+import numpy as np
+
 from cfr.base.wording import listed
-from cfr.cli import loading, reading, row_ranges
-from cfr.cli.parser import Parser
+from cfr.cli import loading, reading
+from cfr.cli.parser import Parser, checked
 from cfr.cli.search import SearchCommand
-from cfr.data import RoleOptions
+from cfr.data import Dataset, RoleOptions
+from cfr.data.splits import split_by_ranges
 from cfr.errors import InputError
+from cfr.options import Option
+from cfr.options.kinds import Several, Switch, Whole
 from cfr.report import listing
 from cfr.report.outcome import Rows
 
 _COMMAND = SearchCommand("grammar")
+_RANGE = Several(Whole(0), ":", 2)
+_ROW_OPTIONS = (
+    Option("train_rows", "--train", _RANGE, None, "by default all but the test rows"),
+    Option("test_rows", "--test", _RANGE, None, "by default those after the training rows"),
+    Option("shuffle", "--shuffle", Switch(), False, "shuffle the rows first, by the seed"),
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -20,7 +31,8 @@ def add_arguments(parser: Parser) -> None:
     add(
         "--list", metavar="FILE", help="write every model that was visited, with its scores, as CSV"
     )
-    row_ranges.add_arguments(parser)
+    tweaks = {name: {"metavar": "FIRST:LAST"} for name in ("train_rows", "test_rows")}
+    parser.add_options("rows (counted from 0, with both ends included)", _ROW_OPTIONS, tweaks)
     parser.group("noise")(
         "--noise-sigma",
         metavar="X|COLUMN",
@@ -58,5 +70,18 @@ def _load(args: Namespace, sigma_column: str | None, seed: int) -> Rows:
             )
         args.dy = sigma_column
     chosen = loading.select(table, args, RoleOptions())
-    train, test = row_ranges.divide(chosen.dataset, args, seed)
+    train, test = _divide(chosen.dataset, args, seed)
     return loading.announced(Rows(train, test, chosen.roles, (file,), chosen.notices))
+
+
+def _divide(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:
+    choice = checked(args, _ROW_OPTIONS)
+    if choice.shuffle:
+        data = data.take(np.random.default_rng(seed).permutation(len(data.y)))
+    if choice.train_rows is None and choice.test_rows is None:
+        return loading.hold_out(data, args, seed)
+    if args.test_fraction is not None:
+        flag = "--test" if choice.test_rows else "--train"
+        raise InputError(f"{flag} and --test-fraction both give test rows; leave one out")
+
+    return split_by_ranges(data, choice.train_rows, choice.test_rows)

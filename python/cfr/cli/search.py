@@ -12,6 +12,7 @@ from cfr.engine import Engine
 from cfr.model import Result
 from cfr.options import Option
 from cfr.options.kinds import Whole
+from cfr.report import folders
 from cfr.report.destination import Copies, Destination
 from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
@@ -87,45 +88,17 @@ class SearchCommand:
         args: Namespace,
         solver: Solver,
         rows: Rows,
-        write_files: Writer | None = None,
+        write: Writer | None = None,
         copies: Copies = (),
     ) -> int:
-        destination = Destination.prepared(args.out_dir, args.log, rows.files, copies)
+        destination = Destination(args.out_dir, args.log, rows.files, copies)
         destination.check_copies(report_flag.copies(args))
         streams.tell(f"Fitting {rows}")
         with default_threads(solver.settings.threads):  # The report predicts all rows.
             result, told = _watched(solver, rows)
-            self._report(args, Outcome(result, rows), told, destination, write_files)
+            report = TextReport(Outcome(result, rows), self.style(args))
+            _publish(args, report, told, destination, write)
         return streams.INTERRUPTED if result.stop_reason == "interrupted" else 0
-
-    def _report(
-        self,
-        args: Namespace,
-        outcome: Outcome,
-        told: list[str],
-        destination: Destination,
-        write_files: Writer | None,
-    ) -> None:
-        result, rows = outcome.result, outcome.rows
-        report = TextReport(outcome, self.style(args))
-        notices = [*outcome.notices, *report.notices]
-        streams.notify(notice for notice in notices if notice not in told)
-        text, folder = str(report), None
-        try:
-            folder = destination.claim_folder()
-            if write_files:
-                write_files(report, folder)
-            log = streams.notice_lines([*rows.notices, *notices]) + text
-            about_files = destination.finish(folder, result, log)
-            about_files += report_flag.write(args, report, folder)
-            streams.notify(about_files)
-            notices += about_files
-        finally:
-            # A full disk mustn't cost the user the formula too.
-            if args.json:
-                text = json_text(search_document(outcome, [*rows.notices, *notices], folder))
-            streams.show(text)
-        streams.tell(f"Saved in {folder}")
 
     def _spellings(self, flag: str) -> str:
         return f"{self.short_flags.get(flag, '')} {flag}".strip()
@@ -136,6 +109,31 @@ class SearchCommand:
     def style(self, args: Namespace) -> Style:
         style = checked(args, self._style_options())
         return Style(style.precision, style.verbosity, self.compact_front, self.shows_history)
+
+
+def _publish(
+    args: Namespace, report: TextReport, told: list[str], place: Destination, write: Writer | None
+) -> None:
+    """Save the run's files and print its report."""
+    outcome, of_rows = report.outcome, report.outcome.rows.notices
+    notices = [*outcome.notices, *report.notices]
+    streams.notify(notice for notice in notices if notice not in told)
+    text, folder = str(report), None
+    try:
+        folder = folders.claim(place.root)
+        if write:
+            write(report, folder)
+        log = streams.notice_lines([*of_rows, *notices]) + text
+        about_files = place.finish(folder, outcome.result, log)
+        about_files += report_flag.write(args, report, folder)
+        streams.notify(about_files)
+        notices += about_files
+    finally:
+        # A full disk mustn't cost the user the formula too.
+        if args.json:
+            text = json_text(search_document(outcome, [*of_rows, *notices], folder))
+        streams.show(text)
+    streams.tell(f"Saved in {folder}")
 
 
 def _watched(solver: Solver, rows: Rows) -> tuple[Result, list[str]]:

@@ -2,7 +2,6 @@
 
 from cfr.errors import InputError
 from cfr.export.c import C, c_function
-from cfr.export.digits import digits_for
 from cfr.export.excel import Excel
 from cfr.export.latex import Latex
 from cfr.export.notation import Notation
@@ -24,4 +23,4 @@ FORMATS: dict[str, type[Notation]] = {
 def formula(model: Formula, format: str = "python", precision: int | None = None) -> str:
     if not isinstance(format, str) or format not in FORMATS:
         raise InputError(f"unknown format {format!r}: use one of {', '.join(FORMATS)}")
-    return FORMATS[format](model, digits_for(precision)).write()
+    return FORMATS[format](model, precision).write()

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from cfr.errors import InputError
-from cfr.export.digits import digits_for
 from cfr.export.notation import Notation
 from cfr.export.phrase import Phrase
 from cfr.expression.formula import Formula
@@ -30,8 +29,8 @@ class C(Notation):
 class _Body(C):
     """Calls a function of the same file for div0."""
 
-    def __init__(self, model: Formula, digits: int, div0: str) -> None:
-        super().__init__(model, digits)
+    def __init__(self, model: Formula, precision: int | None, div0: str) -> None:
+        super().__init__(model, precision)
         self.div0 = div0
 
     def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
@@ -48,7 +47,7 @@ def c_function(model: Formula, name: str = "predict", precision: int | None = No
         raise InputError(f"{name!r} can't name the C function: use an identifier that is free")
     row = unused_name("inputs", model.symbols)
     body = [_declaration(model, row, column) for column in model.used] or [f"(void){row};"]
-    value = _Body(model, digits_for(precision), unused_name(f"{name}_div0", model.symbols))
+    value = _Body(model, precision, unused_name(f"{name}_div0", model.symbols))
     lines = [
         "#include <math.h>",
         "",

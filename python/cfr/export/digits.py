@@ -15,10 +15,6 @@ def checked_precision(precision: object) -> int:
     return int(precision)
 
 
-def digits_for(precision: object) -> int:
-    return FULL_PRECISION if precision is None else checked_precision(precision)
-
-
 def rounded(value: float, digits: int) -> float:
     if digits >= FULL_PRECISION or abs(value) == math.pi:  # which is written by its name
         return value

@@ -8,7 +8,6 @@ from string import ascii_uppercase
 from typing import ClassVar
 
 from cfr.errors import InputError
-from cfr.export.digits import digits_for
 from cfr.export.excel_infinity import Guards
 from cfr.export.notation import Notation
 from cfr.export.phrase import Level, Phrase
@@ -98,7 +97,7 @@ class Excel(Notation):
 def excel_formula(model: Formula, precision: int | None = None) -> str | None:
     """None if Excel would refuse it."""
     try:
-        return Excel(model, digits_for(precision)).write()
+        return Excel(model, precision).write()
     except TooLargeError:
         return None
 

@@ -30,8 +30,8 @@ class Latex(Notation):
     } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh")}
     negated_level = Level.PRODUCT
 
-    def __init__(self, model: Formula, digits: int) -> None:
-        super().__init__(model, digits)
+    def __init__(self, model: Formula, precision: int | None) -> None:
+        super().__init__(model, precision)
         self.names = typeset_names(model.names)
         # Nested in \frac, each level would be smaller than the last.
         self.bar = r"\cfrac{" if self.count("div") > 1 else r"\frac{"

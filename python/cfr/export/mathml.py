@@ -57,8 +57,8 @@ class MathML(Notation):
     }
     negated_level = Level.PRODUCT
 
-    def __init__(self, model: Formula, digits: int) -> None:
-        super().__init__(model, digits)
+    def __init__(self, model: Formula, precision: int | None) -> None:
+        super().__init__(model, precision)
         self.parts: dict[str, Phrase] = {}
         """The long ones, by the piece that stands in for each until it has a name."""
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar
 
-from cfr.export.digits import rounded
+from cfr.export.digits import FULL_PRECISION, checked_precision, rounded
 from cfr.export.phrase import Level, Phrase
 from cfr.expression.formula import Formula
 from cfr.expression.names import unused_name
@@ -26,9 +26,9 @@ class Notation:
     # What may follow a unary minus without brackets.
     negated_level: ClassVar[Level] = Level.POWER
 
-    def __init__(self, model: Formula, digits: int) -> None:
+    def __init__(self, model: Formula, precision: int | None) -> None:
         self.model = model
-        self.digits = digits
+        self.digits = FULL_PRECISION if precision is None else checked_precision(precision)
         self.named: list[tuple[Phrase, Phrase]] = []
 
     def count(self, operator: str) -> int:

@@ -31,16 +31,13 @@ class Fraction:
     rounding: int = 0
 
     def __post_init__(self) -> None:
-        for field, dtype in (("coefficients", np.float64), ("active", np.bool_)):
-            array = np.array(getattr(self, field), dtype=dtype)
-            array.flags.writeable = False
-            object.__setattr__(self, field, array)
-        if self.base is not None:
-            object.__setattr__(self, "base", checked_base(self.base))
+        base = None if self.base is None else checked_base(self.base)
         if self.rounding not in range(len(ROUNDINGS)):
             raise InputError(f"a fraction's rounding is 0, 1, 2 or 3, not {self.rounding!r}")
-        object.__setattr__(self, "rounding", int(self.rounding))
-
+        coefficients, active = np.array(self.coefficients, float), np.array(self.active, bool)
+        coefficients.flags.writeable = active.flags.writeable = False
+        rounding = int(self.rounding)
+        vars(self).update(coefficients=coefficients, active=active, base=base, rounding=rounding)
         shape = self.coefficients.shape
         if len(shape) != 2 or 0 in shape or shape[0] != (2 * self.depth + 1) * self.rows_per_term:
             raise InputError(
@@ -72,20 +69,18 @@ class Fraction:
     def expression(self) -> _core.Expression:
         return self.native().expression()
 
+    def _state(self) -> tuple[Any, ...]:
+        return self.coefficients.tolist(), self.active.tolist(), self.base, self.rounding
+
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Fraction)
-            and (self.base, self.rounding) == (other.base, other.rounding)
-            and np.array_equal(self.coefficients, other.coefficients)
-            and np.array_equal(self.active, other.active)
-        )
+        return isinstance(other, Fraction) and self._state() == other._state()
 
     def __hash__(self) -> int:
         return hash((self.active.tobytes(), self.base, self.rounding))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through the constructor, so that the copy's arrays are read-only too.
-        return Fraction, (self.coefficients, self.active, self.base, self.rounding)
+        return Fraction, self._state()
 
 
 def checked_base(base: float) -> float:

@@ -303,7 +303,7 @@ class Model(Formula):
     def _repr_html_(self) -> str:
         from cfr.report import notebook  # which imports this module
 
-        return notebook.model_html(self)
+        return notebook.equations([self])
 
     def _repr_latex_(self) -> str:
         from cfr.report import notebook

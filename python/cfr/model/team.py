@@ -49,7 +49,7 @@ class Team:
     def _repr_html_(self) -> str:
         from cfr.report import notebook  # which imports this module
 
-        return notebook.team_html(self)
+        return notebook.equations(self.models)
 
     def _repr_latex_(self) -> str:
         from cfr.report import notebook

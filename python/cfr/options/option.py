@@ -60,9 +60,6 @@ class Settings:
         default = option.classic if self.classic and option.classic is not SAME else option.default
         return self.given.get(name, default)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Settings, (tuple(self.options.values()), self.given)
-
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.options}
 

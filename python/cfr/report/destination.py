@@ -25,18 +25,12 @@ class Copy:
 Copies = Sequence[Copy]
 
 
-@dataclass(frozen=True)
 class Destination:
-    root: Path
-    log: Path | None
-    inputs: tuple[str, ...]
-    copies: Copies
+    """Refuses a place that can't be written, before a search has been spent on it."""
 
-    @classmethod
-    def prepared(
-        cls, out_dir: str | None, log_file: str | None, inputs: tuple[str, ...], copies: Copies
-    ) -> "Destination":
-        """Refuses a place that can't be written, before a search has been spent on it."""
+    def __init__(
+        self, out_dir: str | None, log_file: str | None, inputs: tuple[str, ...], copies: Copies
+    ) -> None:
         log = None if log_file is None else Path(log_file)
         root = Path(out_dir or (log.parent if log else "Output"))
         if log and is_among(log, inputs):
@@ -57,9 +51,8 @@ class Destination:
             raise InputError(
                 f"can't write to {place}: {error.strerror}; give another --out-dir or --log"
             ) from None
-        destination = cls(root, log, inputs, copies)
-        destination.check_copies(copies)
-        return destination
+        self.root, self.log, self.inputs, self.copies = root, log, inputs, copies
+        self.check_copies(copies)
 
     def check_copies(self, copies: Copies) -> None:
         for copy in copies:
@@ -92,9 +85,6 @@ class Destination:
         """Whether it is a numbered folder, lies in one, or is named like a copy from one."""
         top = Path(os.path.relpath(os.path.realpath(path), self.root.resolve())).parts[:1]
         return any(name.isdecimal() or newest.RUN_FILE.fullmatch(name) for name in top)
-
-    def claim_folder(self) -> Path:
-        return folders.claim(self.root)
 
     def finish(self, folder: Path, result: Result, report: str) -> list[str]:
         """Write what every run has, and return any notices."""

@@ -10,7 +10,7 @@ from typing import Any
 from cfr.export.excel import excel_formula
 from cfr.model import FrontEntry, Result
 from cfr.report.outcome import Outcome
-from cfr.report.parameters import fixed_values, parameter_document
+from cfr.report.parameters import parameter_document
 
 
 def search_document(
@@ -63,8 +63,8 @@ def search_document(
 
 
 def _fit_keys(fit: Result) -> dict[str, Any]:
-    converged = fit.stop_reason == "converged"
-    return {"given_formula": fit.given_formula, "fixed": fixed_values(fit), "converged": converged}
+    fixed, converged = fit.options["fixed"] or {}, fit.stop_reason == "converged"
+    return {"given_formula": fit.given_formula, "fixed": fixed, "converged": converged}
 
 
 def _runs(outcome: Outcome) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """A model in words and formulas."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cfr.export.excel import excel_formula, input_cell
 from cfr.export.latex_names import stand_ins
@@ -12,33 +12,30 @@ def used_columns(models: Iterable[Model]) -> list[int]:
     return sorted({column for model in models for column in model.used})
 
 
-def name_legend(model: Model, *teammates: Model) -> str:
-    used = {model.symbols[column] for column in used_columns([model, *teammates])}
-    return ", ".join(f"{key} is {name!r}" for key, name in model.legend.items() if key in used)
+def where(meanings: Sequence[str]) -> str:
+    return f"where {', '.join(meanings)}" if meanings else ""
 
 
-def latex_legend(model: Model, *teammates: Model) -> str:
-    letters, used = stand_ins(model.names), used_columns([model, *teammates])
-    return ", ".join(f"{letters[i]} is {model.names[i]!r}" for i in used if i in letters)
-
-
-def cell_legend(model: Model, *teammates: Model) -> str:
-    used = used_columns([model, *teammates])
-    return ", ".join(f"{input_cell(column)} is {model.names[column]!r}" for column in used)
+def legend(models: Sequence[Model], format: str = "python") -> str:
+    """What stands for the inputs of some models of the same inputs, if not their own names."""
+    names, used = models[0].names, used_columns(models)
+    aliases = {i: symbol for i, symbol in enumerate(models[0].symbols) if symbol != names[i]}
+    if format in ("excel", "latex"):
+        aliases = {i: input_cell(i) for i in used} if format == "excel" else stand_ins(names)
+    return where([f"{aliases[i]} is {names[i]!r}" for i in used if i in aliases])
 
 
 def formula_rows(model: Model, digits: int, rational: bool) -> list[list[str]]:
     """Each notation's name and formula, and any legend under it."""
-    names, letters, cells = name_legend(model), latex_legend(model), cell_legend(model)
     excel = excel_formula(model, digits)
     rows = [
         ["NumPy", model.formula("python", digits)],
-        ["", names and f"where {names}"],
+        ["", legend([model])],
         ["Rational", model.formula("rational", digits) if rational else ""],
         ["LaTeX", model.formula("latex", digits)],
-        ["", letters and f"where {letters}"],
+        ["", legend([model], "latex")],
         ["Excel", excel or "none, since it would be past Excel's limits on length and nesting"],
-        ["", f"where {cells}" if excel and cells else ""],
+        ["", legend([model], "excel") if excel else ""],
     ]
     return [row for row in rows if row[1]]
 

@@ -5,6 +5,7 @@ from html import escape
 
 from cfr.export.mathml import MathML
 from cfr.model import Model
+from cfr.report.formulas import where
 from cfr.report.layout import shortened
 
 _LONGEST_OPEN_CELL = 160
@@ -39,7 +40,7 @@ def styled(*parts: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    return f"<p>{escape(text)}</p>"
+    return text and f"<p>{escape(text)}</p>"
 
 
 def heading(title: str) -> str:
@@ -56,11 +57,7 @@ def notices(texts: Iterable[str]) -> str:
 def equation(model: Model, digits: int) -> str:
     notation = MathML(model, digits)
     lines = "\n".join(f'<div class="equation">{line}</div>' for line in notation.lines())
-    return lines + legend(", ".join(notation.legend))
-
-
-def legend(text: str) -> str:
-    return text and paragraph(f"where {text}")
+    return lines + paragraph(where(notation.legend))
 
 
 def table(

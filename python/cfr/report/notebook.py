@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from cfr.export.latex_names import typeset_names
-from cfr.model import Model, Result, Team, TeamResult
+from cfr.model import Model, Result, TeamResult
 from cfr.report import markup
 from cfr.report.digits import DEFAULT_DIGITS, digits_in_box
-from cfr.report.formulas import name_legend
+from cfr.report.formulas import legend
 from cfr.report.headline import effort, subject
 from cfr.report.layout import number
-from cfr.report.parameters import fixed_values, parameter_table
+from cfr.report.parameters import parameter_table
 from cfr.report.text import FRONT_TITLE
 
 
@@ -22,17 +22,13 @@ def latex(models: Sequence[Model]) -> str:
     return r"$\displaystyle \begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$"
 
 
-def model_html(model: Model) -> str:
-    return markup.styled(_equation(model))
-
-
-def team_html(team: Team) -> str:
-    return markup.styled(*map(_equation, team.models))
+def equations(models: Sequence[Model], caption: str = "") -> str:
+    return markup.styled(markup.paragraph(caption), *map(_equation, models))
 
 
 def team_result_html(result: TeamResult) -> str:
-    summary = f"Team with error {number(result.error, DEFAULT_DIGITS)}; {effort(result)}"
-    return markup.styled(markup.paragraph(summary), *map(_equation, result.models))
+    error = number(result.error, DEFAULT_DIGITS)
+    return equations(result.models, f"Team with error {error}; {effort(result)}")
 
 
 def result_html(result: Result) -> str:
@@ -40,14 +36,11 @@ def result_html(result: Result) -> str:
     figures = f"{result.objective} {number(result.chosen.loss, DEFAULT_DIGITS)}"
     if model.uncertainty and model.chi2_per_dof is not None:
         figures += f", chi-squared/dof {number(model.chi2_per_dof, DEFAULT_DIGITS)}"
-    fixed = fixed_values(result)
     return markup.styled(
         markup.paragraph(f"{subject(result)}, with {figures}; {effort(result)}"),
         markup.notices(result.notices),
         _equation(model),
-        parameter_table(model, _digits(model), fixed, markup.table)
-        if model.places or fixed
-        else "",
+        parameter_table(result, _digits(model), markup.table),
         _front(result) if result.is_search else "",
     )
 
@@ -63,7 +56,7 @@ def _front(result: Result) -> str:
         for entry in result.front
     ]
     table = markup.table(FRONT_TITLE, ["", "size", "loss", "formula"], rows, left=[3])
-    return table + markup.legend(name_legend(*(entry.model for entry in result.front)))
+    return table + markup.paragraph(legend([entry.model for entry in result.front]))
 
 
 def _equation(model: Model) -> str:

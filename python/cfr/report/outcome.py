@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -64,6 +64,8 @@ class Rows:
 class Outcome:
     result: Result
     rows: Rows
+    _errors: dict[FrontEntry, dict[str, float]] = field(default_factory=dict, init=False)
+    """Each takes a pass over the rows, and several reports may ask for it."""
 
     @property
     def model(self) -> Model:
@@ -122,11 +124,6 @@ class Outcome:
                 if part not in known
             }
         return self._errors[entry]
-
-    @cached_property
-    def _errors(self) -> dict[FrontEntry, dict[str, float]]:
-        """Each takes a pass over the rows, and several reports may ask for it."""
-        return {}
 
     @cached_property
     def stages(self) -> dict[int, "Outcome"]:

@@ -18,10 +18,9 @@ from cfr.model import Result
 from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import Scene
-from cfr.report.formulas import name_legend
+from cfr.report.formulas import legend
 from cfr.report.headline import effort, subject
 from cfr.report.outcome import Arrays, Outcome, Rows
-from cfr.report.parameters import fixed_values
 from cfr.report.text import Style, TextReport
 from cfr.storage import write_text_atomically
 
@@ -69,20 +68,17 @@ class Page:
     def _sections(self) -> list[str]:
         outcome, report = self.outcome, self.report
         result, model, rows = outcome.result, outcome.model, outcome.rows
-        has_parameters = model.places or fixed_values(result)
         # A page is made to be passed on, so it doesn't tell the folders.
         files = ", ".join(Path(file).name for file in rows.files if file != "-")
-        legend = name_legend(*(entry.model for entry in result.front))
+        meanings = markup.paragraph(legend([entry.model for entry in result.front]))
         return [
             markup.paragraph(f"{files and f'{files}: '}{rows}; {effort(result)}"),
             markup.notices([*rows.notices, *outcome.notices, *report.notices]),
             markup.equation(model, report.digits_of(model)),
             self._fit_plots(),
-            _pair(report.parameters() if has_parameters else "", report.scores()),
+            _pair(report.parameters(), report.scores()),
             report.model(),
-            self._search_plots() + report.front() + markup.legend(legend)
-            if result.is_search
-            else "",
+            self._search_plots() + report.front() + meanings if result.is_search else "",
             report.runs() + report.spread() if result.runs else "",
             report.stages() if result.stages else "",
             _folded("Cross-validation", report.folds()) if result.folds else "",

@@ -4,18 +4,14 @@ import math
 from typing import Any
 
 from cfr.model import Model, Result
-from cfr.report.layout import Layout, number, table
+from cfr.report.layout import Layout, number
 
 _ERROR_DIGITS = 3
 
 
-def fixed_values(result: Result) -> dict[str, float]:
-    return result.options.get("fixed") or {}
-
-
-def parameter_table(
-    model: Model, digits: int, fixed: dict[str, float], layout: Layout = table
-) -> str:
+def parameter_table(result: Result, digits: int, layout: Layout) -> str:
+    """Nothing for a model that has none, fitted or fixed."""
+    model, fixed = result.model, result.options.get("fixed") or {}
     errors = model.standard_errors if model.uncertainty else {}
     rows = []
     for name, value in model.parameters.items():
@@ -24,7 +20,7 @@ def parameter_table(
         rows.append([name, number(value, max(digits, _digits_down_to(error, value))), shown])
     rows += [[name, number(value, digits), "fixed"] for name, value in fixed.items()]
     title = "Parameters (the errors take the formula's form as given)"
-    return layout(title, ["", "value", "standard error"], rows, left=[0])
+    return layout(title, ["", "value", "standard error"], rows, left=[0]) if rows else ""
 
 
 def _digits_down_to(error: float, value: float) -> int:

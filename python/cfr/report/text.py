@@ -12,7 +12,7 @@ from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.headline import effort, subject
 from cfr.report.layout import Layout, number, shortened, table
 from cfr.report.outcome import Outcome
-from cfr.report.parameters import fixed_values, parameter_table
+from cfr.report.parameters import parameter_table
 from cfr.report.scoring import score_table
 
 FRONT_TITLE = "Front (* is the chosen model)"
@@ -61,7 +61,10 @@ class TextReport:
             (self.parameters, not is_search or self._shows_parameters),
             (self.scores, True),
         ]
-        return "\n\n".join(section() for section, wanted in sections if wanted) + "\n"
+        return (
+            "\n\n".join(text for section, wanted in sections if wanted and (text := section()))
+            + "\n"
+        )
 
     def digits_of(self, model: Model) -> int:
         return self.style.precision or digits_on_rows(model, self.sample, self.digits)
@@ -103,8 +106,7 @@ class TextReport:
         return bool(model.uncertainty and count and (self.style.verbosity or not is_long))
 
     def parameters(self) -> str:
-        model = self.outcome.model
-        return parameter_table(model, self.digits_of(model), fixed_values(self.result), self.layout)
+        return parameter_table(self.result, self.digits_of(self.result.model), self.layout)
 
     def scores(self) -> str:
         return score_table(self.outcome.scores, self.digits, self.layout)

@@ -36,7 +36,6 @@ OPTIONS = (
     replace(TIME_LIMIT, help="seconds of wall time, after which the best fit so far is returned"),
 )
 
-_DEFAULTS = Settings(OPTIONS, {}).as_dict()
 _BOXES_FOR_POLES = 200
 _SECONDS_PER_CELL = 4e-9  # Of a pass over rows by nodes, on a slow machine
 _UNFINISHED = {
@@ -99,7 +98,7 @@ class Fitter(Solver):
 
     def run(self, job: Job, notify: Notify | None = None) -> FormulaFit:
         expression, places, own = self._read(job.data)
-        options = respelled(list(places), _DEFAULTS | self.settings.given)
+        options = respelled(list(places), self.settings.as_dict())
         start, low, high = starts_and_bounds(list(places), own, options)
         fixed = options["fixed"] or {}
         if fixed:

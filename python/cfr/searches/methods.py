@@ -46,13 +46,17 @@ class Method:
 def _run_fraction(job: Job) -> Result:
     if job.origin:
         with suppress(InputError):  # Not every form can be read back from its formula.
-            start = job.origin if job.origin.fraction else starts.as_fraction(job.origin, job)
-            given = job.settings.given | {"start": start, "init": "sol"}
-            job = job.with_settings(METHODS["cfr"].complete(given))
-    if (start := job.settings.start) and not getattr(start, "fraction", None):
-        given = job.settings.given | {"start": starts.as_fraction(start, job)}
-        job = job.with_settings(METHODS["cfr"].complete(given))
+            job = _with_fraction(job, job.origin, init="sol")
+    if start := job.settings.start:
+        job = _with_fraction(job, start)
     return deepening.run(job) if job.settings.incremental_depth else fraction.run(job)
+
+
+def _with_fraction(job: Job, start: Model | str, **more: Any) -> Job:
+    start = start if getattr(start, "fraction", None) else starts.as_fraction(start, job)
+    return job.with_settings(
+        fraction_options.complete(job.settings.given | more | {"start": start})
+    )
 
 
 METHODS = {

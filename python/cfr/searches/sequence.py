@@ -1,7 +1,6 @@
 """One result from searches that followed each other."""
 
 from dataclasses import replace
-from typing import Any
 
 from cfr.model import FrontEntry, Progress, Result
 
@@ -10,18 +9,12 @@ def in_sequence(results: list[Result], front: tuple[FrontEntry, ...]) -> Result:
     history: list[Progress] = []
     steps, evaluations, seconds = 0, 0, 0.0
     for result in results:
-        history += [
-            replace(
-                entry,
-                step=steps + entry.step,
-                evaluations=evaluations + entry.evaluations,
-                seconds=seconds + entry.seconds,
-            )
-            for entry in result.history
-            if entry.loss >= front[-1].loss * (1 - 1e-9)
-        ]
+        for at in result.history:
+            if at.loss >= front[-1].loss * (1 - 1e-9):
+                at = replace(at, step=steps + at.step, seconds=seconds + at.seconds)
+                history.append(replace(at, evaluations=evaluations + at.evaluations))
         steps += result.steps
         evaluations += result.evaluations
         seconds += result.seconds
-    totals: dict[str, Any] = {"steps": steps, "evaluations": evaluations, "seconds": seconds}
-    return replace(results[-1], front=front, history=tuple(history), **totals)
+    last = replace(results[-1], front=front, history=tuple(history))
+    return replace(last, steps=steps, evaluations=evaluations, seconds=seconds)
