@@ -18,10 +18,10 @@ from cfr.model.uncertainty import estimate_quickly
 from cfr.options.repeats import asked_for
 from cfr.searches import teams
 from cfr.searches.checkpoint import Checkpoint
-from cfr.searches.identity import Identity
+from cfr.searches.fingerprint import Fingerprint
 from cfr.searches.job import Job, Notify, Observer, Solver
 from cfr.searches.methods import METHODS
-from cfr.searches.starts import with_origin_kept
+from cfr.searches.starts import with_incumbent_kept
 
 AnyRun = TypeVar("AnyRun", Result, TeamResult)
 
@@ -80,7 +80,7 @@ class Engine(Solver):
         started = time.perf_counter()
         job = Job(teams.inputs_only(X, names), self.settings, progress, started)
         X, target = in_row_order(X=X, target=target)
-        problem = teams.Problem.checked(job, size, mixing, target, error)
+        problem = teams.TeamProblem.checked(job, size, mixing, target, error)
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
     def run(self, job: Job, notify: Notify | None = None) -> Result:
@@ -96,7 +96,7 @@ class Engine(Solver):
             result = repeats.run(job, partial(Engine, self.method))
         else:
             result = METHODS[self.method].run(job)
-        result = with_origin_kept(result, job)
+        result = with_incumbent_kept(result, job)
         cluster = self.settings.cluster
         if job.checkpoint:
             job.checkpoint.model = result.model
@@ -118,14 +118,16 @@ class Engine(Solver):
             # A function has no content to compare, but what it says of some predictions will do.
             with np.errstate(over="ignore"):
                 more["loss"] = loss(job.rows.y[::-1].copy()).astype(np.float32)
-        identity = Identity.of(self.method, job.data, job.settings, **more)
-        checkpoint = Checkpoint(job.settings, identity, job.breadth)
+        fingerprint = Fingerprint.of(self.method, job.data, job.settings, **more)
+        checkpoint = Checkpoint(job.settings, fingerprint, job.breadth)
 
         def go_on() -> AnyRun:
             spent = 0.0 if checkpoint.saved.finished else checkpoint.saved.seconds
-            origin = checkpoint.origin() or job.origin
+            incumbent = checkpoint.incumbent() or job.incumbent
             return search(
-                replace(job, checkpoint=checkpoint, started=job.started - spent, origin=origin)
+                replace(
+                    job, checkpoint=checkpoint, started=job.started - spent, incumbent=incumbent
+                )
             )
 
         finished = False

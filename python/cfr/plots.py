@@ -10,8 +10,8 @@ from cfr.errors import InputError
 from cfr.model import Model, Result
 from cfr.report import error_plot
 from cfr.report.canvas import Picture
-from cfr.report.fit_plot import LEVEL, Scene
-from cfr.report.outcome import Arrays, Rows
+from cfr.report.fit_plot import LEVEL, FitPlot
+from cfr.report.outcome import Arrays, Split
 
 __all__ = ["convergence", "fit", "front", "residuals"]
 
@@ -31,8 +31,8 @@ def fit(
     `dy` gives error bars. `test` holds other rows, as (X, y) or (X, y, weights, dy). A model with
     uncertainty has its confidence and prediction bands at `level`, unless that is None.
     """
-    scene = _scene(model, (X, y, None, dy), test)
-    return _drawn(lambda axes: scene.fit(axes, level), ax)
+    plot = _fit_plot(model, (X, y, None, dy), test)
+    return _drawn(lambda axes: plot.fit(axes, level), ax)
 
 
 def residuals(
@@ -45,7 +45,7 @@ def residuals(
     ax: Axes | None = None,
 ) -> Figure:
     """Observed less predicted, against the model's one input or else against its prediction."""
-    return _drawn(_scene(model, (X, y, None, dy), test).residuals, ax)
+    return _drawn(_fit_plot(model, (X, y, None, dy), test).residuals, ax)
 
 
 def front(result: Result, *, ax: Axes | None = None) -> Figure:
@@ -59,11 +59,11 @@ def convergence(result: Result, *, ax: Axes | None = None) -> Figure:
     return _drawn(lambda axes: error_plot.convergence(axes, _checked(result)), ax)
 
 
-def _scene(model: Model | Result, train: Arrays, test: Arrays | None) -> Scene:
+def _fit_plot(model: Model | Result, train: Arrays, test: Arrays | None) -> FitPlot:
     model = model.model if isinstance(model, Result) else model
     if not isinstance(model, Model):
         raise InputError(f"can't plot a {type(model).__name__}; give one Model, or a Result")
-    return Scene(model, Rows.given([model], train, test))
+    return FitPlot(model, Split.given([model], train, test))
 
 
 def _checked(result: Result) -> Result:

@@ -8,7 +8,7 @@ from cli_kit import ARGON, QUICK, noisy_curve, read_columns, write_csv
 import cfr
 from cfr import _core
 from cfr.cli import search
-from cfr.options.kinds import Switch
+from cfr.options.kinds import Boolean
 from cfr.searches.methods import METHODS
 
 SPELLINGS = [(flag, each) for each in METHODS["cfr"].options for flag in each.flags.split()]
@@ -33,7 +33,7 @@ def reaching_engine(monkeypatch, refused):
 @pytest.mark.parametrize(("flag", "option"), SPELLINGS, ids=[flag for flag, _ in SPELLINGS])
 def test_every_spelling_reaches_the_engine(reaching_engine, flag, option):
     assert reaching_engine(f"{flag} false") == {option.name: "false"}
-    if isinstance(option.kind, Switch):
+    if isinstance(option.kind, Boolean):
         assert reaching_engine(f"{flag} -s 1") == {option.name: "true", "seed": "1"}
 
 

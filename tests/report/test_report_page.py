@@ -16,7 +16,7 @@ import pytest
 import cfr
 from cfr.cli import main
 from cfr.report import page
-from cfr.report.fit_plot import Scene
+from cfr.report.fit_plot import FitPlot
 
 AWKWARD = ["<script>alert(1)</script>", "T (K)", "$\\x$", "λ温度", 'a&amp;"\x01']
 PLOTS = ["Fit", "Residuals", "Error against size", "Convergence"]
@@ -111,7 +111,7 @@ def test_a_page_agrees_with_the_json_and_stands_alone(command, capsys):
 @pytest.mark.parametrize("command", ["fit -a*x+b", "grammar", "mcts"])
 @pytest.mark.parametrize("flag", ["--report", "--report copy.html", "--report=copy.html"])
 def test_the_flag_may_stand_anywhere(command, flag, monkeypatch):
-    monkeypatch.setattr("cfr.report.course.write_files", lambda *_, **__: None)
+    monkeypatch.setattr("cfr.report.history.write_files", lambda *_, **__: None)
     before = Path("data.csv").read_bytes()
     words = [*command.split(), "data.csv", "--seed=1" if "fit" in command else "--effort=0.01"]
     for place in range(1, len(words) + 1):
@@ -145,13 +145,13 @@ def test_a_copy_that_would_do_harm_is_refused(line, cause, capsys):
     assert Path("data.csv").read_bytes() == Path("table.html").read_bytes() == before
 
 
-@pytest.mark.parametrize(("owner", "part"), [(Scene, "fit"), (page.Page, "_sections")])
+@pytest.mark.parametrize(("owner", "part"), [(FitPlot, "fit"), (page.Page, "_sections")])
 def test_a_failure_to_draw_loses_nothing_else(owner, part, monkeypatch, capsys):
     monkeypatch.setattr(owner, part, lambda *_: 1 / 0)
     run("fit a*x data.csv --report --json")
     assert "division by zero" in json.loads(capsys.readouterr().out)["notices"][-1]
     assert cfr.load("Output/1/model.json").size == 3
-    if owner is Scene:
+    if owner is FitPlot:
         assert list(read().plots) == ["Residuals"]
 
 

@@ -10,13 +10,13 @@ from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions, Table
 from cfr.errors import InputError
 from cfr.options import Option, Settings
-from cfr.options.kinds import Switch
+from cfr.options.kinds import Boolean
 from cfr.report.run_files import write_run_files
 
 _SAMPLE_WEIGHT = Option(
     "sample_weight",
     "-sw --samp-weight",
-    Switch(),
+    Boolean(),
     False,
     "the last column is a weight; classic: the column w, if there is one",
 )

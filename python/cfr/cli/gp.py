@@ -9,11 +9,15 @@ from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
 from cfr.errors import InputError
 from cfr.options import Option
-from cfr.options.kinds import Whole
+from cfr.options.kinds import Integer
 from cfr.report import generations
 
 _INPUT_COUNT = Option(
-    "input_count", "--nvariables", Whole(1), None, "the number of inputs, to check the file against"
+    "input_count",
+    "--nvariables",
+    Integer(1),
+    None,
+    "the number of inputs, to check the file against",
 )
 _COMMAND = SearchCommand("gp")
 

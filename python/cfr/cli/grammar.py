@@ -12,16 +12,16 @@ from cfr.data import Dataset, RoleOptions
 from cfr.data.splits import split_by_ranges
 from cfr.errors import InputError
 from cfr.options import Option
-from cfr.options.kinds import Several, Switch, Whole
+from cfr.options.kinds import Boolean, Integer, ListOf
 from cfr.report import listing
-from cfr.report.outcome import Rows
+from cfr.report.outcome import Split
 
 _COMMAND = SearchCommand("grammar")
-_RANGE = Several(Whole(0), ":", 2)
+_RANGE = ListOf(Integer(0), ":", 2)
 _ROW_OPTIONS = (
     Option("train_rows", "--train", _RANGE, None, "by default all but the test rows"),
     Option("test_rows", "--test", _RANGE, None, "by default those after the training rows"),
-    Option("shuffle", "--shuffle", Switch(), False, "shuffle the rows first, by the seed"),
+    Option("shuffle", "--shuffle", Boolean(), False, "shuffle the rows first, by the seed"),
 )
 
 
@@ -59,7 +59,7 @@ def _number_or_name(text: str | None) -> tuple[float | None, str | None]:
         return None, text
 
 
-def _load(args: Namespace, sigma_column: str | None, seed: int) -> Rows:
+def _load(args: Namespace, sigma_column: str | None, seed: int) -> Split:
     file = loading.training_file(args, "--dataset")
     table = reading.read(file, args)
     if sigma_column is not None:
@@ -71,7 +71,7 @@ def _load(args: Namespace, sigma_column: str | None, seed: int) -> Rows:
         args.dy = sigma_column
     chosen = loading.select(table, args, RoleOptions())
     train, test = _divide(chosen.dataset, args, seed)
-    return loading.announced(Rows(train, test, chosen.roles, (file,), chosen.notices))
+    return loading.announced(Split(train, test, chosen.roles, (file,), chosen.notices))
 
 
 def _divide(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:
@@ -79,7 +79,7 @@ def _divide(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset
     if choice.shuffle:
         data = data.take(np.random.default_rng(seed).permutation(len(data.y)))
     if choice.train_rows is None and choice.test_rows is None:
-        return loading.hold_out(data, args, seed)
+        return loading.split_by_share(data, args, seed)
     if args.test_fraction is not None:
         flag = "--test" if choice.test_rows else "--train"
         raise InputError(f"{flag} and --test-fraction both give test rows; leave one out")

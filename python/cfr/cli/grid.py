@@ -20,19 +20,19 @@ from cfr.expression.parsing import parse_formula
 from cfr.model import Model
 from cfr.options import Option, Settings
 from cfr.options.common import PRESET
-from cfr.options.kinds import Real, Several, Whole
-from cfr.report.outcome import Rows
+from cfr.options.kinds import Integer, ListOf, Real
+from cfr.report.outcome import Split
 
 _MOST_VALUES = 10_000_000
-_ENDS = Several(Real(-1e100, 1e100))
+_ENDS = ListOf(Real(-1e100, 1e100))
 # fmt: off
 _OPTIONS = (
-    Option("input_count", "-v --nvariables", Whole(1, 100), None,
+    Option("input_count", "-v --nvariables", Integer(1, 100), None,
            "the number of inputs; by default the function's own"),
     Option("lower", "--lower", _ENDS, (-10,), "the grid's start: one for all inputs, or for each"),
     Option("upper", "--upper", _ENDS, (10,), "its end, likewise"),
-    Option("points", "--points", Several(Whole(2, 1_000_000)), (100,), "its points, likewise"),
-    Option("samples", "--samples", Whole(MIN_ROWS, 1_000_000), 1_000,
+    Option("points", "--points", ListOf(Integer(2, 1_000_000)), (100,), "its points, likewise"),
+    Option("samples", "--samples", Integer(MIN_ROWS, 1_000_000), 1_000,
            "distinct rows to draw from the grid by the seed, or all if it has fewer", classic=50),
 )
 # fmt: on
@@ -51,7 +51,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_options("grid", _OPTIONS)
 
 
-def load(args: Namespace, search: Settings) -> tuple[Model, Rows]:
+def load(args: Namespace, search: Settings) -> tuple[Model, Split]:
     """The function, and the rows where it is finite."""
     choice = checked(args, [*_OPTIONS, PRESET])
     function = _function(" ".join(args.function), choice)
@@ -70,9 +70,9 @@ def load(args: Namespace, search: Settings) -> tuple[Model, Rows]:
         dropped = f"{len(y) - kept:,} of {len(y):,} samples"
         notices.append(f"dropped {dropped}, where the function isn't finite")
     data = Dataset(X, y, function.names, function.target).take(is_finite)
-    train, test = loading.hold_out(data, args, search.seed)
+    train, test = loading.split_by_share(data, args, search.seed)
     streams.tell(f"Function: {function.target} = {function}")
-    rows = Rows(train, test, Roles(data.target, data.names), notices=tuple(notices))
+    rows = Split(train, test, Roles(data.target, data.names), notices=tuple(notices))
     return function, loading.announced(rows)
 
 

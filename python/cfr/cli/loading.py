@@ -10,7 +10,7 @@ from cfr.cli.parser import Parser
 from cfr.data import Dataset, RoleOptions, Selection, Table, assign_roles, match_roles, split
 from cfr.data.roles import ROLES
 from cfr.errors import InputError
-from cfr.report.outcome import Rows
+from cfr.report.outcome import Split
 
 FILE_FLAGS = ("--test", "--target", "--inputs", *(f"--{key}" for key in ROLES), *reading.FLAGS)
 """Those that mean nothing without a data file."""
@@ -46,7 +46,7 @@ def add_arguments(parser: Parser, test_fraction: float) -> None:
     reading.add_arguments(parser)
 
 
-def load(args: Namespace, rules: RoleOptions | Callable[[Table], RoleOptions], seed: int) -> Rows:
+def load(args: Namespace, rules: RoleOptions | Callable[[Table], RoleOptions], seed: int) -> Split:
     """`rules` says how this subcommand finds the roles that the user leaves open."""
     file = training_file(args, "--train")
     if args.test is not None and args.test_fraction is not None:
@@ -57,11 +57,11 @@ def load(args: Namespace, rules: RoleOptions | Callable[[Table], RoleOptions], s
     chosen = select(table, args, rules(table) if callable(rules) else rules)
     del table  # which may be large
     if args.test is None:
-        train, test = hold_out(chosen.dataset, args, seed)
-        return announced(Rows(train, test, chosen.roles, (file,), chosen.notices))
+        train, test = split_by_share(chosen.dataset, args, seed)
+        return announced(Split(train, test, chosen.roles, (file,), chosen.notices))
     matched = match_roles(reading.read(args.test, args), chosen.roles)
     files, notices = (file, args.test), chosen.notices + matched.notices
-    return announced(Rows(chosen.dataset, matched.dataset, chosen.roles, files, notices))
+    return announced(Split(chosen.dataset, matched.dataset, chosen.roles, files, notices))
 
 
 def training_file(args: Namespace, flag: str) -> str:
@@ -77,12 +77,12 @@ def select(table: Table, args: Namespace, rules: RoleOptions) -> Selection:
     return assign_roles(table, replace(rules, target=target, inputs=inputs, **per_row))
 
 
-def hold_out(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:
+def split_by_share(data: Dataset, args: Namespace, seed: int) -> tuple[Dataset, Dataset | None]:
     share = args.default_test_fraction if args.test_fraction is None else args.test_fraction
     return split(data, share, seed)
 
 
-def announced(rows: Rows) -> Rows:
+def announced(rows: Split) -> Split:
     streams.notify(rows.notices)
     streams.tell(f"Roles: {rows.roles}")
     return rows

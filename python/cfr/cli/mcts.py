@@ -9,7 +9,7 @@ from cfr.cli.parser import Parser
 from cfr.cli.search import SearchCommand
 from cfr.data import RoleOptions
 from cfr.errors import InputError
-from cfr.report import course
+from cfr.report import history
 
 _COMMAND = SearchCommand("mcts", short_flags={"--out-dir": "-l"}, shows_history=True)
 
@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
     else:
         _refuse_any(args, loading.FILE_FLAGS, "a data file, not a function from -o")
         truth, rows = grid.load(args, engine.settings)
-    return _COMMAND.fit(args, engine, rows, partial(course.write_files, truth=truth))
+    return _COMMAND.fit(args, engine, rows, partial(history.write_files, truth=truth))
 
 
 def _refuse_any(args: Namespace, flags: Container[str], purpose: str) -> None:

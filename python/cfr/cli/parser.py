@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from cfr.base.typos import closest
 from cfr.errors import InputError
 from cfr.options import SAME, Option, Settings
-from cfr.options.kinds import Choice, Several, Switch
+from cfr.options.kinds import Boolean, Choice, ListOf
 
 Tweaks = Mapping[str, Mapping[str, Any]]
 """By option name, keywords for `add_argument` that replace the generated ones."""
@@ -81,7 +81,7 @@ class Parser(argparse.ArgumentParser):
                 "metavar": option.kind.metavar,
                 "help": _help(option).replace("%", "%%"),
             }
-            if isinstance(option.kind, Switch):
+            if isinstance(option.kind, Boolean):
                 keywords |= {"nargs": "?", "const": "true"}
             if option.kind.metavar == "FORMULA":
                 self.formula_flags.update(option.flags.split())
@@ -118,6 +118,6 @@ def _help(option: Option) -> str:
 
 
 def _spelled(option: Option, value: Any) -> str:
-    if isinstance(option.kind, Several) and value:
+    if isinstance(option.kind, ListOf) and value:
         return option.kind.separator.join(map(str, value))
     return f"{value:g}" if isinstance(value, float) else str(value).lower()

@@ -6,11 +6,13 @@ from cfr.cli.parser import Parser, checked
 from cfr.errors import InputError
 from cfr.model import Model, Team
 from cfr.options import Option
-from cfr.options.kinds import Real, Whole
+from cfr.options.kinds import Integer, Real
 from cfr.storage import load_any, load_models
 
 _OPTIONS = (
-    Option("size", "--size", Whole(1), None, "the front's model of this size, not the chosen one"),
+    Option(
+        "size", "--size", Integer(1), None, "the front's model of this size, not the chosen one"
+    ),
     Option(
         "base",
         "-b --base",

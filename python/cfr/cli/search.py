@@ -11,12 +11,12 @@ from cfr.cli.parser import Parser, Tweaks, checked, given
 from cfr.engine import Engine
 from cfr.model import Result
 from cfr.options import Option
-from cfr.options.kinds import Whole
+from cfr.options.kinds import Integer
 from cfr.report import folders
 from cfr.report.destination import Copies, Destination
 from cfr.report.digits import DEFAULT_DIGITS
 from cfr.report.document import json_text, search_document
-from cfr.report.outcome import Outcome, Rows
+from cfr.report.outcome import Outcome, Split
 from cfr.report.text import Style, TextReport
 from cfr.searches.job import Solver
 from cfr.searches.methods import METHODS
@@ -25,14 +25,14 @@ from cfr.searches.threads import default_threads
 PRECISION = Option(
     "precision",
     "--out-prec",
-    Whole(1, 18),
+    Integer(1, 18),
     None,
     f"digits shown, 1 to 18; by default {DEFAULT_DIGITS}, or as many more as the formula needs",
 )
 VERBOSITY = Option(
     "verbosity",
     "--verbose",
-    Whole(0, 4),
+    Integer(0, 4),
     0,
     "1 adds the rational form and the whole front, 2 the settings, 3 the search's history, "
     "4 the inputs' ranges and the front's formulas in full",
@@ -87,7 +87,7 @@ class SearchCommand:
         self,
         args: Namespace,
         solver: Solver,
-        rows: Rows,
+        rows: Split,
         write: Writer | None = None,
         copies: Copies = (),
     ) -> int:
@@ -136,7 +136,7 @@ def _publish(
     streams.tell(f"Saved in {folder}")
 
 
-def _watched(solver: Solver, rows: Rows) -> tuple[Result, list[str]]:
+def _watched(solver: Solver, rows: Split) -> tuple[Result, list[str]]:
     """The result, and those of its notices that were given as the search started."""
     told: list[str] = []
 

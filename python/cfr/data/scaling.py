@@ -8,7 +8,9 @@ from cfr.base.typing import Floats
 _MOST_ROWS = 20_000
 
 
-def units(values: Floats, low: Floats, high: Floats, normalisation: str) -> tuple[Floats, Floats]:
+def centres_and_scales(
+    values: Floats, low: Floats, high: Floats, normalisation: str
+) -> tuple[Floats, Floats]:
     """The centre and scale of each column of `values`, which lie between `low` and `high`."""
     zero = np.zeros_like(low)
     width = np.where(high > low, high - low, 1.0)

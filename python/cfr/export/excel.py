@@ -10,7 +10,7 @@ from typing import ClassVar
 from cfr.errors import InputError
 from cfr.export.excel_infinity import Guards
 from cfr.export.notation import Notation
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 from cfr.expression.formula import Formula
 from cfr.expression.walk import walk
 
@@ -35,7 +35,7 @@ class Excel(Notation):
     # INT is a true floor. FLOOR and CEILING treat negatives differently from program to program.
     functions: ClassVar[Mapping[str, str]] = {"log": "LN", "floor": "INT"}
     # Excel reads -x^2 as (-x)^2.
-    negated_level = Level.ATOM
+    negated_level = Precedence.ATOM
 
     def write(self) -> str:
         if self.model.size > _MOST_CHARACTERS:

@@ -13,7 +13,7 @@ import numpy as np
 
 from cfr import _core
 from cfr.export.notation import Notation
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 
 Bounds = tuple[float, float]
 
@@ -111,7 +111,7 @@ class Guards:
             case "sqrt":
                 return self.plain("sqrt", self._sign(a))
             case "log":
-                at_zero = Phrase(("-(", a.text, "=0)"), Level.SIGNED)
+                at_zero = Phrase(("-(", a.text, "=0)"), Precedence.SIGNED)
                 if a.infinity:
                     return self.call("IFERROR", at_zero, self.plain("sqrt", a.infinity))
                 return at_zero

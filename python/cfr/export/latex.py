@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from cfr.export.latex_names import typeset_names
 from cfr.export.notation import Notation
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 from cfr.expression.formula import Formula
 
 _DIV0 = r"\operatorname{div}_0"
@@ -28,7 +28,7 @@ class Latex(Notation):
         "acos": r"\arccos",
         "atan": r"\arctan",
     } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh")}
-    negated_level = Level.PRODUCT
+    negated_level = Precedence.PRODUCT
 
     def __init__(self, model: Formula, precision: int | None) -> None:
         super().__init__(model, precision)
@@ -44,12 +44,12 @@ class Latex(Notation):
         mantissa, _, exponent = self.decimal(magnitude).partition("e")
         if not exponent:
             return Phrase((mantissa.removesuffix(".0"),))
-        return Phrase((rf"{mantissa} \times 10^{{{int(exponent)}}}",), Level.PRODUCT)
+        return Phrase((rf"{mantissa} \times 10^{{{int(exponent)}}}",), Precedence.PRODUCT)
 
     def variable(self, column: int) -> Phrase:
         # Without brackets, the square of m⁻³ would read as a 32nd power.
         is_word = self.model.names[column].isidentifier()
-        return Phrase((self.names[column],), Level.ATOM if is_word else Level.POWER)
+        return Phrase((self.names[column],), Precedence.ATOM if is_word else Precedence.POWER)
 
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator in _FENCES:
@@ -58,16 +58,16 @@ class Latex(Notation):
         match operator, operands:
             case "mul", (left, right):
                 # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
-                start = next(self.bound(right, Level.POWER).pieces())
+                start = next(self.bound(right, Precedence.POWER).pieces())
                 needs_dot = start[0].isdigit() or start == self.bar
                 return self.product(left, r" \cdot " if needs_dot else r"\,", right)
             case "div", (top, bottom):
                 parts = (self.bar, top.unsigned(), "}{", bottom, "}")
-                return Phrase(parts, Level.POWER, top.negative)
+                return Phrase(parts, Precedence.POWER, top.negative)
         return super().apply(operator, *operands)
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
-        return Phrase((self.bound(base, Level.ATOM), "^{", exponent, "}"), Level.POWER)
+        return Phrase((self.bound(base, Precedence.ATOM), "^{", exponent, "}"), Precedence.POWER)
 
     def function(self, operator: str) -> str:
         return self.functions.get(operator, rf"\operatorname{{{operator}}}")

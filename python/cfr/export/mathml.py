@@ -11,7 +11,7 @@ from itertools import islice
 from typing import ClassVar
 
 from cfr.export.notation import Notation
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 from cfr.expression.formula import Formula
 from cfr.expression.names import unused_name
 from cfr.expression.walk import walk
@@ -55,7 +55,7 @@ class MathML(Notation):
         "acos": "arccos",
         "atan": "arctan",
     }
-    negated_level = Level.PRODUCT
+    negated_level = Precedence.PRODUCT
 
     def __init__(self, model: Formula, precision: int | None) -> None:
         super().__init__(model, precision)
@@ -83,7 +83,7 @@ class MathML(Notation):
             return Phrase((f"<mn>{mantissa.removesuffix('.0')}</mn>",))
         scale = f"<msup><mn>10</mn><mn>{str(int(exponent)).replace('-', '−')}</mn></msup>"
         times = '<mo lspace="0.1em" rspace="0.1em">×</mo>'
-        return Phrase((f"<mn>{mantissa}</mn>{times}{scale}",), Level.PRODUCT)
+        return Phrase((f"<mn>{mantissa}</mn>{times}{scale}",), Precedence.PRODUCT)
 
     def variable(self, column: int) -> Phrase:
         return Phrase((_identifier(self._shown(column)),))
@@ -112,18 +112,18 @@ class MathML(Notation):
             case "div", (top, bottom):
                 above, below = self._short(top.unsigned()), self._short(bottom)
                 parts = (_ABOVE, above, _BELOW, below, "</mrow></mfrac>")
-                return Phrase(parts, Level.POWER, top.negative)
+                return Phrase(parts, Precedence.POWER, top.negative)
         return super().apply(operator, *operands)
 
     def power(self, base: Phrase, exponent: Phrase) -> Phrase:
-        below, above = self.bound(base, Level.ATOM), self._short(exponent)
+        below, above = self.bound(base, Precedence.ATOM), self._short(exponent)
         parts = ("<msup><mrow>", below, "</mrow><mrow>", above, "</mrow></msup>")
-        return Phrase(parts, Level.POWER)
+        return Phrase(parts, Precedence.POWER)
 
     def call(self, function: str, *arguments: Phrase) -> Phrase:
         return super().call(f"<mi>{function}</mi>", *map(self._short, arguments))
 
-    def bound(self, phrase: Phrase, level: Level) -> Phrase:
+    def bound(self, phrase: Phrase, level: Precedence) -> Phrase:
         return super().bound(phrase if phrase.binding >= level else self._short(phrase), level)
 
     def _short(self, phrase: Phrase) -> Phrase:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 from cfr.expression.formula import Formula
 from cfr.expression.names import unused_name
 from cfr.expression.walk import walk, written_nodes
@@ -24,7 +24,7 @@ class Notation:
     functions: ClassVar[Mapping[str, str]] = {}
     pi: ClassVar[str | None] = None
     # What may follow a unary minus without brackets.
-    negated_level: ClassVar[Level] = Level.POWER
+    negated_level: ClassVar[Precedence] = Precedence.POWER
 
     def __init__(self, model: Formula, precision: int | None) -> None:
         self.model = model
@@ -67,7 +67,9 @@ class Notation:
         match operator, operands:
             case "add" | "sub", (left, right):
                 sign = " + " if (operator == "add") != right.negative else " - "
-                return Phrase((left, sign, self.bound(right.unsigned(), Level.PRODUCT)), Level.SUM)
+                return Phrase(
+                    (left, sign, self.bound(right.unsigned(), Precedence.PRODUCT)), Precedence.SUM
+                )
             case "mul", (left, right):
                 return self.product(left, "*", right)
             case "div", (left, right):
@@ -75,7 +77,7 @@ class Notation:
             case "div0", (top, bottom):
                 return self.quotient_or_0(top, bottom)
             case "neg", (operand,):
-                return Phrase(("-", self.bound(operand, self.negated_level)), Level.SIGNED)
+                return Phrase(("-", self.bound(operand, self.negated_level)), Precedence.SIGNED)
             case "pow", (base, exponent):
                 return self.power(base, exponent)
             case "square", (base,):
@@ -83,9 +85,9 @@ class Notation:
         return self.call(self.function(operator), *operands)
 
     def product(self, left: Phrase, sign: str, right: Phrase) -> Phrase:
-        first = self.bound(left.unsigned(), Level.SIGNED)
-        parts = (first, sign, self.bound(right, Level.POWER))
-        return Phrase(parts, min(first.level, Level.PRODUCT), left.negative)
+        first = self.bound(left.unsigned(), Precedence.SIGNED)
+        parts = (first, sign, self.bound(right, Precedence.POWER))
+        return Phrase(parts, min(first.level, Precedence.PRODUCT), left.negative)
 
     def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
         return self.call(self.function("div0"), top, bottom)
@@ -95,8 +97,8 @@ class Notation:
 
     def infix_power(self, base: Phrase, sign: str, exponent: Phrase) -> Phrase:
         # Languages disagree on which way a chain of powers groups, so both sides are bracketed.
-        parts = (self.bound(base, Level.ATOM), sign, self.bound(exponent, Level.ATOM))
-        return Phrase(parts, Level.POWER)
+        parts = (self.bound(base, Precedence.ATOM), sign, self.bound(exponent, Precedence.ATOM))
+        return Phrase(parts, Precedence.POWER)
 
     def function(self, operator: str) -> str:
         return self.functions.get(operator, operator)
@@ -106,7 +108,7 @@ class Notation:
         listed = [part for argument in arguments for part in (", ", argument)][1:]
         return Phrase((function, opening, *listed, closing))
 
-    def bound(self, phrase: Phrase, level: Level) -> Phrase:
+    def bound(self, phrase: Phrase, level: Precedence) -> Phrase:
         """The phrase, in brackets if it binds less tightly than the level."""
         if phrase.binding >= level:
             return phrase

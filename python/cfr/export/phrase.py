@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Level(IntEnum):
+class Precedence(IntEnum):
     """Precedence, loosest first."""
 
     SUM = auto()
@@ -19,15 +19,15 @@ class Phrase(NamedTuple):
     """A subtree's text. Parts are nested, not joined, which keeps a long formula's cost linear."""
 
     parts: "tuple[str | Phrase, ...]"
-    level: Level = Level.ATOM
+    level: Precedence = Precedence.ATOM
     # The sign of a leading constant is held apart, so that `a + -2*x` can become `a - 2*x`.
     negative: bool = False
     # Of a constant, and of arithmetic on constants in a notation that follows it.
     value: float | None = None
 
     @property
-    def binding(self) -> Level:
-        return min(self.level, Level.SIGNED) if self.negative else self.level
+    def binding(self) -> Precedence:
+        return min(self.level, Precedence.SIGNED) if self.negative else self.level
 
     def unsigned(self) -> "Phrase":
         return Phrase(self.parts, self.level) if self.negative else self

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from cfr.export.digits import rounded
-from cfr.export.phrase import Level, Phrase
+from cfr.export.phrase import Phrase, Precedence
 from cfr.export.python import Python
 
 
@@ -17,7 +17,7 @@ class Rational(Python):
             for p, q in _convergents(Fraction(repr(magnitude)))
             if abs(p / q - magnitude) <= allowed
         )
-        return Phrase((str(p),)) if q == 1 else Phrase((f"{p}/{q}",), Level.PRODUCT)
+        return Phrase((str(p),)) if q == 1 else Phrase((f"{p}/{q}",), Precedence.PRODUCT)
 
 
 def _convergents(value: Fraction) -> Iterator[tuple[int, int]]:

@@ -108,7 +108,7 @@ class Model(Formula):
         at = self.poles.at
         if at is not None and not (len(at) == inputs and np.isfinite(at).all()):
             raise InputError("a pole's place must hold a finite value for each input")
-        if self.uncertainty and len(self.uncertainty.triangle) != len(self.places) + 1:
+        if self.uncertainty and len(self.uncertainty.r_factor) != len(self.places) + 1:
             raise InputError("the uncertainty must be that of the model's parameters")
 
     @property

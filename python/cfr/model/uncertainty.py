@@ -28,7 +28,7 @@ class Uncertainty:
     times. `dy` is the rows' typical uncertainty, if they had any.
     """
 
-    triangle: Floats
+    r_factor: Floats
     rows: int
     dy: float | None
     errors: tuple[float, ...] = field(init=False)
@@ -38,43 +38,43 @@ class Uncertainty:
     """Directions in which the parameters are independent, each over its effect on the fit."""
     _rank: int = field(init=False)
     """How many of them have an effect. They come first."""
-    _scatter: float = field(init=False)
+    _residual_sd: float = field(init=False)
     """Of the weighted residuals. Infinite if the parameters could fit any rows."""
 
-    def __init__(self, triangle: ArrayLike, rows: int, dy: float | None) -> None:
-        triangle = np.array(triangle, dtype=np.float64)
-        is_square = triangle.ndim == 2 and triangle.shape[0] == triangle.shape[1] > 0
+    def __init__(self, r_factor: ArrayLike, rows: int, dy: float | None) -> None:
+        r_factor = np.array(r_factor, dtype=np.float64)
+        is_square = r_factor.ndim == 2 and r_factor.shape[0] == r_factor.shape[1] > 0
         has_scale = dy is None or 0 < dy < math.inf
-        if not (is_square and np.isfinite(triangle).all() and 0 < rows < 2**63 and has_scale):
+        if not (is_square and np.isfinite(r_factor).all() and 0 < rows < 2**63 and has_scale):
             raise InputError("an uncertainty needs a finite square factor, rows and a positive dy")
-        triangle.flags.writeable = False
-        axes, lengths, residuals = _core.regular_inverse(triangle, _NO_EFFECT)
-        rank = len(triangle) - 1
+        r_factor.flags.writeable = False
+        axes, lengths, residuals = _core.regular_inverse(r_factor, _NO_EFFECT)
+        rank = len(r_factor) - 1
         if len(lengths) < rank:
-            axes, rank = _principal_axes(triangle[:-1, :-1])
+            axes, rank = _principal_axes(r_factor[:-1, :-1])
         free = max(rows - rank, 0)
-        scatter = residuals / math.sqrt(free) if free else math.inf
+        residual_sd = residuals / math.sqrt(free) if free else math.inf
         state = vars(self)
-        state.update(triangle=triangle, rows=rows, dy=dy, degrees_of_freedom=free)
-        state.update(_axes=axes, _rank=rank, _scatter=scatter)
+        state.update(r_factor=r_factor, rows=rows, dy=dy, degrees_of_freedom=free)
+        state.update(_axes=axes, _rank=rank, _residual_sd=residual_sd)
         scale = self._scale
         errors = [scale * each for each in lengths] or self._lengths(axes).tolist()
         state.update(errors=tuple(errors))
 
     @property
     def _scale(self) -> float:
-        return self._scatter if self.dy is None else 1.0
+        return self._residual_sd if self.dy is None else 1.0
 
     @property
     def noise(self) -> float:
         """The standard deviation of a typical row's measurement."""
-        return self._scatter if self.dy is None else self.dy
+        return self._residual_sd if self.dy is None else self.dy
 
     @property
     def chi2_per_dof(self) -> float | None:
         if self.dy is None:
             return None
-        return self._scatter * self._scatter if self.degrees_of_freedom else math.nan
+        return self._residual_sd * self._residual_sd if self.degrees_of_freedom else math.nan
 
     @np.errstate(all="ignore")
     def errors_of(self, gradients: Floats) -> Floats:
@@ -102,7 +102,7 @@ class Uncertainty:
         return covariance
 
     def _state(self) -> tuple[Any, ...]:
-        return self.triangle.tolist(), self.rows, self.dy
+        return self.r_factor.tolist(), self.rows, self.dy
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Uncertainty) and self._state() == other._state()
@@ -152,15 +152,15 @@ def estimate(
             scale /= data.dy
         largest = float(data.dy.max())
         typical = largest * math.sqrt(np.square(data.dy / largest).mean())
-    triangle, positions = np.zeros((width, width)), list(places.values())
+    r_factor, positions = np.zeros((width, width)), list(places.values())
     for block in row_blocks(rows, places):
-        triangle = _core.absorb_rows(
-            triangle, expression, positions, data.X[block], data.y[block], scale[block]
+        r_factor = _core.absorb_rows(
+            r_factor, expression, positions, data.X[block], data.y[block], scale[block]
         )
     if fitted_rows:
-        triangle *= math.sqrt(fitted_rows / rows)
+        r_factor *= math.sqrt(fitted_rows / rows)
     try:
-        return Uncertainty(triangle, int(fitted_rows or rows), typical)
+        return Uncertainty(r_factor, int(fitted_rows or rows), typical)
     except InputError:
         return None
 

@@ -4,24 +4,20 @@ from dataclasses import replace
 from typing import Any
 
 from cfr.options import common, repeats, starts, trees
-from cfr.options.kinds import Whole
+from cfr.options.kinds import Integer
 from cfr.options.option import Settings
 
 # By default the inverse functions only ever stand outermost, where they cost the search nothing.
 BRED_OPERATORS = (*trees.OPERATORS.default, "pow")
 
 OPTIONS = (
-    common.OBJECTIVE,
-    common.LOSS,
-    common.SEED,
-    common.THREADS,
-    *common.DURATION,
+    *common.shared(),
     common.BREADTH,
     starts.START,
     starts.TEMPLATE,
     common.MEMORY_LIMIT,
     replace(trees.OPERATORS, default=(*BRED_OPERATORS, "asin", "acos")),
-    replace(trees.MAX_SIZE, kind=Whole(1, 1_000), default=150),
+    replace(trees.MAX_SIZE, kind=Integer(1, 1_000), default=150),
     trees.MAX_DEPTH,
     trees.FORBID,
     *repeats.OPTIONS,

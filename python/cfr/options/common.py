@@ -2,7 +2,7 @@
 
 from cfr import _core
 from cfr.options import repeats
-from cfr.options.kinds import Choice, Custom, Real, Whole, read_function, read_path
+from cfr.options.kinds import Choice, Custom, Integer, Real, read_function, read_path
 from cfr.options.option import Option, Settings
 
 PRESET = Option(
@@ -19,11 +19,11 @@ OBJECTIVE = Option(
     None,
     "what to minimise; by default mse, or cw (chi-squared per row) if there are uncertainties",
 )
-SEED = Option("seed", "--seed", Whole(0, 2**64 - 1), 13, "the same seed gives the same model")
+SEED = Option("seed", "--seed", Integer(0, 2**64 - 1), 13, "the same seed gives the same model")
 THREADS = Option(
     "threads",
     "--threads",
-    Whole(1, 4096),
+    Integer(1, 4096),
     None,
     "by default the cores that the process may use, or OMP_NUM_THREADS",
 )
@@ -44,7 +44,7 @@ EFFORT = Option(
 BREADTH = Option(
     "breadth",
     "--breadth",
-    Whole(1, 1_000),
+    Integer(1, 1_000),
     None,
     "so many times as many lines of search side by side, to keep more cores busy; by default it "
     "grows with the effort, or under a time limit with the threads",
@@ -59,7 +59,6 @@ CHECKPOINT = Option(
 CHECKPOINT_EVERY = Option(
     "checkpoint_every", "--checkpoint-every", Real(0), 30.0, "seconds between checkpoints"
 )
-DURATION = (TIME_LIMIT, EFFORT, CHECKPOINT, CHECKPOINT_EVERY)
 MEMORY_LIMIT = Option(
     "memory_limit",
     "--memory-limit",
@@ -74,6 +73,12 @@ LOSS = Option(
     None,
     "your own objective: it returns each row's loss, and their mean is minimised",
 )
+
+
+def shared(*variants: Option) -> tuple[Option, ...]:
+    """The options that every search has. A variant takes the place of the one of its name."""
+    options = (OBJECTIVE, LOSS, SEED, THREADS, TIME_LIMIT, EFFORT, CHECKPOINT, CHECKPOINT_EVERY)
+    return tuple({option.name: option for option in (*options, *variants)}.values())
 
 
 def check(settings: Settings) -> None:

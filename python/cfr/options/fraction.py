@@ -9,7 +9,7 @@ from cfr import _core
 from cfr.errors import InputError
 from cfr.expression.fraction import ROUNDINGS
 from cfr.options import common, repeats, starts
-from cfr.options.kinds import Choice, Custom, Real, Several, Switch, Whole, numbered
+from cfr.options.kinds import Boolean, Choice, Custom, Integer, ListOf, Real, numbered
 from cfr.options.option import Option, Settings
 from cfr.storage import load
 
@@ -24,39 +24,36 @@ def _read_counts(value: Any) -> tuple[int, ...]:
             value = Path(value).read_text("utf-8-sig").replace(",", " ").split()
         except OSError as error:
             raise InputError(f"can't read {value}: {error.strerror}") from None
-    return Several(Whole(0)).read(value)
+    return ListOf(Integer(0)).read(value)
 
 
 # fmt: off
 OPTIONS = (
     common.PRESET,
-    replace(common.OBJECTIVE, flags="-o --obj", classic="mse"),
-    common.LOSS,
-    replace(common.SEED, flags="-s --seed"),
-    replace(common.THREADS, classic=1),
-    *common.DURATION,
+    *common.shared(replace(common.OBJECTIVE, flags="-o --obj", classic="mse"),
+                   replace(common.SEED, flags="-s --seed"), replace(common.THREADS, classic=1)),
     common.BREADTH,
-    Option("serial", "-S --is-serial", Switch(), None,
+    Option("serial", "-S --is-serial", Boolean(), None,
            "true means one thread, and false all cores"),
-    Option("depth", "-f --frac-depth", Whole(0, 100), 8,
+    Option("depth", "-f --frac-depth", Integer(0, 100), 8,
            "the number of fraction bars: at most, or exactly under the classic preset", classic=4),
-    Option("generations", "-g --num-gen", Whole(1), None,
+    Option("generations", "-g --num-gen", Integer(1), None,
            "by default as many as a fixed amount of work allows", classic=200),
     Option("mutation_rate", "-m --mut-rate", _SHARE, 0.5,
            "the chance of a second change to an agent's fraction; classic: of a mutation",
            classic=0.2),
     Option("delta", "-d --delta", _SHARE, None,
            "compare by the classic fitness: error x (1 + delta x inputs used)", classic=0.35),
-    Option("reset", "-r --reset-root", Whole(1), 15,
+    Option("reset", "-r --reset-root", Integer(1), 15,
            "generations without progress after which an agent takes its leader's fraction; "
            "classic: after which the root is drawn anew", classic=5),
-    Option("local_search_every", "-l --ls-gen", Whole(1), 1,
+    Option("local_search_every", "-l --ls-gen", Integer(1), 1,
            "generations from one local search to the next"),
-    Option("nelder_mead", "-nm --nelder-mead", Several(Whole(1), ":", 3), None,
+    Option("nelder_mead", "-nm --nelder-mead", ListOf(Integer(1), ":", 3), None,
            "search locally by Nelder-Mead, with runs:iterations:stagnation", classic=(4, 250, 10)),
     Option("local_search_rows", "-ld --ls-data", _PERCENT, 100.0,
            "the percentage of rows for each local search"),
-    Option("contiguous", "--cont", Switch(), False,
+    Option("contiguous", "--cont", Boolean(), False,
            "those rows are one block, not a random choice"),
     Option("window", "-w --window", _PERCENT, 100.0,
            "keep each local search to a window of this percentage of rows, at a random start"),
@@ -70,21 +67,21 @@ OPTIONS = (
            "a continued fraction to start from, as a formula or a saved model"),
     Option("regression_chance", "-lr --linreg-prob --linear-prob", _SHARE, 0.0,
            "the chance of refitting the last level by linear regression before a local search"),
-    Option("incremental_depth", "-id --inc-depth", Switch(), False,
+    Option("incremental_depth", "-id --inc-depth", Boolean(), False,
            "run depths 0, 1, ... in turn, each from the last result, until there is no gain"),
-    Option("meta_feature", "-pmf --pr-model-mf", Switch(), False,
+    Option("meta_feature", "-pmf --pr-model-mf", Boolean(), False,
            "with incremental depth: the previous model is an extra input"),
     Option("type", "-y --type", numbered("fraction", "logarithm"), "fraction",
            "in a continued logarithm each term is a(x) * base**e(x)"),
     Option("base", "-b --base", Real(0, above=True), 2.0, "the base of a continued logarithm"),
-    Option("integer_only", "-io --integer-only --interger-only", Switch(), False,
+    Option("integer_only", "-io --integer-only --interger-only", Boolean(), False,
            "integer coefficients in the printed formula"),
     Option("integer_terms", "-it --integer-terms", numbered(*ROUNDINGS), "off",
            "round the value of each linear term"),
-    Option("origin", "-or --origin", Switch(), False, "f(0) = 0 exactly"),
+    Option("origin", "-or --origin", Boolean(), False, "f(0) = 0 exactly"),
     Option("normalisation", "-n --norm", numbered("none", "min-max", "z-score", "decimal"),
            "z-score", "the units of the search; the formula is in raw units", classic="none"),
-    Option("leave_one_out", "-loo --loo-cv", Switch(), False,
+    Option("leave_one_out", "-loo --loo-cv", Boolean(), False,
            "also fit once without each row, and report each fold's errors"),
     *repeats.OPTIONS,
 )

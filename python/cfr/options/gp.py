@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cfr.options import common, repeats, starts, trees
-from cfr.options.kinds import Real, Switch, Whole
+from cfr.options.kinds import Boolean, Integer, Real
 from cfr.options.option import Option, Settings
 
 _LARGEST_POPULATION = 1_000_000
@@ -12,11 +12,7 @@ _LARGEST_POPULATION = 1_000_000
 # fmt: off
 OPTIONS = (
     common.PRESET,
-    common.OBJECTIVE,
-    common.LOSS,
-    replace(common.SEED, classic=1),
-    common.THREADS,
-    *common.DURATION,
+    *common.shared(replace(common.SEED, classic=1)),
     common.BREADTH,
     starts.START,
     starts.TEMPLATE,
@@ -24,19 +20,19 @@ OPTIONS = (
     replace(trees.MAX_SIZE, classic=10_000),
     replace(trees.MAX_DEPTH, classic=7),
     trees.FORBID,
-    Option("generations", "--ngen", Whole(1), None,
+    Option("generations", "--ngen", Integer(1), None,
            "by default as many as a fixed amount of work allows", classic=30),
-    Option("population", "--pop-size", Whole(2, _LARGEST_POPULATION), 48,
+    Option("population", "--pop-size", Integer(2, _LARGEST_POPULATION), 48,
            "the trees in all islands together", classic=30),
-    Option("tournament", "--tour-size", Whole(1, 1_000_000), 2,
+    Option("tournament", "--tour-size", Integer(1, 1_000_000), 2,
            "a parent is the best of so many trees"),
     Option("crossover_chance", "--cross-prob", Real(0, 1), 0.25,
            "the chance that a child has a second parent", classic=0.9),
     Option("mutation_chance", "--mut-prob", Real(0, 1), 0.9,
            "the chance that a child is mutated", classic=0.05),
-    Option("elitism", "--elitism", Switch(), True,
+    Option("elitism", "--elitism", Boolean(), True,
            "the best trees live on; otherwise children replace all of their parents"),
-    Option("statistics", "", Switch(), False, "keep a record of each generation"),
+    Option("statistics", "", Boolean(), False, "keep a record of each generation"),
     *repeats.OPTIONS,
 )
 # fmt: on

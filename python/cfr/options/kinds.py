@@ -24,7 +24,7 @@ class Kind(Protocol):
 
 
 @dataclass(frozen=True)
-class Whole:
+class Integer:
     low: int
     high: int = 2**62
     metavar = "N"
@@ -66,7 +66,7 @@ class Real:
 
 
 @dataclass(frozen=True)
-class Switch:
+class Boolean:
     """On the command line the bare flag means true."""
 
     expects: str = "true or false"
@@ -98,7 +98,7 @@ def numbered(*names: str) -> Choice:
 
 
 @dataclass(frozen=True)
-class Several:
+class ListOf:
     """A sequence, or text with separators."""
 
     kind: Kind

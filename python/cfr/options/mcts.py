@@ -5,17 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from cfr.options import common, repeats, starts, trees
-from cfr.options.kinds import Real, Whole
+from cfr.options.kinds import Integer, Real
 from cfr.options.option import Option, Settings
 
 # fmt: off
 OPTIONS = (
     common.PRESET,
-    common.OBJECTIVE,
-    common.LOSS,
-    replace(common.SEED, flags="-s --seed"),
-    common.THREADS,
-    *common.DURATION,
+    *common.shared(replace(common.SEED, flags="-s --seed")),
     common.BREADTH,
     starts.START,
     common.MEMORY_LIMIT,
@@ -23,14 +19,14 @@ OPTIONS = (
             default=("add", "sub", "mul", "div", "pow",
                      "square", "sqrt", "exp", "log", "sin", "cos"),
             classic=("add", "sub", "mul", "div", "pow", "cos", "sin", "log")),
-    replace(trees.MAX_SIZE, flags="-d --max-size", kind=Whole(1, 1_000), classic=7),
+    replace(trees.MAX_SIZE, flags="-d --max-size", kind=Integer(1, 1_000), classic=7),
     trees.MAX_DEPTH,
     trees.FORBID,
-    Option("iterations", "-i --iterations", Whole(1, 2_000_000_000), None,
+    Option("iterations", "-i --iterations", Integer(1, 2_000_000_000), None,
            "playouts; by default as many as a fixed amount of work allows", classic=50_000),
     Option("exploration", "--exploration", Real(0), 0.5,
            "the constant of the upper confidence bound", classic=math.sqrt(2)),
-    Option("nesting", "--nesting", Whole(0, 3), 0,
+    Option("nesting", "--nesting", Integer(0, 3), 0,
            "use nested Monte Carlo search of this level in place of the tree search"),
     *repeats.OPTIONS,
 )

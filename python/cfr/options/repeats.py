@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from cfr.options.kinds import Custom, Whole, read_text
+from cfr.options.kinds import Custom, Integer, read_text
 from cfr.options.option import Option, Settings
 
 
@@ -42,11 +42,11 @@ CLUSTER = Option(
 
 # fmt: off
 OPTIONS = (
-    Option("runs", "--runs", Whole(1, 100_000), 1,
+    Option("runs", "--runs", Integer(1, 100_000), 1,
            "search so many times, with the seed and those that follow it, and merge the fronts"),
-    Option("rounds", "--rounds", Whole(1, 1_000), 1,
+    Option("rounds", "--rounds", Integer(1, 1_000), 1,
            "so many rounds of those runs, each from the merged front of the round before"),
-    Option("folds", "--folds", Whole(2), None,
+    Option("folds", "--folds", Integer(2), None,
            "also cross-validate: fit once without each of so many random parts of the rows"),
     CLUSTER,
 )

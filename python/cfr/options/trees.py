@@ -5,7 +5,7 @@ from typing import Any
 
 from cfr import _core
 from cfr.options import common, starts
-from cfr.options.kinds import Choice, Custom, Several, Whole
+from cfr.options.kinds import Choice, Custom, Integer, ListOf
 from cfr.options.option import Option, Settings
 
 # Steps have no gradient to fit by, and a bare minus sign comes with subtraction.
@@ -23,7 +23,7 @@ _OPERATOR = Choice(
 
 def _read_nestings(value: str | Iterable[Any]) -> tuple[tuple[str, ...], ...]:
     pairs = value.split(",") if isinstance(value, str) else value
-    return tuple(map(Several(_OPERATOR, ":", 2).read, pairs))
+    return tuple(map(ListOf(_OPERATOR, ":", 2).read, pairs))
 
 
 _NESTINGS = Custom(
@@ -32,13 +32,13 @@ _NESTINGS = Custom(
 OPERATORS = Option(
     "operators",
     "--operators",
-    Several(_OPERATOR),
+    ListOf(_OPERATOR),
     ("add", "sub", "mul", "div", "square", "sqrt", "exp", "log", "sin", "cos", "tanh"),
     "what a formula may be made of; div0 is a division for which x/0 is 0",
 )
-MAX_SIZE = Option("max_size", "--max-size", Whole(1, 10_000), 60, "the most nodes in a formula")
+MAX_SIZE = Option("max_size", "--max-size", Integer(1, 10_000), 60, "the most nodes in a formula")
 MAX_DEPTH = Option(
-    "max_depth", "--max-depth", Whole(1, 200), 200, "the most operators above a leaf"
+    "max_depth", "--max-depth", Integer(1, 200), 200, "the most operators above a leaf"
 )
 FORBID = Option(
     "forbid", "--forbid", _NESTINGS, None, "operators that must not stand inside others"

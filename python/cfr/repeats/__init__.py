@@ -13,9 +13,9 @@ from cfr.model import Fold, Result
 from cfr.options import repeats
 from cfr.repeats.merging import merged
 from cfr.repeats.pools import Cores, Pool
-from cfr.repeats.queue import Series, kind_of
+from cfr.repeats.queue import Batch, kind_of
 from cfr.repeats.runner import Runner
-from cfr.repeats.tasks import FoldErrors, Problem, Task
+from cfr.repeats.tasks import FoldErrors, Task, Workload
 from cfr.searches.job import Job, Solver
 from cfr.searches.methods import METHODS
 
@@ -31,11 +31,11 @@ def run(job: Job, engine: Callable[..., Solver]) -> Result:
     # A fold validates the whole procedure.
     whole = {"runs": settings.runs, "rounds": settings.rounds}
     parts = _folds(job)
-    folds = Series("fold", range(1, len(parts) + 1), lambda key, k: Task(key, whole, parts[k - 1]))
+    folds = Batch("fold", range(1, len(parts) + 1), lambda key, k: Task(key, whole, parts[k - 1]))
     searches, fits = settings.runs * settings.rounds, 1 + len(parts)
     weights = {"run": 1 / (fits * searches), "fold": 1 / fits}
 
-    with _pool(job, Problem(engine, shared, job.data)) as pool:
+    with _pool(job, Workload(engine, shared, job.data)) as pool:
         runner = Runner(job, pool, weights)
         with runner.at_work():
             runs = _rounds(job, runner, folds)
@@ -74,15 +74,15 @@ def _folds(job: Job) -> splits.Folds | list[splits.Indices]:
     return []
 
 
-def _pool(job: Job, problem: Problem) -> AbstractContextManager[Pool]:
+def _pool(job: Job, workload: Workload) -> AbstractContextManager[Pool]:
     if job.settings.cluster is None:
-        return nullcontext(Cores(problem, job.threads))
+        return nullcontext(Cores(workload, job.threads))
     from cfr.repeats.cluster import connected  # Dask is an extra, and slow to import
 
-    return connected(job.settings.cluster, problem)
+    return connected(job.settings.cluster, workload)
 
 
-def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
+def _rounds(job: Job, runner: Runner, folds: Batch) -> list[Result]:
     settings, runs = job.settings, list[Result]()
     plain = settings.changed(**dict.fromkeys(settings.options.keys() & _NOT_SHARED)).as_dict()
     waves = math.ceil(len(folds.numbers) / runner.capacity())
@@ -94,13 +94,13 @@ def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
         if runner.stop_reason and len(runs) == sum(kind_of(key) == "run" for key in runner.answers):
             break
         start = METHODS[runs[0].method].restart(merged(runs, job), settings) if runs else {}
-        series = Series("run", numbers, partial(_run_task, start, job))
+        batch = Batch("run", numbers, partial(_run_task, start, job))
         # Where no time needs sharing out, the folds fill the machines that the runs leave idle.
         fillers = [folds] if before + 1 == settings.rounds and not settings.time_limit else []
-        runner.run([series, *fillers], for_round / (1 - before * for_round))
-        for number in series.among(runner.answers):
-            if isinstance(answer := runner.answers[series.key(number)], Result):
-                options = plain | series.task(number).options
+        runner.run([batch, *fillers], for_round / (1 - before * for_round))
+        for number in batch.among(runner.answers):
+            if isinstance(answer := runner.answers[batch.key(number)], Result):
+                options = plain | batch.task(number).options
                 runs.append(replace(answer, options=options, round=before + 1))
     return runs
 
@@ -108,7 +108,7 @@ def _rounds(job: Job, runner: Runner, folds: Series) -> list[Result]:
 def _run_task(start: dict[str, Any], job: Job, key: str, number: int) -> Task:
     """One run takes up a lost state's model. The others stay independent of it, as folds must."""
     seed = (job.settings.seed + number - 1) % 2**64
-    return Task(key, start | {"seed": seed}, origin=job.origin if number == 1 else None)
+    return Task(key, start | {"seed": seed}, incumbent=job.incumbent if number == 1 else None)
 
 
 def _why_nothing(runner: Runner) -> BaseException:

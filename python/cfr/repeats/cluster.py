@@ -19,7 +19,7 @@ from cfr.errors import InputError
 from cfr.model import Progress
 from cfr.options.repeats import Scheduler
 from cfr.repeats.pools import PoolLost, TaskDeclined, TaskLost
-from cfr.repeats.tasks import Answer, Problem, Task
+from cfr.repeats.tasks import Answer, Task, Workload
 
 try:
     import cloudpickle  # type: ignore[import-untyped]
@@ -40,15 +40,15 @@ _REPORTS_A_SECOND = 300  # That all tasks together ask of the scheduler
 
 
 @contextmanager
-def connected(scheduler: Scheduler, problem: Problem) -> Iterator["Workers"]:
+def connected(scheduler: Scheduler, workload: Workload) -> Iterator["Workers"]:
     """A client of the user's stays open."""
-    recipe = _pickled((problem.engine, problem.options))
+    recipe = _pickled((workload.engine, workload.options))
     with ExitStack() as cleanup:
         client = scheduler.client
         if client is None or client.status != "running":
             client = cleanup.enter_context(_client_of(scheduler.address))
         _check_scheduler(client)
-        workers = Workers(client, (recipe, problem.data))
+        workers = Workers(client, (recipe, workload.data))
         cleanup.callback(workers.release)
         yield workers
 
@@ -241,7 +241,7 @@ def _perform(parcel: tuple[bytes, Dataset], pickled: bytes, name: str, interval:
     task: Task = pickle.loads(pickled)
     reporter = _Reporter(name, task.key, interval)
     try:
-        return task.perform(Problem(engine, options, data), reporter)
+        return task.perform(Workload(engine, options, data), reporter)
     finally:
         reporter.withdraw()
 

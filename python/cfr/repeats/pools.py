@@ -4,7 +4,7 @@ from typing import Protocol
 
 from cfr.errors import InputError
 from cfr.model import Progress
-from cfr.repeats.tasks import Answer, Problem, Task
+from cfr.repeats.tasks import Answer, Task, Workload
 
 
 class TaskLost(Exception):
@@ -36,8 +36,8 @@ class Pool(Protocol):
 class Cores:
     """This process. A search releases the interpreter lock, so threads will do."""
 
-    def __init__(self, problem: Problem, threads: int) -> None:
-        self.problem, self.threads = problem, threads
+    def __init__(self, workload: Workload, threads: int) -> None:
+        self.workload, self.threads = workload, threads
         self.latest: dict[str, Progress] = {}
         self.stopped = False
 
@@ -50,7 +50,7 @@ class Cores:
             return not self.stopped
 
         try:
-            return task.perform(self.problem, observe)
+            return task.perform(self.workload, observe)
         finally:
             self.latest.pop(task.key, None)
 

@@ -12,7 +12,7 @@ def kind_of(key: str) -> str:
 
 
 @dataclass(frozen=True)
-class Series:
+class Batch:
     """Tasks whose keys are their kind and their number, such as run1."""
 
     kind: str
@@ -27,20 +27,20 @@ class Series:
         return self.make(self.key(number), number)
 
     def among(self, keys: Iterable[str]) -> list[int]:
-        """The numbers, in order, of those keys that are this series'."""
+        """The numbers, in order, of those keys that are this batch's."""
         numbers = (int(key.removeprefix(self.kind)) for key in keys if key.startswith(self.kind))
         return sorted(number for number in numbers if number in self.numbers)
 
 
 class Queue:
-    """The tasks of some series that have no answer yet."""
+    """The tasks of some batches that have no answer yet."""
 
-    def __init__(self, series: Sequence[Series], answered: Collection[str]) -> None:
-        self.length = sum(len(each.numbers) - len(each.among(answered)) for each in series)
+    def __init__(self, batches: Sequence[Batch], answered: Collection[str]) -> None:
+        self.length = sum(len(each.numbers) - len(each.among(answered)) for each in batches)
         self.returned: list[Task] = []
         self.fresh = (
             each.task(number)
-            for each in series
+            for each in batches
             for number in each.numbers
             if each.key(number) not in answered
         )

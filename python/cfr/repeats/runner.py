@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 
 from cfr.base.signals import interruptions_calling
 from cfr.model import Progress, Result
-from cfr.repeats.ledger import Ledger
+from cfr.repeats.journal import Journal
 from cfr.repeats.pools import Pool, PoolLost, TaskDeclined, TaskLost
-from cfr.repeats.queue import Queue, Series, kind_of
+from cfr.repeats.queue import Batch, Queue, kind_of
 from cfr.repeats.tasks import Answer, Task
 from cfr.searches.job import Job
 
@@ -37,7 +37,7 @@ class Runner:
 
     def __init__(self, job: Job, pool: Pool, weights: dict[str, float]) -> None:
         self.job, self.pool, self.weights = job, pool, weights
-        self.ledger = Ledger(job.checkpoint) if job.checkpoint else None
+        self.journal = Journal(job.checkpoint) if job.checkpoint else None
         self.threads = ThreadPoolExecutor(_MOST_AT_ONCE)
         self.running: dict[Future[Answer], _Running] = {}
         self.answers: dict[str, Answer] = {}
@@ -50,7 +50,7 @@ class Runner:
         self.failure: PoolLost | None = None
         # A fit that ran out of time has ended, though some of its tasks never began.
         self.stop_reason = "time" if job.checkpoint and job.checkpoint.saved.finished else None
-        for key, answer in (self.ledger.answers() if self.ledger else {}).items():
+        for key, answer in (self.journal.answers() if self.journal else {}).items():
             self._accept(key, answer)
 
     @contextmanager
@@ -63,16 +63,16 @@ class Runner:
                 finally:
                     self.pool.stop()
         finally:
-            if self.ledger:
-                self.ledger.close()
+            if self.journal:
+                self.journal.close()
 
     def capacity(self) -> int:
         """How many tasks can run at once."""
         return max(1, sum(self._machines().values()))
 
-    def run(self, series: Sequence[Series], share: float = 1.0) -> None:
+    def run(self, batches: Sequence[Batch], share: float = 1.0) -> None:
         """Gets the answers that are missing, within that share of the time that is left."""
-        queue = Queue(series, self.answers)
+        queue = Queue(batches, self.answers)
         count, spared = len(queue), (1 - share) * self.job.seconds_left
         while self.running or (queue and not self.stop_reason):
             self._start(queue, count, spared)
@@ -81,8 +81,8 @@ class Runner:
             for future in wait(self.running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future, queue)
             self._supervise()
-        if self.ledger and self.ledger.unsaved:
-            self.ledger.save()  # The files of later tasks build on these answers.
+        if self.journal and self.journal.unsaved:
+            self.journal.save()  # The files of later tasks build on these answers.
 
     def _machines(self) -> dict[str, int]:
         try:
@@ -112,8 +112,8 @@ class Runner:
                 limit = max((self.job.seconds_left - spared) / waves - lag, _SHORTEST_LIMIT)
             task = queue.take()
             given = task.changed(threads=threads, time_limit=limit)
-            if self.ledger and not settings.cluster:
-                given = self.ledger.with_file(given)
+            if self.journal and not settings.cluster:
+                given = self.journal.with_file(given)
             future = self.threads.submit(self.pool.perform, given, machine)
             due = self.job.seconds + (limit or math.inf)
             self.running[future] = _Running(task, machine, threads, due)
@@ -140,8 +140,8 @@ class Runner:
         is_whole = answer.stop_reason != "interrupted"
         if is_whole or isinstance(answer, Result):
             self._accept(key, answer)
-        if is_whole and self.ledger:
-            self.ledger.record(key, answer)
+        if is_whole and self.journal:
+            self.journal.record(key, answer)
 
     def _accept(self, key: str, answer: Answer) -> None:
         self.answers[key] = answer
@@ -168,8 +168,8 @@ class Runner:
         if job.seconds >= self.next_report and (job.observer or job.checkpoint):
             self.next_report = job.seconds + _POLL_SECONDS
             self._report()
-        if self.ledger:
-            self.ledger.save_if_due()
+        if self.journal:
+            self.journal.save_if_due()
         late = -job.seconds_left > _POLL_SECONDS + _LATENESS * (job.settings.time_limit or 0)
         if self.stop_reason or late:
             self._stop("time")

@@ -22,7 +22,7 @@ Answer = Result | FoldErrors
 
 
 @dataclass(frozen=True)
-class Problem:
+class Workload:
     """What all tasks of a fit share."""
 
     engine: Callable[..., Solver]
@@ -34,17 +34,17 @@ class Problem:
 class Task:
     key: str
     options: dict[str, Any] = field(default_factory=dict)
-    """On top of the problem's."""
+    """On top of the workload's."""
     held_out: Indices | None = None
-    origin: Model | None = None
+    incumbent: Model | None = None
 
     def changed(self, **options: Any) -> "Task":
         return replace(self, options=self.options | options)
 
-    def perform(self, problem: Problem, observer: Observer) -> Answer:
-        engine, data = problem.engine(**problem.options | self.options), problem.data
+    def perform(self, workload: Workload, observer: Observer) -> Answer:
+        engine, data = workload.engine(**workload.options | self.options), workload.data
         if self.held_out is None:
-            result = engine.run(Job(data, engine.settings, observer, origin=self.origin))
+            result = engine.run(Job(data, engine.settings, observer, incumbent=self.incumbent))
             # The options may hold a user's function, and the caller knows them anyway.
             return replace(result, options={}, notices=self._without_own_file(result.notices))
         train, test = hold_out(data, self.held_out)

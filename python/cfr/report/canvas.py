@@ -9,7 +9,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from cfr.report.layout import shortened
+from cfr.report.layout import truncated
 
 MODEL_COLOUR, TRUE_COLOUR = "#c8372d", "tab:blue"
 PART_STYLES = {"train": ("0.25", "o"), "test": ("#0a8fd0", "^")}
@@ -44,7 +44,7 @@ def write_name(label: Text, name: str) -> None:
     own_font = font_manager.get_font(font_manager.findfont(label.get_fontproperties()))
     is_for_browser = matplotlib.rcParams["svg.fonttype"] == "none"
     shown = []
-    for char in shortened(name):
+    for char in truncated(name):
         if not char.isprintable():
             char = " "
         elif not (is_for_browser or own_font.get_char_index(ord(char))):

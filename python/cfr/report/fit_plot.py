@@ -10,7 +10,7 @@ from cfr.data import Dataset
 from cfr.model import Model
 from cfr.model.intervals import checked_level
 from cfr.report.canvas import MODEL_COLOUR, PART_STYLES, TRUE_COLOUR, Picture, write_name
-from cfr.report.outcome import Rows
+from cfr.report.outcome import Split
 
 LEVEL = 0.95
 
@@ -22,10 +22,10 @@ _FAR = 3
 """A prediction so many times the data's span beyond it would flatten all others."""
 
 
-class Scene:
+class FitPlot:
     """A model, and as many of the rows as a picture can show."""
 
-    def __init__(self, model: Model, rows: Rows) -> None:
+    def __init__(self, model: Model, rows: Split) -> None:
         self.model = model
         self.counts = {part: len(data.y) for part, data in rows.parts.items()}
         self.parts = {part: _thinned(data, model) for part, data in rows.parts.items()}
@@ -163,18 +163,18 @@ class Scene:
         return _within(function.predict(X), *_widened(np.append(self.y, typical), 0.5))
 
 
-def plot(model: Model, rows: Rows, truth: Model | None) -> Picture:
+def plot(model: Model, rows: Split, truth: Model | None) -> Picture:
     """With the formula as its title, and with two inputs as a surface."""
-    figure, scene = Picture(7, 5.5), Scene(model, rows)
+    figure, drawing = Picture(7, 5.5), FitPlot(model, rows)
     if len(model.names) == 2:
-        scene.surfaces(figure.add_subplot(projection="3d", computed_zorder=False), truth)
+        drawing.surfaces(figure.add_subplot(projection="3d", computed_zorder=False), truth)
     else:
         axes = figure.add_subplot()
         axes.grid(alpha=0.3)
         if len(model.names) == 1:
-            scene.curve(axes, 0, None if truth else LEVEL, truth)
+            drawing.curve(axes, 0, None if truth else LEVEL, truth)
         else:
-            scene.predicted_against_observed(axes)
+            drawing.predicted_against_observed(axes)
     write_name(figure.suptitle(""), model.formula(precision=3))
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure

@@ -13,7 +13,7 @@ def number(value: float, digits: int) -> str:
     return "n/a" if math.isnan(value) else f"{value + 0.0:.{digits}g}"  # adding 0 clears -0
 
 
-def shortened(text: str) -> str:
+def truncated(text: str) -> str:
     if len(text) <= _LONGEST_CELL:
         return text
     # Cut between terms where there are any, so that no part of a number passes for all of it.

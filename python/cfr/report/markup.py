@@ -6,7 +6,7 @@ from html import escape
 from cfr.export.mathml import MathML
 from cfr.model import Model
 from cfr.report.formulas import where
-from cfr.report.layout import shortened
+from cfr.report.layout import truncated
 
 _LONGEST_OPEN_CELL = 160
 
@@ -79,4 +79,4 @@ def table(
 def _cell(text: str) -> str:
     if len(text) <= _LONGEST_OPEN_CELL:
         return escape(text)
-    return f"<details><summary>{escape(shortened(text))}</summary>{escape(text)}</details>"
+    return f"<details><summary>{escape(truncated(text))}</summary>{escape(text)}</details>"

@@ -29,7 +29,7 @@ Arrays = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
-class Rows:
+class Split:
     train: Dataset
     test: Dataset | None
     roles: Roles
@@ -37,7 +37,7 @@ class Rows:
     notices: tuple[str, ...] = ()
 
     @classmethod
-    def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> "Rows":
+    def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> "Split":
         """From Python. The columns of frames are matched to the models' by name."""
         model, keys = models[0], ("X", "y", *ROLES)
         if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= len(keys)):
@@ -63,7 +63,7 @@ class Rows:
 @dataclass(frozen=True)
 class Outcome:
     result: Result
-    rows: Rows
+    rows: Split
     _errors: dict[FrontEntry, dict[str, float]] = field(default_factory=dict, init=False)
     """Each takes a pass over the rows, and several reports may ask for it."""
 

@@ -17,10 +17,10 @@ from cfr.export.digits import checked_precision
 from cfr.model import Result
 from cfr.report import error_plot, markup
 from cfr.report.canvas import Picture
-from cfr.report.fit_plot import Scene
+from cfr.report.fit_plot import FitPlot
 from cfr.report.formulas import legend
 from cfr.report.headline import effort, subject
-from cfr.report.outcome import Arrays, Outcome, Rows
+from cfr.report.outcome import Arrays, Outcome, Split
 from cfr.report.text import Style, TextReport
 from cfr.storage import write_text_atomically
 
@@ -87,15 +87,15 @@ class Page:
         ]
 
     def _fit_plots(self) -> str:
-        scene = Scene(self.outcome.model, self.outcome.rows)
-        if scene.only_input is None:
+        plot = FitPlot(self.outcome.model, self.outcome.rows)
+        if plot.only_input is None:
             caption = "The rows of a perfect model would lie on the line."
         else:
-            caption = _BANDS if scene.model.uncertainty else "The model's curve over the rows."
+            caption = _BANDS if plot.model.uncertainty else "The model's curve over the rows."
         pattern = "A pattern here is something that the model has missed."
         return _pair(
-            self._figure("Fit", scene.fit, caption),
-            self._figure("Residuals", scene.residuals, pattern),
+            self._figure("Fit", plot.fit, caption),
+            self._figure("Residuals", plot.residuals, pattern),
         )
 
     def _search_plots(self) -> str:
@@ -139,7 +139,7 @@ def save(
     test: Arrays | None,
     precision: int | None,
 ) -> None:
-    rows = Rows.given([entry.model for entry in result.front], train, test)
+    rows = Split.given([entry.model for entry in result.front], train, test)
     if rows.train.dy is None and _core.OBJECTIVES.get(result.objective, {}).get("needs_dy"):
         raise InputError("this result was fitted with dy; give the same dy for its report")
     precision = None if precision is None else checked_precision(precision)

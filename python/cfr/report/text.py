@@ -10,7 +10,7 @@ from cfr.model import FrontEntry, Model
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.headline import effort, subject
-from cfr.report.layout import Layout, number, shortened, table
+from cfr.report.layout import Layout, number, table, truncated
 from cfr.report.outcome import Outcome
 from cfr.report.parameters import parameter_table
 from cfr.report.scoring import score_table
@@ -74,7 +74,7 @@ class TextReport:
 
     def _cell(self, formula: str) -> str:
         is_cut = self.style.compact_front and self.style.verbosity < 4
-        return shortened(formula) if is_cut else formula
+        return truncated(formula) if is_cut else formula
 
     def summary(self) -> str:
         return f"{subject(self.result)} on {self.outcome.rows}\n  {effort(self.result)}"
@@ -170,7 +170,7 @@ class TextReport:
     def settings(self) -> str:
         options = self.result.options | {"objective": self.result.objective}
         rows = [
-            [name, shortened(str(value))] for name, value in options.items() if value is not None
+            [name, truncated(str(value))] for name, value in options.items() if value is not None
         ]
         return self.layout("Settings", [], rows, left=[0, 1])
 

@@ -54,4 +54,4 @@ def _member(job: Job, options: tuple[Option, ...], **own: Any) -> Job:
     shared |= (
         {"memory_limit": max(shared["memory_limit"] / 2, 1)} if "memory_limit" in names else {}
     )
-    return job.with_settings(Settings(options, shared | own), origin=None)
+    return job.with_settings(Settings(options, shared | own), incumbent=None)

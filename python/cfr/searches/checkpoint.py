@@ -9,7 +9,7 @@ from cfr import _core
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Model
 from cfr.options import Settings
-from cfr.searches.identity import VERSION, Identity
+from cfr.searches.fingerprint import VERSION, Fingerprint
 from cfr.storage import checkpoints
 from cfr.storage.records import from_record, to_record
 
@@ -17,17 +17,17 @@ from cfr.storage.records import from_record, to_record
 class Checkpoint:
     """Opens the file, or makes it, so that a fault shows before any work is done."""
 
-    def __init__(self, settings: Settings, identity: Identity, breadth: int) -> None:
+    def __init__(self, settings: Settings, fingerprint: Fingerprint, breadth: int) -> None:
         self.path = Path(settings.checkpoint)
         self.every = settings.checkpoint_every
-        self.blank = checkpoints.Saved(identity.stated, breadth, VERSION, identity.defaults)
+        self.blank = checkpoints.Saved(fingerprint.stated, breadth, VERSION, fingerprint.defaults)
         self.running: list[_core.Snapshots] = []
         self.model: Model | None = None
         self.notice = ""
         self.holds_older_run = False
         self.resumed = self.path.exists()
         if self.resumed:
-            self._resume(identity)
+            self._resume(fingerprint)
         else:
             self._begin(self.blank)
             checkpoints.write(self.path, self.saved)
@@ -37,15 +37,15 @@ class Checkpoint:
         self.written = time.monotonic()
         self.started = self.written - saved.seconds
 
-    def _resume(self, identity: Identity) -> None:
+    def _resume(self, fingerprint: Fingerprint) -> None:
         try:
             self._begin(checkpoints.parse(self.path, self.path.read_bytes()))
         except OSError as error:
             raise InputError(f"can't read the checkpoint {self.path}: {error.strerror}") from None
-        for name in identity.conflicts(self.saved):
+        for name in fingerprint.conflicts(self.saved):
             raise checkpoints.refusal(self.path, f"is from a run that differs in its {name}")
         self.notice = f"resumed from the checkpoint {self.path}"
-        if self.saved.version != VERSION or identity.differences(self.saved):
+        if self.saved.version != VERSION or fingerprint.differences(self.saved):
             self.start_again("is from another version of cfr")
 
     def start_again(self, fault: str) -> None:
@@ -58,7 +58,7 @@ class Checkpoint:
             "has resumed from the best model in it" if best else "begins again"
         )
 
-    def origin(self) -> Model | None:
+    def incumbent(self) -> Model | None:
         """The model that this run began from, if the state before it was lost."""
         try:
             return None if self.saved.origin is None else from_record(self.saved.origin)

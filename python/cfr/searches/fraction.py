@@ -90,7 +90,7 @@ def _default_work(rows: int) -> float:
 
 def _scaling(job: Job) -> _core.Scaling:
     settings = job.settings
-    centre, scale, target_centre, target_scale = job.units(settings.normalisation)
+    centre, scale, target_centre, target_scale = job.centres_and_scales(settings.normalisation)
     # Some options speak of raw units, which a shift would lose.
     if settings.origin or (settings.classic and settings.integer_only):
         centre, target_centre = np.zeros_like(centre), 0.0

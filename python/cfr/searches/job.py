@@ -16,7 +16,7 @@ from cfr.base.typing import Floats
 from cfr.base.wording import counted
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS
-from cfr.data.scaling import units
+from cfr.data.scaling import centres_and_scales
 from cfr.data.scores import native_columns
 from cfr.errors import InputError
 from cfr.model import FrontEntry, Model, Poles, Progress, Result
@@ -55,7 +55,7 @@ class Job:
     observer: Observer | None = None
     started: float = field(default_factory=time.perf_counter)
     checkpoint: Checkpoint | None = None
-    origin: Model | None = None
+    incumbent: Model | None = None
     """The best model of a run whose state was lost. A search starts from it where it can."""
 
     def changed(self, **options: Any) -> "Job":
@@ -160,12 +160,12 @@ class Job:
             "memory": options.get("memory_limit", 0) * 2**20,
         }
 
-    def units(self, normalisation: str) -> tuple[Floats, Floats, float, float]:
+    def centres_and_scales(self, normalisation: str) -> tuple[Floats, Floats, float, float]:
         """The inputs' centres and scales, then the target's."""
         y = self.rows.y[:, None]
-        (centre,), (scale,) = units(y, y.min(axis=0), y.max(axis=0), normalisation)
+        (centre,), (scale,) = centres_and_scales(y, y.min(axis=0), y.max(axis=0), normalisation)
         low, high = self.ranges.T
-        return *units(self.rows.X, low, high, normalisation), centre, scale
+        return *centres_and_scales(self.rows.X, low, high, normalisation), centre, scale
 
     def supervision(
         self, work: float, patience: float = math.inf, count: str = "", ends: bool = False

@@ -44,9 +44,9 @@ class Method:
 
 
 def _run_fraction(job: Job) -> Result:
-    if job.origin:
+    if job.incumbent:
         with suppress(InputError):  # Not every form can be read back from its formula.
-            job = _with_fraction(job, job.origin, init="sol")
+            job = _with_fraction(job, job.incumbent, init="sol")
     if start := job.settings.start:
         job = _with_fraction(job, start)
     return deepening.run(job) if job.settings.incremental_depth else fraction.run(job)

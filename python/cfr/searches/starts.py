@@ -60,20 +60,20 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
         options["max_depth"] = max(size, options["max_depth"])
     if not all(_core.allows(options | {"start": []}, start) for start in starts):
         settings.refuse("{start} breaks {max_depth} or {forbid}; loosen those")
-    if job.origin:
+    if job.incumbent:
         # It came from these same options, so they needn't make way. A template has its own check.
-        origin = job.origin.expression_over(job.data.names)
-        if settings.given.get("template") or _core.allows(options | {"start": []}, origin):
-            starts.append(origin)
+        incumbent = job.incumbent.expression_over(job.data.names)
+        if settings.given.get("template") or _core.allows(options | {"start": []}, incumbent):
+            starts.append(incumbent)
     return options | {"start": starts}
 
 
-def with_origin_kept(result: Result, job: Job) -> Result:
-    """Whether or not the search could start from its origin, that stays unless it is dominated."""
-    if job.origin is None:
+def with_incumbent_kept(result: Result, job: Job) -> Result:
+    """The incumbent stays unless it is dominated, even if the search couldn't start from it."""
+    if job.incumbent is None:
         return result
-    expression = job.origin.expression_over(job.data.names)
-    data = job.native_data(_core.Scaling(*job.units("none")))
+    expression = job.incumbent.expression_over(job.data.names)
+    data = job.native_data(_core.Scaling(*job.centres_and_scales("none")))
     loss = _core.loss_of(job.objective, expression.evaluate(job.rows.X), data)
     # Rounding must not make a copy of the search's own entry look better than that.
     loss += _ROUNDING * abs(loss)

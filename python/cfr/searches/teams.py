@@ -15,19 +15,19 @@ from cfr.data.frames import frame_of, index_of, labels_of, reordered
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Team, TeamResult
 from cfr.options import Option
-from cfr.options.kinds import Custom, Whole, read_function
+from cfr.options.kinds import Custom, Integer, read_function
 from cfr.options.repeats import asked_for
 from cfr.searches import gp, trees
 from cfr.searches.job import Job, per_row
 
-_SIZE = Option("size", "", Whole(1, 300), None, "the number of members")
+_SIZE = Option("size", "", Integer(1, 300), None, "the number of members")
 _ERROR = Option("error", "", Custom("a function of the members' outputs", read_function), None, "")
 _PATIENCE = 40
 _NOT_FOR_TEAMS = ("loss", "statistics", "start", "template")
 
 
 @dataclass(frozen=True)
-class Problem:
+class TeamProblem:
     """Either a target with its mixing, or an error function."""
 
     names: tuple[str, ...]
@@ -36,7 +36,7 @@ class Problem:
     error: Callable[..., Any] | None = None
 
     @classmethod
-    def checked(cls, job: Job, size: int, mixing: Any, target: Any, error: Any) -> "Problem":
+    def checked(cls, job: Job, size: int, mixing: Any, target: Any, error: Any) -> "TeamProblem":
         size = _SIZE.read(size)
         _check(job, mixing, target, error)
         names = tuple(f"f{member}" for member in range(size))
@@ -47,7 +47,7 @@ class Problem:
         return cls(labels or names, *_linear_problem(target, mixing, len(job.data.y), size))
 
 
-def run(problem: Problem, job: Job) -> TeamResult:
+def run(problem: TeamProblem, job: Job) -> TeamResult:
     """Of the job's data, only the inputs count."""
     names, size, rows = problem.names, len(problem.names), len(job.data.y)
     if job.checkpoint and job.checkpoint.holds_older_run:

@@ -13,7 +13,7 @@ NativeFront = Iterable[tuple[_core.Expression, _core.Certificate, float, float, 
 
 def native_data(job: Job) -> _core.Data:
     """Trees are in raw units. The scaling only tells the core the data's place and size."""
-    return job.native_data(_core.Scaling(*job.units("z-score")))
+    return job.native_data(_core.Scaling(*job.centres_and_scales("z-score")))
 
 
 def native_options(job: Job) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 from cfr import _core
 from cfr.expression.parameters import fitted_constants
 from cfr.model import Fraction, Model, Poles, Uncertainty
-from cfr.storage.claims import checksum, rechecked
 from cfr.storage.fields import NUMBER, field
+from cfr.storage.verification import checksum, rechecked
 
 FORMAT = "cfr-model"
 VERSION = 1
@@ -33,7 +33,7 @@ def to_record(model: Model) -> dict[str, Any]:
         record["uncertainty"] = {
             "at": list(model.parameters.values()),
             "checksum": _formula_checksum(model),
-            "triangle": model.uncertainty.triangle.tolist(),
+            "triangle": model.uncertainty.r_factor.tolist(),
             "rows": model.uncertainty.rows,
             "dy": model.uncertainty.dy,
         }

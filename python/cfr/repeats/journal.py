@@ -19,7 +19,7 @@ _TYPES = {
 _SAVING_SHARE = 0.05  # Of the time
 
 
-class Ledger:
+class Journal:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self.folder = Path(f"{checkpoint.path}.jobs")

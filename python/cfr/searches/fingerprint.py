@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True)
-class Identity:
+class Fingerprint:
     """Digests, under the names by which a refusal speaks of them."""
 
     stated: dict[str, str]
@@ -29,7 +29,7 @@ class Identity:
     defaults: dict[str, str]
 
     @classmethod
-    def of(cls, method: str, data: Dataset, settings: Settings, **more: Any) -> "Identity":
+    def of(cls, method: str, data: Dataset, settings: Settings, **more: Any) -> "Fingerprint":
         # Later roles come last and only if filled, so that released checkpoints keep their digest.
         later = [each for each in data.per_row.items() if each[0] not in ("weights", "dy")]
         table = (data.X, data.y, data.weights, data.dy, data.names, data.target, *later)
