@@ -8,6 +8,7 @@ from cli_kit import ARGON, QUICK, noisy_curve, read_columns, write_csv
 import cfr
 from cfr import _core
 from cfr.cli import search
+from cfr.cli.parser import Parser
 from cfr.options.kinds import Boolean
 from cfr.searches.methods import METHODS
 
@@ -145,3 +146,14 @@ def test_sheet(cli):
         sheet.append(row)
     book.save("data.xlsx")
     assert cli(f"-t data.xlsx --sheet second {QUICK} --json").json["features"] == ["dose"]
+
+
+@pytest.mark.parametrize("value", ["-1", "-1e-3", "-.5", "-1,-2", "-1.csv"])
+def test_a_value_that_starts_like_a_negative_number_arrives_as_typed(value):
+    parser = Parser("", None)
+    parser.add_argument("first")
+    parser.group("more")("--one")
+    parser.group("most")("--many", nargs="+")
+    args = parser.read([value, "--many", value, value, "--one", value])
+    assert (args.first, args.one, args.many) == (value, value, [value, value])
+    assert args.typed_flags == ["--many", "--one"]
