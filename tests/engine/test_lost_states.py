@@ -101,9 +101,9 @@ def test_a_changed_default_refuses_nothing(given, has_defaults, tmp_path, monkey
         edit(path, defaults={}, version="")
     options = [
         replace(option, default=16) if option.name == "population" else option
-        for option in METHODS["gp"].own_options
+        for option in METHODS["gp"].options
     ]
-    monkeypatch.setitem(METHODS, "gp", replace(METHODS["gp"], own_options=options))
+    monkeypatch.setattr("cfr.options.gp.OPTIONS", options)
     result = cfr.Engine("gp", generations=5, checkpoint=path, **given).fit(X, Y)
     # The state is still good if the population is the same.
     assert (LOST in result.notices[0]) == (not given or not has_defaults)

@@ -26,7 +26,7 @@ def of_nodes(nodes):
 
 @pytest.mark.parametrize("parse", [parse_formula, lambda text: parse_model(text, ["x"])])
 def test_a_formulas_length(parse):
-    assert len(parse("x" + "+x" * 24_999).expression) == 49_999
+    assert len(parse("x" + "+x" * 24_999)[0]) == 49_999
     with pytest.raises(InputError, match="limit is 50,000"):
         parse("x" + "+x" * 200_000)
     with pytest.raises(InputError, match="limit is 1,000,000"):
