@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cfr import _core, repeats
+from cfr import _core
 from cfr.base.signals import sigterm_as_ctrl_c
 from cfr.data import as_dataset
 from cfr.data.frames import in_row_order
@@ -93,6 +93,8 @@ class Engine(Solver):
         if notify:
             notify(notices)
         if asked_for(self.settings):
+            from cfr import repeats  # Its thread pool is slow to import.
+
             result = repeats.run(job, partial(Engine, self.method))
         else:
             result = METHODS[self.method].run(job)
