@@ -72,7 +72,8 @@ def laws_thorough(folder: Path) -> Figures:
 
 def _passes_as_itself(law: Law) -> bool:
     rows = law.draw(np.random.default_rng(0))
-    model = cfr.fit_formula(law.formula, *rows, names=law.names).model
+    # A search would give one number for a product such as 4*pi.
+    model = cfr.fit_formula(str(law.symbolic.evalf()), *rows, names=law.names).model
     return is_symbolic_solution(model, law, _SYMPY_SECONDS)
 
 
