@@ -62,6 +62,7 @@ function(add_core instruction_set)
   pybind11_add_module(${name} NO_EXTRAS ${core_sources})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${CFR_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   target_include_directories(${name} PRIVATE cpp)
+  target_precompile_headers(${name} PRIVATE <Eigen/Core> <future> <optional> <unordered_map>)
   target_include_directories(${name} SYSTEM PRIVATE "${eigency_dir}/eigen")
   target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
                              CFR_INSTRUCTION_SET="${instruction_set}" EIGEN_DONT_PARALLELIZE)

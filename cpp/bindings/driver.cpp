@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "expression/expression.hpp"
-#include "fit/objective.hpp"
+#include "loss/loss.hpp"
 
 namespace cfr {
 namespace {
@@ -96,7 +96,7 @@ void bind_driver(py::module_& module) {
         .def_readonly("history", &Run::history);
     local_class<Certificate>(module, "Certificate")
         .def_property_readonly("poles",
-                               [](const Certificate& c) { return static_cast<int>(c.poles); })
+                               [](const Certificate& c) { return static_cast<int>(c.verdict); })
         .def_readonly("witness", &Certificate::witness);
 
     module.def("ranges_of", [](const Table& table) { return ranges_of(view_of(table)); });
@@ -116,26 +116,32 @@ void bind_driver(py::module_& module) {
     });
 
     const py::dict objectives;
-    for (const ObjectiveKind& kind : kObjectives) {
-        objectives[py::str(kind.name)] =
-            py::dict(py::arg("needs_dy") = kind.needs_dy(),
-                     py::arg("relative") = kind.factor == Factor::OverY,
-                     py::arg("penalised") = kind.penalised);
+    for (const Objective& each : cfr::objectives()) {
+        const bool by_dy = each.factor == Factor::OverDy;
+        objectives[py::str(each.name)] =
+            py::dict(py::arg("needs_dy") = by_dy || each.factor == Factor::YOverDy,
+                     py::arg("relative") = each.factor == Factor::OverY,
+                     py::arg("penalised") = each.penalised,
+                     py::arg("error_size") = each.traits.is_error_size,
+                     py::arg("least_squares") =
+                         each.traits.is_sum_of_squares && (by_dy || each.factor == Factor::One));
     }
+    objectives.attr("pop")("custom");
     module.attr("OBJECTIVES") = objectives;
-    module.def("loss_of",
-               [](const std::string& name, const Array& prediction, const HeldData& held) {
-                   const Data& data = held.data();
-                   return Objective(find_objective(name), data.observed, row_range(0, data.rows()))
-                       .loss(prediction);
+    module.def(
+        "loss_of", [](const std::string& name, const Array& prediction, const HeldData& held) {
+            const Data& data = held.data();
+            return (*Loss::calibrated(
+                {find_objective(name), data.observed, row_range(0, data.rows())}))(prediction);
+        });
+    module.def("objective_value",
+               [](const std::string& name, const Array& prediction, const Column& target,
+                  const Column& weights, const Column& dy, double parameters) {
+                   const Objective& objective = find_objective(name);
+                   const Observations observed{view_of(target), view_of(weights), view_of(dy)};
+                   return objective.make({objective, observed, row_range(0, target.size())})
+                       ->value(prediction, parameters);
                });
-    module.def("objective_value", [](const std::string& name, const Array& prediction,
-                                     const Column& target, const Column& weights, const Column& dy,
-                                     double parameters) {
-        return Objective::value_on_all_rows(find_objective(name),
-                                            {view_of(target), view_of(weights), view_of(dy)},
-                                            prediction, parameters);
-    });
 }
 
 }  // namespace cfr

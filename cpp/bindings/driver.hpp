@@ -2,9 +2,9 @@
 
 #include "bindings/bindings.hpp"
 #include "core/data.hpp"
-#include "core/driver.hpp"
-#include "core/front.hpp"
-#include "expression/poles.hpp"
+#include "expression/certificate.hpp"
+#include "search/driver.hpp"
+#include "search/front.hpp"
 
 namespace cfr {
 

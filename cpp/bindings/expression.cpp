@@ -4,7 +4,7 @@
 
 #include "bindings/bindings.hpp"
 #include "core/parallel.hpp"
-#include "expression/interpreter.hpp"
+#include "eval/interpreter.hpp"
 
 namespace cfr {
 namespace {

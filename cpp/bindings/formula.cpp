@@ -1,6 +1,7 @@
 #include "bindings/driver.hpp"
-#include "formula/formula_fit.hpp"
-#include "formula/triangle.hpp"
+#include "eval/jacobian.hpp"
+#include "linalg/qr.hpp"
+#include "methods/formula/formula_fit.hpp"
 
 namespace cfr {
 namespace {
@@ -35,24 +36,24 @@ void bind_formula(py::module_& module) {
             return py::make_tuple(std::move(fit.expression), fit.loss, fit.stop_reason,
                                   fit.iterations, fit.evaluations, fit.keeps_digits);
         });
-    module.def("regular_inverse", [](const Matrix& triangle, double least) {
-        Matrix inverse = regular_inverse(triangle, least);
+    module.def("regular_inverse", [](const Matrix& r_factor, double least) {
+        Matrix inverse = regular_inverse(r_factor, least);
         std::vector<double> lengths = row_norms(inverse);
         return std::tuple(std::move(inverse), std::move(lengths),
-                          safe_norm(triangle.col(triangle.cols() - 1)));
+                          safe_norm(r_factor.col(r_factor.cols() - 1)));
     });
     module.def("jacobian", [](const Expression& expression, Places places, const Table& table) {
         const InputView inputs = view_of(table);
         const py::gil_scoped_release unlocked;
         return jacobian_of({expression, std::move(places)}, inputs);
     });
-    module.def("absorb_rows", [](Matrix triangle, const Expression& expression, Places places,
+    module.def("absorb_rows", [](Matrix r_factor, const Expression& expression, Places places,
                                  const Table& inputs, const Column& target, const Column& scale) {
         const Formula formula(expression, std::move(places));
         Jacobian jacobian(formula, view_of(inputs));
         const py::gil_scoped_release unlocked;
-        absorb_table(triangle, jacobian, view_of(target), view_of(scale));
-        return triangle;
+        qr_update_with_table(r_factor, jacobian, view_of(target), view_of(scale));
+        return r_factor;
     });
 }
 

@@ -1,10 +1,10 @@
 #include "bindings/driver.hpp"
 #include "bindings/options.hpp"
 #include "fraction/certificate.hpp"
-#include "fraction/curve.hpp"
-#include "fraction/formula.hpp"
+#include "fraction/printing.hpp"
 #include "fraction/reading.hpp"
-#include "fraction/search.hpp"
+#include "methods/fraction/curve.hpp"
+#include "methods/fraction/search.hpp"
 
 namespace cfr {
 namespace {

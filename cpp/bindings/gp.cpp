@@ -1,7 +1,7 @@
 #include "bindings/options.hpp"
 #include "bindings/trees.hpp"
-#include "gp/gp_search.hpp"
-#include "team/team_search.hpp"
+#include "methods/gp/gp_search.hpp"
+#include "methods/team/team_search.hpp"
 
 namespace cfr {
 namespace {

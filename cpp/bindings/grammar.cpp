@@ -2,9 +2,9 @@
 
 #include "bindings/options.hpp"
 #include "bindings/trees.hpp"
-#include "grammar/beam.hpp"
-#include "grammar/counting.hpp"
-#include "grammar/exhaustive.hpp"
+#include "methods/grammar/beam.hpp"
+#include "methods/grammar/counting.hpp"
+#include "methods/grammar/exhaustive.hpp"
 #include "trees/description_length.hpp"
 
 namespace cfr {

@@ -1,7 +1,7 @@
 #include "bindings/options.hpp"
 #include "bindings/trees.hpp"
-#include "mcts/classic_search.hpp"
-#include "mcts/regrowing_search.hpp"
+#include "methods/mcts/classic_search.hpp"
+#include "methods/mcts/regrowing_search.hpp"
 
 namespace cfr {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "bindings/bindings.hpp"
-#include "fraction/options.hpp"
-#include "gp/gp_options.hpp"
-#include "grammar/sentence_search.hpp"
-#include "mcts/mcts_options.hpp"
+#include "methods/fraction/options.hpp"
+#include "methods/gp/options.hpp"
+#include "methods/grammar/sentence_search.hpp"
+#include "methods/mcts/options.hpp"
 
 // Each method's options, from the keywords of `cfr.Engine` once Python has checked and completed
 // them.

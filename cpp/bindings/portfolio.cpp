@@ -1,9 +1,9 @@
-#include "portfolio/portfolio.hpp"
+#include "methods/portfolio/portfolio.hpp"
 
 #include "bindings/options.hpp"
 #include "bindings/trees.hpp"
-#include "gp/gp_search.hpp"
-#include "team/template_search.hpp"
+#include "methods/gp/gp_search.hpp"
+#include "methods/template/template_search.hpp"
 
 namespace cfr {
 namespace {

@@ -44,7 +44,7 @@ public:
         expression.require_columns(rows_.table.inputs());
         TreeCurve curve(expression, rows_.table, {single});
         Effort unused;
-        LeastSquares problem(curve, rows_.objective, unused);
+        LeastSquares problem(curve, rows_.loss, unused);
         const MarquardtSummary summary = levenberg_marquardt(
             problem, curve.program().read(expression), {iterations, 0.0}, Budget());
         curve.program().write(summary.point.parameters, expression);

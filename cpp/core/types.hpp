@@ -1,7 +1,10 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cmath>
 #include <limits>
+
+#include "core/check.hpp"
 
 namespace cfr {
 
@@ -18,6 +21,13 @@ inline InputView view_of(const Matrix& table) {
 }
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+/// This keeps a divisor or a logarithm's operand from 0, and changes no number of ordinary size.
+inline constexpr double kTiny = 1e-300;
+
+inline double finite_or_infinite(double value) { return std::isfinite(value) ? value : kInfinity; }
 
 inline constexpr double kPi = 3.141592653589793;
 

@@ -18,6 +18,8 @@ struct Node {
 
     [[nodiscard]] bool is_parameter() const { return op == Op::Constant && !fixed; }
 
+    [[nodiscard]] bool is_wave() const { return describe(op).shape == Shape::Wave; }
+
     void persist(Archive& archive) {
         archive.within(op, Op::Constant, std::rbegin(kOperators)->op);
         if (op == Op::Constant) {

@@ -9,7 +9,6 @@
 namespace cfr {
 namespace {
 
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr Interval kUnsafe{kNaN, kNaN};
 constexpr double kPointLike = 1e-7;  // As a share of the box's width
 
@@ -17,10 +16,7 @@ bool holds(const Interval& a, double value) { return a.low <= value && value <= 
 
 /// At a whole value, as in exp(0), the functions are exact and keep their order.
 double margin(Op op, double value, double exponent) {
-    const bool is_inexact = op == Op::Exp || op == Op::Log || op == Op::Sin || op == Op::Cos ||
-                            op == Op::Tanh || op == Op::Asin || op == Op::Acos || op == Op::Atan ||
-                            (op == Op::Pow && exponent != 2.0);
-    if (!is_inexact) {
+    if (describe(op).is_exact || (op == Op::Pow && exponent == 2.0)) {
         return 0.0;
     }
     // It stops at a whole value too, lest a sine exceed 1.
@@ -52,7 +48,7 @@ bool is_negligible(const Interval& a, const Interval& beside) {
 }
 
 Interval wave(Op op, const Interval& a) {
-    const double crest = op == Op::Sin ? 0.5 * kPi : 0.0;
+    const double crest = describe(op).parity == Parity::Odd ? 0.5 * kPi : 0.0;
     const auto meets = [&](double phase) {
         return std::floor((a.high - phase) / (2.0 * kPi) + 1e-9) >=
                    std::ceil((a.low - phase) / (2.0 * kPi) - 1e-9) ||
@@ -75,28 +71,31 @@ Interval operate(Op op, const Interval& a, const Interval& b) {
     if (!a.safe() || !b.safe()) {
         return kUnsafe;
     }
-    switch (op) {
-        case Op::Div:
-        case Op::Div0:
+    // The switch has no default, so that the compiler asks for the rule of a new shape.
+    switch (describe(op).shape) {
+        case Shape::Monotonic:
+        case Shape::Exponential:
+        case Shape::Sigmoid:
+        case Shape::Steps:
+            return at_corners(op, a, b);
+        case Shape::Valley:
+            return holds(a, 0.0) ? including(at_corners(op, a, b), 0.0) : at_corners(op, a, b);
+        case Shape::Wave:
+            return wave(op, a);
+        case Shape::Quotient:
             if (op == Op::Div0 && b.low == 0.0 && b.high == 0.0) {
                 return {};
             }
             return holds(b, 0.0) ? kUnsafe : at_corners(op, a, b);
-        case Op::Pow:
+        case Shape::Power:
             return power(a, b);
-        case Op::Square:
-        case Op::Abs:
-            return holds(a, 0.0) ? including(at_corners(op, a, b), 0.0) : at_corners(op, a, b);
-        case Op::Sin:
-        case Op::Cos:
-            return wave(op, a);
-        default:
-            return at_corners(op, a, b);
     }
+    return kUnsafe;
 }
 
 Interval enclose(const Node& node, const Interval& a, const Interval& b, const Box& box) {
     if (node.op == Op::Variable) {
+        CFR_DCHECK(node.input < box.low.size());
         return {box.low[node.input], box.high[node.input]};
     }
     return node.op == Op::Constant ? Interval{node.value, node.value} : operate(node.op, a, b);
@@ -145,7 +144,7 @@ Expression flattened(const Expression& expression, const Box& box, double tolera
 
 Certificate certify(const Expression& expression, const Box& box, Index most_boxes) {
     std::vector<Box> pending{box};
-    Poles verdict = Poles::None;
+    Verdict verdict = Verdict::Holds;
     for (Index visited = 0; !pending.empty(); ++visited) {
         if (visited == most_boxes) {
             return {};
@@ -157,8 +156,8 @@ Certificate certify(const Expression& expression, const Box& box, Index most_box
         }
         // Halve the widest input of the operand that is to blame.
         const Box& part = pending.back();
-        const Op op = expression.nodes[culprit].op;
-        const Index root = op == Op::Div || op == Op::Div0 ? culprit - 1 : culprit;
+        const Operator& op = describe(expression.nodes[culprit].op);
+        const Index root = op.shape == Shape::Quotient ? culprit - 1 : culprit;
         Index axis = -1;
         double widest = kPointLike;
         for (Index i = expression.start_of(root); i <= root; ++i) {
@@ -171,13 +170,14 @@ Certificate certify(const Expression& expression, const Box& box, Index most_box
         }
         if (axis < 0) {
             // Bounds can be too loose at the edge of a root's domain, however small the box.
-            const bool edge = op == Op::Sqrt || op == Op::Asin || op == Op::Acos || op == Op::Pow;
+            const bool edge =
+                op.operand == Operand::NonNegative || op.operand == Operand::WithinOne;
             for (const Array& point : {part.middle(), part.low, part.high}) {
                 if (!edge || !enclose(expression, {point, point}).safe()) {
-                    return {Poles::Inside, point};
+                    return {Verdict::Broken, point};
                 }
             }
-            verdict = Poles::Unknown;
+            verdict = Verdict::Unknown;
             pending.pop_back();
             continue;
         }

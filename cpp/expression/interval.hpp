@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/box.hpp"
+#include "expression/certificate.hpp"
 #include "expression/expression.hpp"
-#include "expression/poles.hpp"
 
 namespace cfr {
 

@@ -119,11 +119,11 @@ public:
                 return raised(std::move(a), 2);
             case Op::Pow:
                 return power(std::move(a), std::move(b));
-            case Op::Div0:
-                return sum_of(1.0, function_of(node.op, std::move(a),
-                                               std::make_shared<const Sum>(std::move(b))));
             default:
-                return function(node.op, std::move(a));
+                return arity(node.op) == 1
+                           ? function(node.op, std::move(a))
+                           : sum_of(1.0, function_of(node.op, std::move(a),
+                                                     std::make_shared<const Sum>(std::move(b))));
         }
     }
 
@@ -254,10 +254,10 @@ private:
         }
         double coefficient = 1.0;
         double offset = 0.0;
-        const bool odd = op == Op::Sin || op == Op::Tanh || op == Op::Asin || op == Op::Atan;
-        if ((odd || op == Op::Cos || op == Op::Abs) && operand.terms.front().coefficient < 0.0) {
+        const Parity parity = describe(op).parity;
+        if (parity != Parity::None && operand.terms.front().coefficient < 0.0) {
             operand = scaled(std::move(operand), -1.0);
-            coefficient = odd ? -1.0 : 1.0;
+            coefficient = parity == Parity::Odd ? -1.0 : 1.0;
         }
         if (op == Op::Sin || op == Op::Cos) {
             // The smallest phase, so that one which is 0 but for a quarter turn can be dropped.
@@ -270,8 +270,8 @@ private:
             coefficient *= place < 2.0 ? 1.0 : -1.0;
         } else if (op == Op::Exp && std::abs(operand.constant) < rules_.largest_shift) {
             coefficient = std::exp(std::exchange(operand.constant, 0.0));
-        } else if (op == Op::Sqrt || op == Op::Abs) {
-            coefficient = value_of(op, take_scale(operand, false));
+        } else if (describe(op).degree != 0.0) {
+            coefficient *= value_of(op, take_scale(operand, false));
         } else if (op == Op::Log) {
             offset = std::log(take_scale(operand, false));
             if (const Factor* inner = sole_factor(operand);
@@ -300,7 +300,7 @@ Key Sum::key() const {
 
 bool has_unit_operand(const Factor& factor) {
     const Op op = factor.op;
-    return op == Op::Add || op == Op::Sqrt || op == Op::Abs || op == Op::Log ||
+    return op == Op::Add || describe(op).degree != 0.0 || op == Op::Log ||
            (op == Op::Pow && factor.second->terms.empty());
 }
 

@@ -72,7 +72,7 @@ Expression regrouped(Expression expression, const Language& language, const Box&
                 }
                 Expression simple = simplify(*trial, language, Purpose::Fitting).expression;
                 if (language.allows(simple) &&
-                    certify(simple, box, kBoxesForRegrouping).poles == Poles::None) {
+                    certify(simple, box, kBoxesForRegrouping).verdict == Verdict::Holds) {
                     bar = printed_size(*trial) - 1;
                     expression = std::move(simple);
                     shrank = true;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/types.hpp"
-#include "fit/dense.hpp"
+#include "linalg/dense.hpp"
 
 namespace cfr {
 

@@ -21,17 +21,40 @@ constexpr double kLargestSurprise = 0.5;
 
 }  // namespace
 
-LeastSquares::LeastSquares(Curve& curve, const Objective& objective, Effort& effort,
-                           double softness)
-    : curve_(curve), surrogate_(objective, softness), effort_(effort) {}
+LeastSquares::LeastSquares(Curve& curve, const Loss& loss, Effort& effort, double softness)
+    : curve_(curve), loss_(loss), smoothing_{0.0, softness}, effort_(effort) {}
+
+void LeastSquares::fill_residuals(const Array& prediction, Array& residuals, Array* slopes) {
+    const bool is_surrogate = loss_.traits().has_surrogate;
+    if (is_surrogate && smoothing_.typical_error == 0.0 && prediction.allFinite()) {
+        smoothing_.typical_error = loss_.typical_error(prediction);
+    }
+    loss_.residuals(prediction, smoothing_, residuals, slopes);
+    if (normaliser_ == 0.0 && smoothing_.typical_error > 0.0) {
+        const double size = std::sqrt(residuals.square().sum() / real(loss_.rows()));
+        normaliser_ = size > 0.0 ? smoothing_.typical_error / size : 1.0;
+    }
+    if (is_surrogate) {
+        residuals *= normaliser_;
+    }
+}
+
+const Array& LeastSquares::row_scales(const Point& point) {
+    if (!loss_.traits().has_surrogate) {
+        return loss_.response().root_weight;
+    }
+    Array unused;
+    fill_residuals(point.prediction, unused, &slopes_);
+    return slopes_ *= normaliser_;
+}
 
 void LeastSquares::evaluate(Point& point) {
     curve_.project(point.parameters, point.prediction);
-    surrogate_.residuals(point.prediction, point.residuals);
-    effort_ +=
-        {1, real(point.prediction.size()) * (curve_.row_work() + surrogate_.row_work()) + 300.0};
-    const double sum = point.residuals.square().sum();
-    point.sum_of_squares = std::isfinite(sum) ? sum : kInfinity;
+    fill_residuals(point.prediction, point.residuals, nullptr);
+    CFR_DCHECK(point.prediction.size() == loss_.response().target.size());
+    const double surrogate = loss_.traits().has_surrogate ? std::min(loss_.row_work(), 40.0) : 0.0;
+    effort_ += {1, real(point.prediction.size()) * (curve_.row_work() + surrogate) + 300.0};
+    point.sum_of_squares = finite_or_infinite(point.residuals.square().sum());
 }
 
 Point LeastSquares::at(Vector parameters) {
@@ -41,8 +64,8 @@ Point LeastSquares::at(Vector parameters) {
 }
 
 double LeastSquares::variance(const Point& point, Index fitted) const {
-    return point.sum_of_squares / real(std::max<Index>(objective().rows() - fitted, 1)) +
-           objective().rounding_variance();
+    return point.sum_of_squares / real(std::max<Index>(loss_.rows() - fitted, 1)) +
+           loss_.rounding_variance();
 }
 
 template <class Visitor>
@@ -63,7 +86,7 @@ void LeastSquares::for_each_block(const Point& point, const Visitor& visitor) {
         effort_ += {1, real(total) * (3.0 * curve_.row_work() +
                                       product_work * real(columns * (columns + 8)))};
     };
-    const double mean_square = point.sum_of_squares / real(objective().rows());
+    const double mean_square = point.sum_of_squares / real(loss_.rows());
     if (!needs_double_ && curve_.allows_single_precision() && mean_square > kSingleFrom &&
         mean_square < kSingleUpTo) {
         sweep(single_block_);
@@ -106,9 +129,9 @@ double LeastSquares::price_of_pole(const Point& point) {
     // Next to a pole a leverage differs from 1 only in its last digits.
     needs_double_ = true;
     const Array leverage = leverages(point);
-    const double rows = real(objective().rows());
+    const double rows = real(loss_.rows());
     const double overwhelming = 40.0 + rows * std::log(4.0);
-    if (objective().is_exact(objective().spread(point.prediction))) {
+    if (loss_.is_exact_variance(loss_.relative_variance(point.prediction))) {
         return overwhelming;
     }
     return leverage.size() == 0
@@ -126,10 +149,10 @@ Array LeastSquares::left_out_predictions(const Point& point) {
     const Array growth = (1.0 - leverage)
                              .max(1e-9)
                              .inverse()
-                             .min((1.0 + kLargestSurprise * real(objective().rows()) * noise /
+                             .min((1.0 + kLargestSurprise * real(loss_.rows()) * noise /
                                              (point.residuals.square() + 1e-18 * noise))
                                       .sqrt());
-    return objective().target() - (objective().target() - point.prediction) * growth;
+    return loss_.response().target - (loss_.response().target - point.prediction) * growth;
 }
 
 }  // namespace cfr

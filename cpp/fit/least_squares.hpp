@@ -4,7 +4,7 @@
 
 #include "core/budget.hpp"
 #include "fit/curve.hpp"
-#include "fit/surrogate.hpp"
+#include "loss/loss.hpp"
 
 namespace cfr {
 
@@ -16,19 +16,19 @@ struct Point {
     double sum_of_squares = kInfinity;  ///< Infinite if a prediction is not finite
 };
 
-/// A curve under an objective, as a sum of squares. The Jacobian only ever exists in blocks.
+/// A curve under any loss, as a sum of squares: the loss's own, or its surrogate near the first
+/// point. The Jacobian only ever exists in blocks.
 class LeastSquares {
 public:
     static constexpr double kSearchSoftness = 0.3;
     /// In turn, so that a final fit closes in on the loss itself.
     static constexpr std::array kFinalSoftnesses{0.05, 0.005};
 
-    LeastSquares(Curve& curve, const Objective& objective, Effort& effort,
-                 double softness = kSearchSoftness);
+    LeastSquares(Curve& curve, const Loss& loss, Effort& effort, double softness = kSearchSoftness);
 
     [[nodiscard]] Curve& curve() const { return curve_; }
     [[nodiscard]] Effort& effort() const { return effort_; }
-    [[nodiscard]] const Objective& objective() const { return surrogate_.objective(); }
+    [[nodiscard]] const Loss& loss() const { return loss_; }
 
     /// Fills in the rest of a point from its parameters.
     void evaluate(Point& point);
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] double variance(const Point& point, Index fitted) const;
 
     /// The derivatives of the residuals by the errors.
-    const Array& row_scales(const Point& point) { return surrogate_.slopes(point.prediction); }
+    const Array& row_scales(const Point& point);
 
     /// The lower triangle of [J r]ᵀ[J r]: the Gram matrix, with Jᵀr in a row below.
     Matrix linearise(const Point& point);
@@ -59,8 +59,13 @@ private:
     template <class Visitor>
     void for_each_block(const Point& point, const Visitor& visitor);
 
+    void fill_residuals(const Array& prediction, Array& residuals, Array* slopes);
+
     Curve& curve_;
-    Surrogate surrogate_;
+    const Loss& loss_;
+    Smoothing smoothing_;
+    double normaliser_ = 0.0;  ///< It keeps a surrogate's residuals at about the errors' size.
+    Array slopes_;
     Effort& effort_;
     bool needs_double_ = false;
     Columns<float> single_block_;

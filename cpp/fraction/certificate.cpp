@@ -33,14 +33,14 @@ public:
     Certificate run(Effort& effort) {
         const bool plain = fraction_.form.plain();
         const Index most = plain ? kMostBoxes : kMostBoxesIfShaped;
-        Certificate certificate{Poles::None, {}};
+        Certificate certificate{Verdict::Holds, {}};
         for (Index lanes = take_open(); lanes > 0; lanes = take_open()) {
             if (visited_ > most) {
-                certificate.poles = Poles::Unknown;
+                certificate.verdict = Verdict::Unknown;
                 break;
             }
             if (const Index lane = split(lanes); lane >= 0) {
-                certificate = {Poles::Inside, probes_.row(lane).head(fraction_.inputs())};
+                certificate = {Verdict::Broken, probes_.row(lane).head(fraction_.inputs())};
                 break;
             }
         }
@@ -166,14 +166,14 @@ std::optional<Range> certified_range(const Fraction& fraction, const Box& box, R
     test.set(test.h(0), test.constant(), 1.0);
     test.set(test.h(1), test.constant(), -1.0);
     test.set(test.h(2), test.constant(), 1.0);
-    const double width = seen.high - seen.low + 1e-9 * std::abs(seen.high) + 1e-300;
+    const double width = seen.high - seen.low + 1e-9 * std::abs(seen.high) + kTiny;
     const auto push_out = [&](double& bound, double direction) {
         for (int doubling = 0; doubling < 24; ++doubling) {
             bound += direction * std::ldexp(width, doubling - 4);
             test.set(test.g(1), test.constant(), bound);
             Effort unused;
             BranchAndBound search(test, box, box.middle(), first_firm_level(test, 4));
-            if (search.run(unused).poles == Poles::None) {
+            if (search.run(unused).verdict == Verdict::Holds) {
                 bound = test.form.rounded(test.g(1), bound);
                 return true;
             }

@@ -4,7 +4,7 @@
 
 #include "core/box.hpp"
 #include "core/budget.hpp"
-#include "expression/poles.hpp"
+#include "expression/certificate.hpp"
 #include "fraction/enclosure.hpp"
 #include "fraction/fraction.hpp"
 

@@ -68,7 +68,7 @@ std::optional<Certificate> certify_as_fraction(const Expression& expression, con
     }
     Effort uncounted;
     Certificate certificate = certify(*fraction, box, box.middle(), uncounted);
-    if (certificate.poles == Poles::Inside) {
+    if (certificate.verdict == Verdict::Broken) {
         certificate.witness = locate_pole(*fraction, box.middle(), certificate.witness);
     }
     return certificate;

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/box.hpp"
+#include "expression/certificate.hpp"
 #include "expression/expression.hpp"
-#include "expression/poles.hpp"
 #include "fraction/fraction.hpp"
 
 // A formula that is written as a continued fraction of linear terms can be read back as one.

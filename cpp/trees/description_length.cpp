@@ -23,27 +23,28 @@ double structure_length(const Expression& expression) {
 
 }  // namespace
 
-DescriptionLength description_length(const Tree& tree, const Bench& bench) {
-    TreeFitting fitting(tree, bench, Precision::Plain);
+DescriptionLength description_length(const Tree& tree, const Context& context) {
+    TreeFitting fitting(tree, context, Precision::Plain);
     const Point point = fitting.problem.at(fitting.start);
-    const Objective& objective = bench.rows.objective;
-    const double rows = real(objective.rows());
+    const Loss& loss = context.rows.loss;
+    const double rows = real(loss.rows());
     const Index count = point.parameters.size();
-    const double excess = objective.excess(objective.loss(point.prediction));
-    const std::optional<double> sigma = bench.task.options.sigma;
-    if (!(excess < kInfinity) || (!sigma && count >= objective.rows())) {
+    const double excess = loss.excess(loss(point.prediction));
+    const std::optional<double> sigma = context.task.options.sigma;
+    if (!(excess < kInfinity) || (!sigma && count >= loss.rows())) {
         return {};
     }
     DescriptionLength length{0.0, structure_length(tree.expression)};
     // The residuals' variance in the search's units, in which the Jacobian is.
-    double variance = point.sum_of_squares / rows + objective.rounding_variance();
+    double variance = point.sum_of_squares / rows + loss.rounding_variance();
     if (sigma) {
         length.residuals = 0.5 * rows * excess / square(*sigma);
-        variance = square(*sigma) / objective.unit();
+        variance = square(*sigma) / loss.unit();
     } else {
         length.residuals =
             0.5 * rows *
-            std::log(objective.is_sum_of_squares() ? excess : objective.spread(point.prediction));
+            std::log(loss.traits().is_sum_of_squares ? excess
+                                                     : loss.relative_variance(point.prediction));
     }
     const Array information = fitting.problem.linearise(point).diagonal().head(count) / variance;
     // A parameter is sent in steps of its own precision. One within a step of 0 costs one bit.

@@ -14,6 +14,6 @@ struct DescriptionLength {
     [[nodiscard]] double total() const { return residuals + structure + parameters; }
 };
 
-DescriptionLength description_length(const Tree& tree, const Bench& bench);
+DescriptionLength description_length(const Tree& tree, const Context& context);
 
 }  // namespace cfr

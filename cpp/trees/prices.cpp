@@ -38,67 +38,67 @@ bool is_linear(const Expression& expression) {
 
 /// How far a tree may soar between the rows, as exp(50·cos(x)) does, on a logarithmic scale. Its
 /// bounds are often loose by a good deal, so that much is free.
-double spike_height(const Tree& tree, double target_range, const Bench& bench) {
-    const Interval bounds = enclose(tree.expression, bench.task.data.box);
+double spike_height(const Tree& tree, double target_range, const Context& context) {
+    const Interval bounds = enclose(tree.expression, context.task.data.box);
     const double height =
-        (bounds.high - bounds.low) / (target_range * bench.rows.objective.target_scale());
+        (bounds.high - bounds.low) / (target_range * context.rows.loss.target_scale());
     return height > kLooseBounds && height < kInfinity ? std::log(height / kLooseBounds) : 0.0;
 }
 
-/// At a glance a term gains less than on the sample, and at full price none might ever be taken.
+/// At a screening a term gains less than on the sample, and at full price none might ever be taken.
 /// The gain is also less sure, so the price falls only with the root of the rows.
-double discount(const Bench& bench) {
-    return std::sqrt(std::min(1.0, real(bench.rows.count()) / real(bench.task.sample.count())));
+double discount(const Context& context) {
+    return std::sqrt(std::min(1.0, real(context.rows.count()) / real(context.task.sample.count())));
 }
 
 }  // namespace
 
 double node_price(Index rows) { return kNodePrice + kLeastGain * real(rows); }
 
-double complexity_price(const Expression& expression, const Bench& bench) {
-    const TreeTask& task = bench.task;
+double complexity_price(const Expression& expression, const Context& context) {
+    const TreeTask& task = context.task;
     const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
                          expression.count(Op::Mul) - expression.count(Op::Variable) -
                          expression.count(Op::Constant);
     const Index algebraic =
         expression.count(Op::Div) + expression.count(Op::Square) + expression.count(Op::Sqrt);
-    return discount(bench) *
+    return discount(context) *
            (node_price(task.sample.count()) * real(expression.size()) +
             kFunctionPrice * (real(curved) - 0.5 * real(algebraic)) +
             std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable)));
 }
 
-double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench) {
-    if (const double rows = real(bench.rows.count()); bench.rows.objective.is_akaike()) {
+double score_of(const Tree& tree, double spread, Index parameters, const Context& context) {
+    if (const double rows = real(context.rows.count()); context.rows.loss.traits().is_akaike) {
         return rows * std::log(spread) + capped_akaike_penalty(real(parameters), rows);
     }
     // The closer the fit, the more digits each parameter has had to be tuned to.
     const double digits_price = std::clamp(-std::log(spread) - 2.0, 0.0, 12.0) * real(parameters);
-    return misfit_score(spread, real(parameters), real(bench.rows.count())) + digits_price +
-           complexity_price(tree.expression, bench) +
-           (is_linear(tree.expression) ? 0.0 : discount(bench) * kNonlinearityPrice);
+    return misfit_score(spread, real(parameters), real(context.rows.count())) + digits_price +
+           complexity_price(tree.expression, context) +
+           (is_linear(tree.expression) ? 0.0 : discount(context) * kNonlinearityPrice);
 }
 
 double wildness_price(const Tree& tree, const Array& prediction, Index parameters,
-                      const Bench& bench) {
-    const auto target = bench.rows.objective.target().head(bench.rows.count());
+                      const Context& context) {
+    const auto target = context.rows.loss.response().target.head(context.rows.count());
     const double low = target.minCoeff();
     const double high = target.maxCoeff();
     const Array beyond =
-        ((prediction - high).max(low - prediction) / (high - low + 1e-300) - kTameWithin).max(0.0);
+        ((prediction - high).max(low - prediction) / (high - low + kTiny) - kTameWithin).max(0.0);
     const bool defined =
         tree.vouched_for ||
-        certify(tree.expression, bench.task.options.tables->margin, kBoxesInSearch / 4).poles ==
-            Poles::None;
+        certify(tree.expression, context.task.options.tables->margin, kBoxesInSearch / 4).verdict ==
+            Verdict::Holds;
     const double worst =
         defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), kWildest) : kWildest;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
     const double doubt =
         tree.variance < kLawlikeVariance
-            ? std::min(1.0, 20.0 * square(real(parameters)) / real(bench.rows.count()))
+            ? std::min(1.0, 20.0 * square(real(parameters)) / real(context.rows.count()))
             : 1.0;
     return kWildnessPrice * doubt *
-           (std::log1p(worst) + 0.25 * spike_height(tree, high - low, bench));
+           (std::log1p(worst) + 0.25 * spike_height(tree, high - low, context));
 }
 
 }  // namespace cfr

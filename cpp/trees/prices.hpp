@@ -12,14 +12,14 @@ inline constexpr Index kBoxesInSearch =
 double node_price(Index rows);
 
 /// For an expression's nodes.
-double complexity_price(const Expression& expression, const Bench& bench);
+double complexity_price(const Expression& expression, const Context& context);
 
 /// From the objective's spread, with the prices of nodes and parameters.
-double score_of(const Tree& tree, double spread, Index parameters, const Bench& bench);
+double score_of(const Tree& tree, double spread, Index parameters, const Context& context);
 
 /// For having a pole, or straying far from the target's range, just beyond the rows. `prediction`
 /// is on the outskirts.
 double wildness_price(const Tree& tree, const Array& prediction, Index parameters,
-                      const Bench& bench);
+                      const Context& context);
 
 }  // namespace cfr

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "expression/interval.hpp"
-#include "fit/stepwise.hpp"
+#include "linalg/stepwise.hpp"
 #include "trees/prices.hpp"
 #include "trees/tree_fit.hpp"
 
@@ -13,7 +13,7 @@ namespace cfr {
 namespace {
 
 constexpr double kNearlyConstant = 0.03;
-constexpr int kMostTrims = 12;
+constexpr int kMostPrunings = 12;
 
 /// In c·exp(p·x + q), q can make up for any change of c, so c would seem to be of no use, and
 /// hide the constants that really are. This holds each such q.
@@ -41,27 +41,28 @@ Tree with_shifts_held(Tree tree) {
 }
 
 /// The tree without its coefficients near ±1, if that keeps its fit and brings it within the limit.
-std::optional<Tree> without_unit_coefficients(const Tree& tree, const Bench& bench) {
+std::optional<Tree> without_unit_coefficients(const Tree& tree, const Context& context) {
     Expression expression = tree.expression;
     for (Node& node : expression.nodes) {
         if (node.is_parameter() && std::abs(std::abs(node.value) - 1.0) < 0.05) {
             node.value = std::copysign(1.0, node.value);
         }
     }
-    std::optional<Tree> bare = make_tree(expression, bench, Purpose::Printing);
-    if (!bare || !bench.language().allows(bare->expression)) {
+    std::optional<Tree> bare = make_tree(expression, context, Purpose::Printing);
+    if (!bare || !context.language().allows(bare->expression)) {
         return std::nullopt;
     }
     bare->variance = tree.variance;
-    fit(*bare, 3, 0.5, bench);
+    fit(*bare, 3, 0.5, context);
     return bare->estimate < kInfinity && bare->variance < 1.2 * tree.variance + 1e-9 ? bare
                                                                                      : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
-    TreeFitting fitting(with_shifts_held(tree), bench, Precision::Plain);
+std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced,
+                                             const Context& context) {
+    TreeFitting fitting(with_shifts_held(tree), context, Precision::Plain);
     const Point point = fitting.problem.at(fitting.start);
     const Index count = point.parameters.size();
     if (count == 0 || tree.expression.size() == 1 || !(point.sum_of_squares < kInfinity)) {
@@ -80,8 +81,9 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     for (Index i = 0; i < count; ++i) {
         const Expression lost =
             tree.expression.subtree(tree.expression.product_around(program.parameter_nodes[i]));
-        const double saving = complexity_price(lost, bench) + 2.0 * real(lost.count(Op::Constant));
-        if (const double worth = table.stake(i) / (variance * saving); worth < lowest) {
+        const double saving =
+            complexity_price(lost, context) + 2.0 * real(lost.count(Op::Constant));
+        if (const double worth = table.delta_rss(i) / (variance * saving); worth < lowest) {
             lowest = worth;
             weakest = i;
         }
@@ -98,7 +100,7 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
         fitting.problem.at(moved).sum_of_squares < fitting.problem.at(cut).sum_of_squares;
     Expression expression = tree.expression;
     program.write(moves ? moved : cut, expression);
-    std::optional<Tree> smaller = make_tree(expression, bench);
+    std::optional<Tree> smaller = make_tree(expression, context);
     if (!smaller || smaller->expression.size() >= tree.expression.size()) {
         return std::nullopt;
     }
@@ -106,34 +108,34 @@ std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench) {
     return smaller;
 }
 
-void trim(Tree& tree, Index most_nodes, const Bench& bench) {
+void prune(Tree& tree, Index most_nodes, const Context& context) {
     // A factor such as x + 1000 has no constant that could go to 0.
-    const Expression flat = flattened(tree.expression, bench.task.data.box, kNearlyConstant);
+    const Expression flat = flattened(tree.expression, context.task.data.box, kNearlyConstant);
     if (std::optional<Tree> smaller = flat.count(Op::Variable) < tree.expression.count(Op::Variable)
-                                          ? make_tree(flat, bench)
+                                          ? make_tree(flat, context)
                                           : std::nullopt) {
         smaller->variance = tree.variance;
-        fit(*smaller, 4, 0.5, bench);
+        fit(*smaller, 4, 0.5, context);
         if (smaller->estimate < tree.estimate || tree.expression.size() > most_nodes) {
             tree = std::move(*smaller);
         }
     }
-    for (int round = 0; round < kMostTrims && tree.estimate < kInfinity && !bench.budget.expired();
-         ++round) {
+    for (int round = 0;
+         round < kMostPrunings && tree.estimate < kInfinity && !context.budget.expired(); ++round) {
         const bool too_large = tree.expression.size() > most_nodes;
-        const Index excess = tree.expression.size() - bench.language().most_nodes;
+        const Index excess = tree.expression.size() - context.language().most_nodes;
         if (std::optional<Tree> bare =
                 excess > 0 && excess <= kSpareCoefficientNodes && tree.variance < kLawlikeVariance
-                    ? without_unit_coefficients(tree, bench)
+                    ? without_unit_coefficients(tree, context)
                     : std::nullopt) {
             tree = std::move(*bare);
             return;
         }
-        std::optional<Tree> smaller = pruned(tree, too_large, bench);
+        std::optional<Tree> smaller = without_weakest_constant(tree, too_large, context);
         if (!smaller) {
             return;
         }
-        fit(*smaller, 3, 0.5, bench);
+        fit(*smaller, 3, 0.5, context);
         if (!too_large && !(smaller->estimate < tree.estimate)) {
             return;
         }
@@ -141,21 +143,21 @@ void trim(Tree& tree, Index most_nodes, const Bench& bench) {
     }
 }
 
-std::optional<Tree> adopted(const Expression& expression, const Bench& bench) {
-    std::optional<Tree> tree = make_tree(expression, bench);
+std::optional<Tree> fitted_and_judged(const Expression& expression, const Context& context) {
+    std::optional<Tree> tree = make_tree(expression, context);
     if (tree) {
-        fit(*tree, 8, 0.2, bench);
-        trim(*tree, bench.language().most_nodes, bench);
-        assess(*tree, bench);
+        fit(*tree, 8, 0.2, context);
+        prune(*tree, context.language().most_nodes, context);
+        assess(*tree, context);
     }
     return tree;
 }
 
-Tree as_certified(const Expression& expression, const Bench& bench) {
+Tree as_certified(const Expression& expression, const Context& context) {
     Tree tree{expression};
-    fit(tree, 0, 0.0, bench, Precision::Plain);
+    fit(tree, 0, 0.0, context, Precision::Plain);
     tree.vouched_for = true;
-    assess(tree, bench);
+    assess(tree, context);
     return tree;
 }
 

@@ -9,19 +9,19 @@ namespace cfr {
 /// The tree without the constant that matters least for the nodes that go with it, and with the
 /// others moved to make up for it, to first order. Unless `forced`, only if that promises a better
 /// score. The result is not yet fitted.
-std::optional<Tree> pruned(const Tree& tree, bool forced, const Bench& bench);
+std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced, const Context& context);
 
 /// How far over its size limit a tree may be for coefficients alone that turn out to be 1.
 inline constexpr Index kSpareCoefficientNodes = 10;
 
 /// Prunes and refits while the tree is too large or its estimate gains by it.
-void trim(Tree& tree, Index most_nodes, const Bench& bench);
+void prune(Tree& tree, Index most_nodes, const Context& context);
 
 /// A formula from elsewhere: simplified, fitted, trimmed and scored. Nothing if it isn't in the
 /// language.
-std::optional<Tree> adopted(const Expression& expression, const Bench& bench);
+std::optional<Tree> fitted_and_judged(const Expression& expression, const Context& context);
 
 /// A formula that is known to have no pole among the rows, scored as it stands.
-Tree as_certified(const Expression& expression, const Bench& bench);
+Tree as_certified(const Expression& expression, const Context& context);
 
 }  // namespace cfr

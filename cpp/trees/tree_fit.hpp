@@ -18,7 +18,7 @@ enum class Precision : std::uint8_t {
 
 /// A tree as a least-squares problem in its constants.
 struct TreeFitting {
-    TreeFitting(const Tree& tree, const Bench& bench, Precision precision,
+    TreeFitting(const Tree& tree, const Context& context, Precision precision,
                 double softness = LeastSquares::kSearchSoftness);
 
     TreeCurve curve;
@@ -28,30 +28,30 @@ struct TreeFitting {
 
 /// The simplified tree, or the one given if only that keeps to the language. Nothing if neither
 /// does. It may still be too large.
-std::optional<Tree> make_tree(const Expression& expression, const Bench& bench,
+std::optional<Tree> make_tree(const Expression& expression, const Context& context,
                               Purpose purpose = Purpose::Fitting);
 
 /// The best constant.
-Tree constant_tree(const Bench& bench);
+Tree constant_tree(const Context& context);
 
 /// Fits the constants, and sets the variance and the estimate.
-void fit(Tree& tree, int iterations, double tolerance, const Bench& bench,
+void fit(Tree& tree, int iterations, double tolerance, const Context& context,
          Precision precision = Precision::Fast, double softness = LeastSquares::kSearchSoftness);
 
 /// Sets the loss, the score and whether the tree is safe. A tree that breaks the language's rules,
 /// isn't finite on a row, or has a wave that the rows can't resolve, gets no score.
-void assess(Tree& tree, const Bench& bench);
+void assess(Tree& tree, const Context& context);
 
 /// Whether the rows can resolve each of its waves.
-bool has_sound_waves(const Tree& tree, const Bench& bench);
+bool has_sound_waves(const Tree& tree, const Context& context);
 
 /// A weighted sum with an offset added, and only that and the weights fitted.
-Expression weighed(const Expression& sum, const Bench& bench);
+Expression with_fitted_weights(const Expression& sum, const Context& context);
 
 /// The loss alone, in double precision.
-double loss_of(const Tree& tree, const Bench& bench);
+double loss_of(const Tree& tree, const Context& context);
 
 /// An expression's raw values on the rows.
-Array values_of(const Expression& expression, const Bench& bench);
+Array values_of(const Expression& expression, const Context& context);
 
 }  // namespace cfr

@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "eval/waves.hpp"
 #include "expression/interval.hpp"
 #include "expression/regroup.hpp"
-#include "expression/waves.hpp"
+#include "expression/roundness.hpp"
 #include "fit/nelder_mead.hpp"
-#include "fit/roundness.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
@@ -63,33 +63,33 @@ Expression with_pi_spelled_out(Expression expression, const Language& language) 
 
 }  // namespace
 
-std::vector<Tree> smaller_trees(Tree tree, const Bench& bench) {
+std::vector<Tree> smaller_trees(Tree tree, const Context& context) {
     std::vector<Tree> smaller;
-    while (!bench.budget.expired()) {
-        std::optional<Tree> next = pruned(tree, true, bench);
+    while (!context.budget.expired()) {
+        std::optional<Tree> next = without_weakest_constant(tree, true, context);
         if (!next) {
             break;
         }
         tree = std::move(*next);
-        fit(tree, 10, 0.1, bench);
-        assess(tree, bench);
+        fit(tree, 10, 0.1, context);
+        assess(tree, context);
         smaller.push_back(tree);
     }
     return smaller;
 }
 
-Tree with_round_constants(Tree tree, const Bench& bench) {
+Tree with_round_constants(Tree tree, const Context& context) {
     const auto refit = [&](Tree trial, double allowance) {
-        fit(trial, 30, 1e-3, bench, Precision::Full);
-        assess(trial, bench);
+        fit(trial, 30, 1e-3, context, Precision::Full);
+        assess(trial, context);
         if (trial.score <= tree.score + allowance) {
             trial.score = std::min(trial.score, tree.score);
             tree = std::move(trial);
         }
     };
     refit(tree, 1e-6);
-    const bool exact = bench.rows.objective.is_exact_loss(tree.loss);
-    for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
+    const bool exact = context.rows.loss.is_exact(tree.loss);
+    for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
         // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
         const bool pays = tree.variance < kLawlikeVariance || tree.expression.is_exponent(i) ||
@@ -105,8 +105,8 @@ Tree with_round_constants(Tree tree, const Bench& bench) {
     return tree;
 }
 
-Tree without_spare_constants(Tree tree, const Bench& bench) {
-    for (Index i = 0; i < tree.expression.size() && !bench.budget.expired(); ++i) {
+Tree without_spare_constants(Tree tree, const Context& context) {
+    for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
         for (const double plain : {0.0, 1.0}) {
             if (!tree.expression.nodes[i].is_parameter()) {
                 break;
@@ -114,8 +114,8 @@ Tree without_spare_constants(Tree tree, const Bench& bench) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, plain, true};
             trial.variance = 1.0;
-            fit(trial, 60, 1e-3, bench, Precision::Full);
-            assess(trial, bench);
+            fit(trial, 60, 1e-3, context, Precision::Full);
+            assess(trial, context);
             if (trial.score < tree.score) {
                 tree = std::move(trial);
             }
@@ -124,15 +124,15 @@ Tree without_spare_constants(Tree tree, const Bench& bench) {
     return tree;
 }
 
-Tree shortened(Tree tree, const Bench& bench) {
+Tree in_shortest_form(Tree tree, const Context& context) {
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
-        !bench.budget.expired()) {
+        !context.budget.expired()) {
         Tree trial = tree;
-        trial.expression = regrouped(tree.expression, bench.language(), bench.task.data.box);
-        bench.effort.work += 300.0 * square(real(tree.expression.size()));
+        trial.expression = regrouped(tree.expression, context.language(), context.task.data.box);
+        context.effort.work += 300.0 * square(real(tree.expression.size()));
         if (trial.expression.size() != tree.expression.size()) {
-            fit(trial, 3, 0.1, bench, Precision::Full);
-            assess(trial, bench);
+            fit(trial, 3, 0.1, context, Precision::Full);
+            assess(trial, context);
             if (trial.score < tree.score) {
                 tree = std::move(trial);
             }
@@ -144,16 +144,16 @@ Tree shortened(Tree tree, const Bench& bench) {
     // each other.
     if (tree.variance < kLawlikeVariance &&
         (tree.expression.count(Op::Div0) > 0 ||
-         !bench.language().allows_but_for_size(
-             simplify(tree.expression, bench.language(), Purpose::Fitting).expression))) {
-        tree = without_spare_constants(std::move(tree), bench);
+         !context.language().allows_but_for_size(
+             simplify(tree.expression, context.language(), Purpose::Fitting).expression))) {
+        tree = without_spare_constants(std::move(tree), context);
     }
-    tree = with_round_constants(std::move(tree), bench);
+    tree = with_round_constants(std::move(tree), context);
     tree.score = std::max(tree.score, least_score);
-    std::optional<Tree> printed = make_tree(tree.expression, bench, Purpose::Printing);
+    std::optional<Tree> printed = make_tree(tree.expression, context, Purpose::Printing);
     if (!printed || printed->expression.size() > tree.expression.size() ||
         (tree.safe &&
-         certify(printed->expression, bench.task.data.box, 1'000).poles != Poles::None)) {
+         certify(printed->expression, context.task.data.box, 1'000).verdict != Verdict::Holds)) {
         return tree;
     }
     // Simplifying forgets which constants have been fixed.
@@ -164,49 +164,50 @@ Tree shortened(Tree tree, const Bench& bench) {
     }
     printed->variance = tree.variance;
     printed->estimate = tree.estimate;
-    assess(*printed, bench);
+    assess(*printed, context);
     printed->score = std::clamp(printed->score, least_score, tree.score);
     printed->shape = tree.shape;
     return printed->loss < kInfinity ? std::move(*printed) : std::move(tree);
 }
 
-Tree tidied(Tree tree, const Bench& bench) {
-    tree = shortened(std::move(tree), bench);
-    if (bench.rows.objective.is_exact_loss(tree.loss)) {
-        tree.expression = with_pi_spelled_out(tree.expression, bench.language());
+Tree as_a_person_writes(Tree tree, const Context& context) {
+    tree = in_shortest_form(std::move(tree), context);
+    if (context.rows.loss.is_exact(tree.loss)) {
+        tree.expression = with_pi_spelled_out(tree.expression, context.language());
     }
     return tree;
 }
 
-Tree refitted(Tree tree, const Bench& bench) {
-    const TreeTask& task = bench.task;
+Tree refitted(Tree tree, const Context& context) {
+    const TreeTask& task = context.task;
     std::optional<TreeRows> more;
-    if (refit_rows(task) > task.sample.count() && !bench.budget.expired()) {
+    if (refit_rows(task) > task.sample.count() && !context.budget.expired()) {
         more.emplace(task.data, *task.options.objective,
-                     task.data.at_most(refit_rows(task), bench.random));
+                     task.data.at_most(refit_rows(task), context.random));
     }
-    const Bench wide = more ? bench.on(*more) : bench;
-    const Objective& objective = wide.rows.objective;
+    const Context wide = more ? context.on(*more) : context;
+    const Loss& loss = wide.rows.loss;
     double lowest = loss_of(tree, wide);
     const auto attempt = [&](const auto& change) {
         Tree trial = tree;
         change(trial);
         reduce_phases(trial.expression, task.data.box);
         const double loss = loss_of(trial, wide);
-        if (loss < lowest && has_sound_waves(trial, bench) &&
-            (!tree.safe || certify(trial.expression, task.data.box, 1'000).poles == Poles::None)) {
+        if (loss < lowest && has_sound_waves(trial, context) &&
+            (!tree.safe ||
+             certify(trial.expression, task.data.box, 1'000).verdict == Verdict::Holds)) {
             tree = std::move(trial);
             tree.fitted_rows = more ? more->count() : 0;
             lowest = loss;
         }
     };
-    if (objective.is_exact_loss(lowest)) {
+    if (loss.is_exact(lowest)) {
         return tree;
     }
     for (int round = 0; more && round < 2; ++round) {
         attempt([&](Tree& trial) { fit(trial, 3, 0.1, wide, Precision::Full); });
     }
-    if (!objective.is_sum_of_squares()) {
+    if (!loss.traits().is_sum_of_squares) {
         for (const double softness : LeastSquares::kFinalSoftnesses) {
             attempt([&](Tree& trial) { fit(trial, 20, 1e-3, wide, Precision::Full, softness); });
         }
@@ -223,9 +224,9 @@ Tree refitted(Tree tree, const Bench& bench) {
             nelder_mead(
                 [&](const Vector& at) {
                     fitting.curve.predict(fitting.start + at.cwiseProduct(steps), prediction);
-                    return objective.loss(prediction);
+                    return loss(prediction);
                 },
-                moves, {3, 300, 50, 0.2}, bench.budget);
+                moves, {3, 300, 50, 0.2}, context.budget);
             fitting.curve.program().write(fitting.start + moves.cwiseProduct(steps),
                                           trial.expression);
         });

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "eval/waves.hpp"
 #include "expression/interval.hpp"
-#include "expression/settle.hpp"
-#include "expression/waves.hpp"
 #include "fraction/reading.hpp"
+#include "search/finish.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
@@ -26,19 +26,19 @@ constexpr Index kMostRoundedShapes = 10'000;
 Certificate final_certificate(const Tree& tree, const Box& box) {
     const auto own = tree.vouched_for ? certify_as_fraction(tree.expression, box) : std::nullopt;
     if (own) {
-        return own->poles == Poles::Inside ? *own : Certificate{Poles::None, {}};
+        return own->verdict == Verdict::Broken ? *own : Certificate{Verdict::Holds, {}};
     }
     return certify(tree.expression, box, kBoxesAtTheEnd);
 }
 
 }  // namespace
 
-void assess_plainly(Tree& tree, const Bench& bench) {
-    tree.loss = bench.language().allows(tree.expression) ? loss_of(tree, bench) : kInfinity;
-    tree.score = real(bench.rows.count()) * std::log(bench.rows.objective.excess(tree.loss));
-    if (bench.rows.objective.is_akaike()) {
+void assess_plainly(Tree& tree, const Context& context) {
+    tree.loss = context.language().allows(tree.expression) ? loss_of(tree, context) : kInfinity;
+    tree.score = real(context.rows.count()) * std::log(context.rows.loss.excess(tree.loss));
+    if (context.rows.loss.traits().is_akaike) {
         tree.score += capped_akaike_penalty(real(tree.expression.count(Op::Constant)),
-                                            real(bench.rows.count()));
+                                            real(context.rows.count()));
     }
 }
 
@@ -87,49 +87,49 @@ void TreeSearch::round_contenders(const Budget& budget) {
         }
     }
     const double before = effort_.work;
-    share_out(length(chosen), budget, [&](Index i, const Bench& bench) {
-        chosen[i] = shortened(std::move(chosen[i]), bench);
+    share_out(length(chosen), budget, [&](Index i, const Context& context) {
+        chosen[i] = in_shortest_form(std::move(chosen[i]), context);
     });
     rounding_work_ += effort_.work - before;
     offer_all(chosen);
 }
 
-Tree TreeSearch::first_tree(const Bench& bench) { return constant_tree(bench); }
+Tree TreeSearch::first_tree(const Context& context) { return constant_tree(context); }
 
-Tree TreeSearch::as_given(const Expression& start, const Bench& bench) const {
+Tree TreeSearch::as_given(const Expression& start, const Context& context) const {
     Tree tree{start};
     reduce_phases(tree.expression, task_.data.box);
     if (task_.options.classic) {
-        assess_plainly(tree, bench);
+        assess_plainly(tree, context);
     } else {
-        fit(tree, 0, 0.0, bench, Precision::Plain);
-        assess(tree, bench);
+        fit(tree, 0, 0.0, context, Precision::Plain);
+        assess(tree, context);
         const auto as_fraction =
             tree.safe ? std::nullopt : certify_as_fraction(tree.expression, task_.data.box);
-        if (as_fraction && as_fraction->poles == Poles::None) {
-            return as_certified(tree.expression, bench);
+        if (as_fraction && as_fraction->verdict == Verdict::Holds) {
+            return as_certified(tree.expression, context);
         }
     }
     return tree;
 }
 
-std::vector<Tree> TreeSearch::variants_of(const Expression& start, const Bench& bench) {
+std::vector<Tree> TreeSearch::variants_of(const Expression& start, const Context& context) {
     std::vector<Tree> trees;
     // If it is only a part of the whole, a fit without an offset would bend it out of shape.
-    for (const Expression& each : {start, weighed(1.0 * start, bench)}) {
-        if (std::optional<Tree> tree = adopted(each, bench)) {
+    for (const Expression& each : {start, with_fitted_weights(1.0 * start, context)}) {
+        if (std::optional<Tree> tree = fitted_and_judged(each, context)) {
             trees.push_back(std::move(*tree));
         }
     }
     return trees;
 }
 
-void TreeSearch::begin(const Bench& bench) {
-    std::vector<Tree> trees{first_tree(bench)};
+void TreeSearch::begin(const Context& context) {
+    std::vector<Tree> trees{first_tree(context)};
     for (const Expression& start : task_.options.start) {
         // Also as it stands, so that the result can't be worse.
-        trees.push_back(as_given(start, bench));
-        const std::vector<Tree> variants = variants_of(start, bench);
+        trees.push_back(as_given(start, context));
+        const std::vector<Tree> variants = variants_of(start, context);
         trees.insert(trees.end(), variants.begin(), variants.end());
     }
     offer_all(trees);
@@ -143,7 +143,7 @@ void TreeSearch::begin(const Bench& bench) {
 
 void TreeSearch::step(const Budget& budget) {
     if (!std::exchange(begun_, true) && !task_.options.classic) {
-        begin(bench(budget));
+        begin(context(budget));
     }
     if (!task_.inputs.empty() &&
         (front_.entries().empty() ? task_.options.classic : !budget.expired())) {
@@ -151,14 +151,14 @@ void TreeSearch::step(const Budget& budget) {
         round_contenders(budget);
     }
     if (front_.entries().empty()) {
-        Tree constant = constant_tree(bench(budget));
-        assess_plainly(constant, bench(budget));
+        Tree constant = constant_tree(context(budget));
+        assess_plainly(constant, context(budget));
         offer(constant);
     }
     if (front_.entries().empty()) {
         throw NoFiniteModel();
     }
-    if (task_.sample.objective.is_exact_loss(front_.chosen().merit.loss)) {
+    if (task_.sample.loss.is_exact(front_.chosen().merit.loss)) {
         work_when_exact_ = std::min(work_when_exact_, effort_.work);
     }
 }
@@ -175,19 +175,20 @@ std::vector<Tree> TreeSearch::trees() const {
 
 std::vector<Tree> TreeSearch::polished_trees(const Budget& budget) {
     front_.until_choice_stays(
-        [&](const Tree& chosen) { offer_all(smaller_trees(chosen, bench(budget))); });
+        [&](const Tree& chosen) { offer_all(smaller_trees(chosen, context(budget))); });
     std::vector<Tree> polished = trees();
     parallel_for(length(polished), task_.options.threads, [&](Index i) {
         Random unused(0, 0);
         Effort uncounted;
-        polished[i] = tidied(polished[i], {task_, task_.sample, unused, uncounted, budget});
+        polished[i] =
+            as_a_person_writes(polished[i], {task_, task_.sample, unused, uncounted, budget});
     });
     polished.insert(polished.begin(),
                     refitted(*std::min_element(polished.begin(), polished.end(), scores_better),
-                             bench(budget)));
+                             context(budget)));
     // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
     const Tree& closest = front_.entries().back().model;
-    if (!task_.sample.objective.is_exact_loss(closest.loss)) {
+    if (!task_.sample.loss.is_exact(closest.loss)) {
         const auto has_only_lost = [&](const Tree& tree) {
             return tree.expression.size() >= closest.expression.size() && tree.fitted_rows == 0 &&
                    tree.loss > closest.loss + 1e-6 * std::abs(closest.loss);
@@ -208,7 +209,7 @@ void TreeSearch::finish(const Budget& budget) {
         worst = std::max(worst, tree.score);
     }
     for (const Expression& start : task_.options.start) {
-        const Tree& given = trees.emplace_back(as_given(start, bench(budget)));
+        const Tree& given = trees.emplace_back(as_given(start, context(budget)));
         // One that can't be scored, as with more constants than rows, ranks last.
         finalists.push_back(
             {given.expression, given.score < kInfinity ? given.score + 1e-3 : worst + 1.0, true});

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "core/driver.hpp"
 #include "core/hash_set.hpp"
 #include "core/parallel.hpp"
-#include "expression/poles.hpp"
+#include "expression/certificate.hpp"
+#include "search/driver.hpp"
 #include "trees/tree_task.hpp"
 
 namespace cfr {
@@ -38,10 +38,10 @@ public:
 
 protected:
     /// The model that there is whatever else happens.
-    virtual Tree first_tree(const Bench& bench);
+    virtual Tree first_tree(const Context& context);
 
     /// What else is worth trying of a formula that the options give to start from.
-    virtual std::vector<Tree> variants_of(const Expression& start, const Bench& bench);
+    virtual std::vector<Tree> variants_of(const Expression& start, const Context& context);
 
     /// Before the first step, with the formulas that the options give to start from.
     virtual void begin_with(const std::vector<Tree>& /*trees*/) {}
@@ -68,12 +68,12 @@ protected:
     [[nodiscard]] const Effort& effort() const { return effort_; }
     void spend(const Effort& effort) { effort_ += effort; }
 
-    /// Runs `work(i, bench)` for each i below `count` on all threads, each with its own stream.
+    /// Runs `work(i, context)` for each i below `count` on all threads, each with its own stream.
     template <class Work>
     void share_out(Index count, const Budget& budget, const Work& work);
 
     /// For work between the parallel parts.
-    [[nodiscard]] Bench bench(const Budget& budget) {
+    [[nodiscard]] Context context(const Budget& budget) {
         return {task_, task_.sample, random_, effort_, budget};
     }
 
@@ -81,8 +81,8 @@ protected:
     [[nodiscard]] std::vector<Tree> trees() const;
 
 private:
-    void begin(const Bench& bench);
-    [[nodiscard]] Tree as_given(const Expression& start, const Bench& bench) const;
+    void begin(const Context& context);
+    [[nodiscard]] Tree as_given(const Expression& start, const Context& context) const;
     [[nodiscard]] bool contends(const Tree& tree) const;
     void round_contenders(const Budget& budget);
 
@@ -108,7 +108,7 @@ void TreeSearch::share_out(Index count, const Budget& budget, const Work& work) 
         Random random(seed, i);
         Effort effort;  // Counted in place, neighbours would contend for one cache line.
         if (!budget.expired()) {
-            work(i, Bench{task_, task_.sample, random, effort, budget});
+            work(i, Context{task_, task_.sample, random, effort, budget});
         }
         efforts[i] = effort;
     });
@@ -118,6 +118,6 @@ void TreeSearch::share_out(Index count, const Budget& budget, const Work& work) 
 }
 
 /// Scores a tree as it stands by its loss alone, as the classic presets do.
-void assess_plainly(Tree& tree, const Bench& bench);
+void assess_plainly(Tree& tree, const Context& context);
 
 }  // namespace cfr

@@ -6,7 +6,7 @@
 namespace cfr {
 namespace {
 
-constexpr Index kGlanceRows = 160;
+constexpr Index kScreeningRows = 160;
 constexpr Index kOutskirtRows = 128;
 constexpr double kStretch = 1.5;
 constexpr std::uint64_t kSampleStream = 1'000;
@@ -79,17 +79,18 @@ TreeOptions with_tables(TreeOptions options, const Data& data) {
 
 }  // namespace
 
-TreeRows::TreeRows(const Data& data, const ObjectiveKind& kind, const RowList& rows)
+TreeRows::TreeRows(const Data& data, const Objective& kind, const RowList& rows)
     : table(data.inputs, rows, data.scaling.centre),
-      objective(kind, data.observed, rows, data.scaling.target_centre, data.scaling.target_scale) {}
+      held_loss(Loss::calibrated(
+          {kind, data.observed, rows, data.scaling.target_centre, data.scaling.target_scale})) {}
 
 TreeTables::TreeTables(const Data& data, const TreeOptions& options)
     : data(data),
       sample(data, *options.objective,
              data.at_most(options.classic ? data.rows() : kSampleRows,
                           Random(options.seed, kSampleStream))),
-      glance(data, *options.objective,
-             data.at_most(kGlanceRows, Random(options.seed, kSampleStream + 2))),
+      screening(data, *options.objective,
+                data.at_most(kScreeningRows, Random(options.seed, kSampleStream + 2))),
       margin(make_margin(data, sample)),
       outskirts(make_outskirts(data, sample, margin, Random(0, kSampleStream + 1))) {}
 
@@ -97,7 +98,7 @@ TreeTask::TreeTask(const Data& data, const TreeOptions& options)
     : data(data),
       options(with_tables(options, data)),
       sample(this->options.tables->sample),
-      glance(this->options.tables->glance),
+      screening(this->options.tables->screening),
       inputs(data.varying_inputs()),
       functions(options.language.with_arity(1)),
       connectives(options.language.with_arity(2)),

@@ -7,10 +7,10 @@
 
 #include "core/budget.hpp"
 #include "core/data.hpp"
-#include "core/front.hpp"
+#include "curves/tree_curve.hpp"
 #include "expression/language.hpp"
-#include "expression/tree_curve.hpp"
-#include "fit/objective.hpp"
+#include "loss/loss.hpp"
+#include "search/front.hpp"
 
 namespace cfr {
 
@@ -22,7 +22,7 @@ struct TreeTables;
 struct TreeOptions {
     std::uint64_t seed{};
     int threads{};
-    const ObjectiveKind* objective{};
+    const Objective* objective{};
     bool classic{};
     Language language;
     bool by_description_length = false;  ///< Otherwise by the error on rows left out
@@ -37,12 +37,13 @@ struct TreeOptions {
 
 /// Some training rows, ready for trees. A tree is in raw units; its predictions here are not.
 struct TreeRows {
-    TreeRows(const Data& data, const ObjectiveKind& kind, const RowList& rows);
+    TreeRows(const Data& data, const Objective& kind, const RowList& rows);
 
     TreeTable table;
-    Objective objective;
+    std::unique_ptr<const Loss> held_loss;
+    const Loss& loss = *held_loss;
 
-    [[nodiscard]] Index count() const { return objective.rows(); }
+    [[nodiscard]] Index count() const { return loss.rows(); }
     [[nodiscard]] auto inputs() const { return table.full.topLeftCorner(count(), table.inputs()); }
     [[nodiscard]] InputView input_view() const {
         return {table.full.data(), count(), table.inputs(), {table.padded_rows(), 1}};
@@ -55,7 +56,7 @@ struct TreeTables {
 
     const Data& data;
     TreeRows sample;      ///< The rows on which trees are compared
-    TreeRows glance;      ///< A few of them, for a first look at a tree
+    TreeRows screening;   ///< A few of them, for a first look at a tree
     Box margin;           ///< The training box and its surroundings
     TreeTable outskirts;  ///< Points somewhat beyond the rows, where a tree should stay tame
 };
@@ -67,7 +68,7 @@ struct TreeTask {
     const Data& data;
     TreeOptions options;  ///< With the tables
     const TreeRows& sample;
-    const TreeRows& glance;
+    const TreeRows& screening;
     std::vector<Index> inputs;    ///< Those worth using
     std::vector<Op> functions;    ///< The language's operators of one operand
     std::vector<Op> connectives;  ///< And of two
@@ -75,14 +76,14 @@ struct TreeTask {
 };
 
 /// One thread's means of working on some rows.
-struct Bench {
+struct Context {
     const TreeTask& task;
     const TreeRows& rows;
     Random& random;
     Effort& effort;
     const Budget& budget;
 
-    [[nodiscard]] Bench on(const TreeRows& other) const {
+    [[nodiscard]] Context on(const TreeRows& other) const {
         return {task, other, random, effort, budget};
     }
     [[nodiscard]] const Language& language() const { return task.options.language; }

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <random>
 
-#include "mcts/monte_carlo.hpp"
+#include "methods/mcts/monte_carlo.hpp"
 
 namespace {
 

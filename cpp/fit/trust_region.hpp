@@ -1,0 +1,31 @@
+#pragma once
+
+#include "curves/formula_curve.hpp"
+
+// Levenberg and Marquardt's method in Moré's form, for fits whose parameters are the result. The
+// searches' own version solves the normal equations, which is quicker but keeps half of the digits.
+namespace cfr {
+
+/// A descent that can go no further has converged if it is this many standard errors away at most.
+inline constexpr double kNearEnough = 1e-3;
+
+struct DescentOptions {
+    int iterations = 1'000;
+    double tolerance = 1e-8;  ///< It ends this many standard errors from the minimum
+};
+
+struct Descent {
+    Point point;
+    int iterations = 0;
+    bool converged = false;
+    bool singular = false;  ///< The rows didn't tell all parameters apart
+};
+
+/// `problem` is that of `curve`. The parameters stay within the curve's bounds.
+Descent descend(LeastSquares& problem, const FormulaCurve& curve, Vector start,
+                const DescentOptions& options, const Budget& budget);
+
+/// The factor of the Jacobian and the residuals. Incomplete if the budget has expired.
+Matrix r_factor_at(LeastSquares& problem, const Point& point, const Budget& budget);
+
+}  // namespace cfr

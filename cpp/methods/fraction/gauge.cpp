@@ -1,0 +1,90 @@
+#include "methods/fraction/gauge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cfr {
+namespace {
+
+// The constant is the natural choice, unless the term is near 0 in the middle of the data.
+constexpr double kConstantBias = 3.0;
+
+Index steepest_input(const Fraction& fraction, Index row) {
+    Index column = 0;
+    fraction.coefficients.row(row).head(fraction.inputs()).cwiseAbs().maxCoeff(&column);
+    return column;
+}
+
+Index pivot(const Fraction& fraction, Index level) {
+    const Index row = fraction.g(level);
+    const Index steepest = steepest_input(fraction, row);
+    const bool steep = std::abs(fraction.coefficients(row, steepest)) >
+                       kConstantBias * std::abs(fraction.coefficients(row, fraction.constant()));
+    return steep ? steepest : fraction.constant();
+}
+
+void fix_at_one(Fraction& fraction, Index level, Index column) {
+    double& fixed = fraction.coefficients(fraction.g(level), column);
+    fixed = fixed == 0.0 ? 1e-2 : fixed;
+    fraction.rescale_level(level, 1.0 / fixed);
+    fixed = 1.0;
+}
+
+}  // namespace
+
+void normalise(Fraction& fraction, const Task& task) {
+    for (Index level = 0; level < fraction.depth(); ++level) {
+        if (!fraction.active.row(fraction.h(level)).any()) {
+            fraction.set_depth(level);
+        }
+    }
+    for (Index row = 0; row < fraction.rows(); ++row) {
+        // A constant in an exponent would only repeat the scale of its factor.
+        if (!fraction.form.is_exponent(row)) {
+            fraction.active(row, fraction.constant()) = true;
+        }
+    }
+    for (Index level = fraction.depth(); level >= 1; --level) {
+        fix_at_one(fraction, level, pivot(fraction, level));
+        const Index exponents = fraction.form.logarithmic() ? 1 : 0;
+        const bool linear =
+            exponents == 0 || !(fraction.active.row(fraction.g(level) + 1).any() ||
+                                fraction.active.row(fraction.h(level - 1) + 1).any() ||
+                                fraction.active.row(fraction.g(level - 1) + 1).any());
+        if (level == fraction.depth() && !fraction.varies(fraction.g(level)) && linear) {
+            fraction.add_row(fraction.g(level - 1), fraction.h(level - 1), 1.0);
+            fraction.set_depth(level - 1);
+        }
+    }
+    task.constrain(fraction);
+}
+
+std::vector<Slot> free_slots(const Fraction& fraction) {
+    std::vector<Slot> slots = fraction.active_slots();
+    for (Index level = 1; level <= fraction.depth(); ++level) {
+        const Slot fixed{fraction.g(level), pivot(fraction, level)};
+        slots.erase(std::remove_if(slots.begin(), slots.end(),
+                                   [&](const Slot& slot) {
+                                       return slot.row == fixed.row && slot.column == fixed.column;
+                                   }),
+                    slots.end());
+    }
+    return slots;
+}
+
+Fraction presented(const Fraction& fraction, const Task& task) {
+    Fraction raw = to_raw_units(fraction, task.data.scaling);
+    if (task.options.integer_only) {
+        raw.coefficients = raw.coefficients.array().round();
+    } else if (!task.options.classic && raw.form.rounding == Rounding::Off) {
+        for (Index level = 1; level <= raw.effective_depth(); ++level) {
+            const Index column = steepest_input(fraction, raw.g(level));
+            if (raw.coefficients(raw.g(level), column) != 0.0) {
+                fix_at_one(raw, level, column);
+            }
+        }
+    }
+    return raw;
+}
+
+}  // namespace cfr

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "methods/fraction/task.hpp"
+
+// Each level below the top has a free scale. Fixing one coefficient of its g at 1 removes it.
+namespace cfr {
+
+/// Drops levels that do nothing, gives each term a constant, and fixes the levels' scales.
+void normalise(Fraction& fraction, const Task& task);
+
+/// The active slots of a normalised fraction, but for the fixed ones.
+std::vector<Slot> free_slots(const Fraction& fraction);
+
+/// The fraction in raw units, scaled so that each g below the top has a bare input where the
+/// options allow it.
+Fraction presented(const Fraction& fraction, const Task& task);
+
+}  // namespace cfr

@@ -1,0 +1,183 @@
+#include "methods/fraction/pole_barrier.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace cfr {
+namespace {
+
+// How far the margin reaches past the box, as a share of the way from the reference to its side.
+// That is 30% of the width for a symmetric input, and more on the side of a long tail.
+constexpr double kMargin = 0.6;
+constexpr int kDescentSteps = 6;
+
+using Heights = PoleBarrier::Heights;
+
+struct BarrierTerms {
+    Heights value;
+    Heights slope;
+};
+
+/// In the box the wall is logarithmic, so that precise data can press close to it, and goes on as a
+/// straight line near 0, so that a fit can start on its wrong side. In the margin a pole only costs
+/// a few dozen in χ².
+BarrierTerms barrier_terms(const Heights& heights) {
+    constexpr double kWall = 2.0;
+    constexpr double kFence = 1.5;
+    constexpr double kReach = 0.15;
+    constexpr double kStraightBelow = 1e-3;
+    const Strip inner = heights.head<kStripRows>();
+    const Strip clamped = inner.max(kStraightBelow);
+    const Strip wall_slope = -kWall * kReach / (clamped * (clamped + kReach));
+    const Strip shortfall = (kReach - heights.tail<kStripRows>()).max(0.0);
+    BarrierTerms result;
+    result.value << kWall * (1.0 + kReach / clamped).log() + wall_slope * (inner - clamped),
+        kFence * (1.0 + shortfall / kReach).log();
+    result.slope << wall_slope, (shortfall > 0.0).select(-kFence / (kReach + shortfall), 0.0);
+    return result;
+}
+
+struct Low {
+    double height = kInfinity;
+    Eigen::RowVectorXd point;
+};
+
+/// Slides a strip of points downhill within the box by the signs of the gradient, halving a step
+/// when its sign turns. Even lanes stride and odd ones creep.
+Low descend(Kernel& kernel, Matrix points, const Box& box, const std::vector<Index>& columns,
+            double unit) {
+    std::vector<Strip> gradient(points.cols());
+    std::vector<Strip> steps(columns.size());
+    const Strip first_step =
+        Strip::NullaryExpr([](Index lane) { return lane % 2 == 0 ? 0.6 : 0.1; });
+    Low low;
+    for (int iteration = 0;; ++iteration) {
+        kernel.visit(points, 0);
+        const Strip heights = kernel.denominator() * unit;
+        if (Index lane = 0; heights.minCoeff() < low.height) {
+            low.height = heights.minCoeff(&lane);
+            low.point = points.row(lane);
+        }
+        if (iteration == kDescentSteps) {
+            return low;
+        }
+        for (const Kernel::Entry& entry : kernel.entries()) {
+            gradient[entry.column].setZero();
+        }
+        const std::vector<Strip>& slopes = kernel.denominator_slopes();
+        for (const Kernel::Entry& entry : kernel.entries()) {
+            gradient[entry.column] += (unit * entry.value) * slopes[entry.row];
+        }
+        for (Index i = 0; i < length(columns); ++i) {
+            const Index column = columns[i];
+            const Strip downhill =
+                gradient[column].unaryExpr([](double slope) { return std::copysign(1.0, -slope); });
+            steps[i] = iteration == 0
+                           ? Strip(downhill * first_step * (box.high[column] - box.low[column]))
+                           : Strip(0.75 * downhill * steps[i].abs() + 0.25 * steps[i]);
+            auto position = Strip::Map(&points(0, column));
+            position = (position + steps[i]).max(box.low[column]).min(box.high[column]);
+        }
+    }
+}
+
+}  // namespace
+
+Domain::Domain(const Box& box, const Array& reference)
+    : box(box),
+      margin{box.low + kMargin * (box.low - reference),
+             box.high + kMargin * (box.high - reference)},
+      reference(reference) {}
+
+PoleBarrier::PoleBarrier(const Domain& domain)
+    : domain_(&domain), points_(repeat_point(domain.reference, kPoints)) {}
+
+Heights PoleBarrier::heights(Kernel& kernel, double* reference) const {
+    Heights result;
+    for (const Index first : {kStripRows, Index{0}}) {
+        kernel.visit(points_, first);
+        result.segment<kStripRows>(first) = kernel.denominator();
+    }
+    const double unit = result[0];
+    if (reference != nullptr) {
+        *reference = unit;
+    }
+    return result / unit;
+}
+
+Heights PoleBarrier::residuals(Kernel& kernel) const {
+    return barrier_terms(heights(kernel)).value;
+}
+
+double PoleBarrier::worst_penalty(Kernel& kernel) const {
+    if (!enabled()) {
+        return 0.0;
+    }
+    const Heights squares = residuals(kernel).square();
+    return squares.head<kStripRows>().maxCoeff() + squares.tail<kStripRows>().maxCoeff();
+}
+
+Matrix PoleBarrier::linearise(Kernel& kernel, const std::vector<Slot>& slots) const {
+    const Index count = length(slots);
+    Matrix jacobian(kPoints, count + 1);
+    double reference = 0.0;
+    const Heights height = heights(kernel, &reference);
+    for (const Index first : {Index{0}, kStripRows}) {
+        kernel.visit(points_, first);
+        const std::vector<Strip>& slopes = kernel.denominator_slopes();
+        for (Index i = 0; i < count; ++i) {
+            Strip::Map(&jacobian(first, i)) =
+                slopes[slots[i].row] * Strip::Map(&points_(first, slots[i].column));
+        }
+    }
+    const BarrierTerms wall = barrier_terms(height);
+    const Heights scale = wall.slope / reference;
+    for (Index i = 0; i < count; ++i) {
+        auto column = Heights::Map(&jacobian(0, i));
+        const double at_reference = column[0];
+        column = scale * (column - height * at_reference);
+    }
+    jacobian.col(count) = -wall.value;
+    return jacobian;
+}
+
+bool PoleBarrier::find_minima(Kernel& kernel, Random& random) {
+    const std::vector<Index> columns = kernel.denominator_inputs();
+    if (columns.empty()) {
+        return false;
+    }
+    double reference = 0.0;
+    const Heights height = heights(kernel, &reference);
+    bool found = false;
+    for (const Index first : {Index{0}, kStripRows}) {
+        const Box& box = first == 0 ? domain_->box : domain_->margin;
+        // Half of the scouts start at random corners, and the others at watched points.
+        Matrix starts = points_.middleRows(first, kStripRows);
+        for (const Index column : columns) {
+            std::uint64_t bits = random.next();
+            for (Index lane = 0; lane < kStripRows; lane += 2, bits >>= 1U) {
+                starts(lane, column) = (bits & 1U) != 0 ? box.high[column] : box.low[column];
+            }
+        }
+        Index lowest = 0;
+        const double watched = height.segment<kStripRows>(first).minCoeff(&lowest);
+        starts.row(1) = points_.row(first + lowest);
+        const Low low = descend(kernel, std::move(starts), box, columns, 1.0 / reference);
+        if (low.height < std::min(watched - 0.2 * std::abs(watched), 0.5)) {
+            Index safest = 0;
+            height.segment<kStripRows - 1>(first + 1).maxCoeff(&safest);
+            points_.row(first + 1 + safest) = low.point;
+            found = true;
+        }
+    }
+    return found;
+}
+
+void PoleBarrier::watch(Kernel& kernel, const Array& point) {
+    Index safest = 0;
+    heights(kernel).segment<kStripRows - 1>(1).maxCoeff(&safest);
+    points_.row(1 + safest).head(point.size()) = point;
+}
+
+}  // namespace cfr

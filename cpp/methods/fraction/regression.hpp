@@ -1,0 +1,17 @@
+#pragma once
+
+#include "methods/fraction/task.hpp"
+
+// Levels that come from linear regression rather than from a search.
+namespace cfr {
+
+/// Refits the levels from `first_level` down, each to what the levels above leave unexplained,
+/// on the inputs that the fraction uses (or all, if it uses none).
+void fit_levels_by_regression(Fraction& fraction, Index first_level,
+                              const FractionContext& context);
+
+/// Adds a level h/g at the bottom, from a regression on the equation with its denominators
+/// multiplied out. Unlike a descent, that can put a pole between two rows.
+void add_level_by_regression(Fraction& fraction, const FractionContext& context);
+
+}  // namespace cfr

@@ -1,0 +1,183 @@
+#include "methods/fraction/selection.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "fit/levenberg_marquardt.hpp"
+#include "linalg/stepwise.hpp"
+#include "methods/fraction/gauge.hpp"
+#include "methods/fraction/score.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr Index kCandidates = 20;
+// The quadratic model holds only so far.
+constexpr int kMostAdded = 3;
+constexpr int kMostDropped = 2;
+// A damped step understates what a new coefficient can do.
+constexpr double kTrialDiscount = 0.7;
+
+/// Inactive slots with a steep gradient. Chance has a say, since the gradient ignores how much of a
+/// slot's effect the active ones can already give.
+std::vector<Slot> candidates(const Fraction& fraction, Fitting& fitting, const Point& point,
+                             const FractionContext& context) {
+    const Matrix promise =
+        fitting.curve.promise(point.parameters, point.residuals, fitting.problem.row_scales(point));
+    context.effort.work += real(context.sample.rows()) *
+                           (0.04 * real(promise.size()) + 2.0 * fitting.curve.row_work());
+    std::vector<std::pair<double, Slot>> ranked;
+    for (Index row = 0; row < fraction.rows(); ++row) {
+        for (const Index column : context.task.inputs) {
+            if (!fraction.active(row, column) && std::isfinite(promise(row, column))) {
+                ranked.emplace_back(promise(row, column) * square(context.random.uniform()),
+                                    Slot{row, column});
+            }
+        }
+    }
+    const auto end = ranked.begin() + std::min(kCandidates, length(ranked));
+    std::partial_sort(ranked.begin(), end, ranked.end(),
+                      [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::vector<Slot> slots;
+    std::transform(ranked.begin(), end, std::back_inserter(slots),
+                   [](const auto& entry) { return entry.second; });
+    return slots;
+}
+
+/// The quadratic model of a fit, with its first `fitted` slots included.
+Stepwise selection_table(const Solution& solution, Fitting& fitting, const Point& point,
+                         Index fitted, const FractionContext& context) {
+    const double variance = fitting.problem.variance(point, fitted);
+    Matrix equations = fitting.problem.linearise(point);
+    // A linear model needs no damping, and a precise fit can bear little.
+    const double damping =
+        solution.fraction.rows() == 1
+            ? 1e-6 * std::min(variance, 1.0)
+            : std::clamp(10.0 * solution.damping, std::min(1e-4, 0.1 * variance), 1e-2);
+    const Vector metric = damping_metric(equations, kLevelling);
+    fitting.curve.add_penalty(point.parameters, variance, equations);
+    equations.diagonal().head(point.parameters.size()) += std::max(damping, 1e-13) * metric;
+
+    context.effort.work += 0.15 * square(real(point.parameters.size())) * real(fitted + 5);
+    return {equations, point.parameters, fitted};
+}
+
+/// Toggles slots in both the table and the fraction's mask. Returns how many.
+int toggle_best(Stepwise& table, const std::vector<Slot>& slots, Fraction& fraction,
+                double variance, Index room, const FractionContext& context) {
+    // What each slot must be worth; NaN once it is settled.
+    Array bar(length(slots));
+    std::transform(slots.begin(), slots.end(), bar.begin(), [&](const Slot& slot) {
+        return slot.column == fraction.constant() ? NAN
+                                                  : variance * slot_price(fraction, slot, context);
+    });
+    int added = 0;
+    int dropped = 0;
+    while (true) {
+        Index best = -1;
+        Index worst = -1;
+        double highest = kTrialDiscount;
+        double lowest = 1.0;
+        for (Index i = 0; i < bar.size(); ++i) {
+            const double worth = table.delta_rss(i) / bar[i];
+            if (table.included(i) && worth < lowest) {
+                lowest = worth;
+                worst = i;
+            } else if (!table.included(i) && worth > highest) {
+                highest = worth;
+                best = i;
+            }
+        }
+        const bool add = best >= 0 && added < kMostAdded && added - dropped < room;
+        if (!add && (worst < 0 || dropped == kMostDropped)) {
+            return added + dropped;
+        }
+        const Index chosen = add ? best : worst;
+        ++(add ? added : dropped);
+        table.toggle(chosen);
+        bar[chosen] = NAN;
+        add ? fraction.set(slots[chosen].row, slots[chosen].column, 0.0)
+            : fraction.clear(slots[chosen].row, slots[chosen].column);
+    }
+}
+
+/// Moves the coefficients towards `goal` as far as the true cost allows.
+void approach(Solution& solution, const std::vector<Slot>& slots, const Vector& goal,
+              const Point& before, double variance, const FractionContext& context) {
+    Fitting fitting(solution, slots, context);
+    double lowest = kInfinity;
+    for (const double share : {1.0, 0.5, 0.0}) {
+        const Point point = fitting.problem.at(fitting.start + share * (goal - fitting.start));
+        const double cost =
+            point.sum_of_squares + variance * fitting.curve.penalty(point.parameters);
+        if (cost < lowest) {
+            lowest = cost;
+            fitting.curve.write(point.parameters, solution.fraction);
+        }
+        if (cost < before.sum_of_squares) {
+            return;
+        }
+    }
+}
+
+}  // namespace
+
+bool reselect(Solution& solution, const FractionContext& context) {
+    std::vector<Slot> slots = free_slots(solution.fraction);
+    const Index fitted = length(slots);
+    Fitting narrow(solution, slots, context);
+    Point point = narrow.problem.at(narrow.start);
+    if (!(point.sum_of_squares < kInfinity)) {
+        return false;
+    }
+    const std::vector<Slot> extra = candidates(solution.fraction, narrow, point, context);
+    slots.insert(slots.end(), extra.begin(), extra.end());
+    if (slots.empty()) {
+        return false;
+    }
+
+    Fitting wide(solution, slots, context);
+    point = wide.problem.at(wide.start);
+    const double variance = wide.problem.variance(point, fitted);
+    Stepwise table = selection_table(solution, wide, point, fitted, context);
+    const Index room = context.sample.rows() - 1 - fitted;
+    if (toggle_best(table, slots, solution.fraction, variance, room, context) == 0) {
+        return false;
+    }
+    approach(solution, slots, table.solution(), point, variance, context);
+    return true;
+}
+
+bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
+    Fraction& fraction = solution.fraction;
+    const std::vector<Slot> slots = free_slots(fraction);
+    const Index slopes = fraction.active.leftCols(fraction.inputs()).count();
+    if (slopes == 0 || slots.empty()) {
+        return false;
+    }
+    Fitting fitting(solution, slots, context);
+    const Point point = fitting.problem.at(fitting.start);
+    Stepwise table = selection_table(solution, fitting, point, length(slots), context);
+    for (Index dropped = 0; dropped <= slopes / 6; ++dropped) {
+        Index worst = -1;
+        for (Index i = 0; i < length(slots); ++i) {
+            const bool droppable = table.included(i) && slots[i].column != fraction.constant();
+            worst =
+                droppable && (worst < 0 || table.delta_rss(i) < table.delta_rss(worst)) ? i : worst;
+        }
+        if (worst < 0) {
+            // Only the slopes that fix the levels' scales are left.
+            fraction.set_depth(std::max<Index>(fraction.depth() - 1, 0));
+            return true;
+        }
+        table.toggle(worst);
+        fraction.clear(slots[worst].row, slots[worst].column);
+    }
+    approach(solution, slots, table.solution(), point,
+             fitting.problem.variance(point, length(slots)), context);
+    return true;
+}
+
+}  // namespace cfr

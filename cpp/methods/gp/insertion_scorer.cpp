@@ -1,0 +1,135 @@
+#include "methods/gp/insertion_scorer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "trees/prices.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr double kOutermostChance = 0.55;
+constexpr double kFirstStep = 0.7;  // The share of the first-order step that a child starts with
+
+}  // namespace
+
+InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
+    : tree_(tree),
+      context_(context),
+      fitting_(tree, context, Precision::Full),
+      point_(fitting_.problem.at(fitting_.start)) {
+    const Index count = point_.parameters.size();
+    const Index rows = point_.prediction.size();
+    if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
+        return;
+    }
+    jacobian_.resize(rows, count + 1);
+    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.problem.row_scales(point_),
+                                 jacobian_);
+    jacobian_.col(count) = point_.residuals;
+    Matrix equations = Matrix::Zero(count + 1, count + 1);
+    add_gram(jacobian_, equations);
+    context.effort +=
+        {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
+    if (!gram_.factor(equations, std::clamp(1e-3 * tree.variance, 1e-10, 1e-2) *
+                                     damping_metric(equations, 0.0))) {
+        return;
+    }
+    own_step_ = gram_.solve(equations.row(count).head(count));
+    variance_ = fitting_.problem.variance(point_, count);
+
+    // The derivative by the weight of a centred input is not that by the constant in the tree.
+    const Program& program = fitting_.curve.program();
+    for (const Program::Operand& operand : program.operands) {
+        if (operand.parameter >= 0 && !program.is_centred(operand.column)) {
+            sites_.push_back(operand.parameter);
+        }
+    }
+    std::sort(sites_.begin(), sites_.end());
+}
+
+Index InsertionScorer::random_site() {
+    return context_.random.chance(kOutermostChance) ? sites_.back() : context_.random.pick(sites_);
+}
+
+void InsertionScorer::consider(Index site, const Expression& part) {
+    consider(site, part, values_of(part, context_));
+}
+
+void InsertionScorer::consider(Index site, const Expression& part,
+                               const Eigen::Ref<const Array>& values) {
+    const Index count = own_step_.size();
+    const Index rows = values.size();
+    column_ = jacobian_.col(site).array() * values;
+    Matrix products = Matrix::Zero(count + 1, 1);
+    for (Index i = 0; i <= count; ++i) {
+        products(i) = jacobian_.col(i).dot(column_);
+    }
+    context_.effort.work += 0.06 * real(rows * (count + 4)) + 400.0;
+    const Vector overlap = products.topRows(count);
+    const Vector shadow = gram_.solve(overlap);
+    const double whole = column_.squaredNorm();
+    const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
+    const double slope = products(count) - own_step_.dot(overlap);
+    const double price =
+        complexity_price(part, context_) + 2.0 * real(part.count(Op::Constant)) + 3.0;
+    const double gain = square(slope) / (fresh * variance_);
+    const double worth = gain * std::sqrt(context_.random.uniform() / price);
+    if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {
+        best_ = {worth, site, part, slope / fresh, -shadow * (slope / fresh)};
+    }
+}
+
+void InsertionScorer::consider_inputs(Index count) {
+    const TreeTable& table = context_.rows.table;
+    const Index rows = table.padded_rows();
+    const Index sites = length(sites_);
+    Matrix gradients(rows, sites);
+    for (Index i = 0; i < sites; ++i) {
+        gradients.col(i) =
+            jacobian_.col(sites_[i]).array() * point_.residuals / jacobian_.col(sites_[i]).norm();
+    }
+    Matrix slopes = Matrix::Zero(sites, table.inputs());
+    add_products<double>({gradients.data(), rows, sites, rows},
+                         {&table.full(0, table.inputs()), rows, table.inputs(), rows}, slopes);
+    context_.effort.work += 0.05 * real(rows * sites * (table.inputs() + 8));
+
+    std::vector<std::tuple<double, Index, Index>> ranked;
+    for (const Index input : context_.task.inputs) {
+        for (Index i = 0; i < sites; ++i) {
+            const double slope =
+                std::abs(slopes(i, input)) / context_.task.data.scaling.scale[input];
+            ranked.emplace_back(
+                std::isfinite(slope) ? -slope * context_.random.uniform(0.4, 1.0) : 0.0, sites_[i],
+                input);
+        }
+    }
+    const auto end = ranked.begin() + std::min(count, length(ranked));
+    std::partial_sort(ranked.begin(), end, ranked.end());
+    std::for_each(ranked.begin(), end, [&](const auto& entry) {
+        const Index input = std::get<2>(entry);
+        steep_inputs_.push_back(input);
+        consider(std::get<1>(entry), Expression::variable(input), table.full.col(input).array());
+    });
+}
+
+Index InsertionScorer::promising_input() {
+    const bool steep = !steep_inputs_.empty() && context_.random.chance(0.5);
+    return context_.random.pick(steep ? steep_inputs_ : context_.task.inputs);
+}
+
+std::optional<Expression> InsertionScorer::best() const {
+    if (best_.part.nodes.empty()) {
+        return std::nullopt;
+    }
+    const Program& program = fitting_.curve.program();
+    Expression expression = tree_.expression;
+    const double share = kFirstStep;
+    program.write(point_.parameters + share * best_.adaptation, expression);
+    const Index node = program.parameter_nodes[best_.site];
+    return expression.replaced(node,
+                               share * best_.weight * best_.part + expression.nodes[node].value);
+}
+
+}  // namespace cfr

@@ -1,0 +1,187 @@
+#include "methods/grammar/beam.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "methods/grammar/hints.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kFirstWidth = 2;
+constexpr Index kWidest = 1'000'000;
+constexpr Index kParentsAtOnce = 64;
+constexpr Tries kFirstLook{1, 4, 3};
+constexpr double kRestartGain = 1.5;    // The most that a closer look is likely to lower a rank
+constexpr double kUnpackedShare = 0.2;  // Of the memory, for the candidates that are examined
+
+/// The children of one parent that the pass hasn't built before.
+struct Offspring {
+    struct Label {
+        std::uint64_t hash;
+        Index length;
+    };
+    PackedList<Candidate> children;
+    std::vector<Label> labels;
+};
+
+}  // namespace
+
+BeamSearch::BeamSearch(const Data& data, const Options& options) : SentenceSearch(data, options) {
+    begin_pass();
+}
+
+void BeamSearch::begin_pass() {
+    width_ = options.beam_width.value_or(
+        std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), kWidest));
+    layers_.assign(grammar.most_length + 1, {});
+    layers_[longest_ = length_ = 1].waiting.push_back({});
+    built_ = {};
+    built_.insert(hash_of(Sentence{}));
+    dropped_any_ = false;
+}
+
+double BeamSearch::share_done() const {
+    if (length_ > grammar.most_length) {
+        return options.beam_width || !dropped_any_ ? 1.0 : 0.0;
+    }
+    return options.beam_width ? real(longest_ - 1) / real(grammar.most_length) : 0.0;
+}
+
+void BeamSearch::explore(const Budget& budget) {
+    if (length_ > grammar.most_length) {
+        begin_pass();
+    }
+    longest_ = std::max(longest_, length_);
+    std::vector<double>& ranks = layers_[length_].ranks;
+    PackedList<Candidate> waiting = std::exchange(layers_[length_].waiting, {});
+    const Index count = length(waiting);
+    visited_ += real(count);
+    std::vector<double> first_ranks(count, kInfinity);
+    share_out(count, budget, [&](Index i, const Context& context) {
+        Candidate candidate = waiting[i];
+        fit(candidate, kFirstLook, context.on(task().screening));
+        first_ranks[i] = candidate.rank;
+        waiting.replace(i, std::move(candidate));
+    });
+    const Batch batch = [&](Index i) { return waiting[i]; };
+    list(count, batch, budget);
+
+    const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
+    const Index wanted = std::min(count, width_ + 3);
+    const Index room = room_for(kUnpackedShare, 500.0 + 100.0 * real(length_), wanted);
+    cramped_ = cramped_ || room < wanted;
+    std::vector<Candidate> candidates = best_ranked(first_ranks, room, bar() + kRestartGain, batch);
+    examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
+    Index kept = 0;
+    for (; kept < length(candidates) &&
+           (length(ranks) < width_ || candidates[kept].rank < bar() - 0.01);
+         ++kept) {
+        ranks.insert(std::upper_bound(ranks.begin(), ranks.end(), candidates[kept].rank),
+                     candidates[kept].rank);
+        ranks.resize(std::min(length(ranks), width_));
+    }
+    dropped_any_ = dropped_any_ || kept < count;
+    candidates.resize(kept);
+    grow(candidates, budget);
+    length_ = std::find_if(layers_.begin(), layers_.end(),
+                           [](const Layer& layer) { return !layer.waiting.empty(); }) -
+              layers_.begin();
+}
+
+bool BeamSearch::is_full() const {
+    std::size_t bytes = built_.bytes();
+    for (const Layer& layer : layers_) {
+        bytes += layer.waiting.bytes();
+    }
+    return static_cast<double>(bytes) >= kPackedShare * options.memory;
+}
+
+void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budget) {
+    // The best parents come first, so it is their children that find room, and their values that a
+    // child with several parents starts from.
+    for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
+        std::vector<Offspring> families(std::min(kParentsAtOnce, length(parents) - first));
+        share_out(length(families), budget, [&](Index i, const Context& context) {
+            const Candidate& parent = parents[first + i];
+            Offspring offspring;
+            for (Sentence& sentence : children(parent, context)) {
+                if (const std::uint64_t hash = hash_of(sentence); !built_.contains(hash)) {
+                    offspring.labels.push_back({hash, length_of(sentence)});
+                    Candidate child{std::move(sentence), kInfinity, {}};
+                    child.tree.variance = parent.tree.variance;
+                    offspring.children.push_back(std::move(child));
+                }
+            }
+            families[i] = std::move(offspring);
+        });
+        for (const Offspring& offspring : families) {
+            if (is_full()) {
+                cramped_ = true;
+                return;
+            }
+            for (Index i = 0; i < length(offspring.labels); ++i) {
+                if (built_.insert(offspring.labels[i].hash)) {
+                    layers_[offspring.labels[i].length].waiting.push_back(offspring.children, i);
+                }
+            }
+        }
+    }
+}
+
+std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Context& context) const {
+    std::vector<Sentence> offspring;
+    const Hints hints = hints_for(parent, grammar, context);
+    const Index terms = length(parent.sentence.terms);
+    const auto room_at = [&](Index position) {
+        return grammar.most_length - length_ +
+               (position < terms ? length_of(parent.sentence.terms[position]) : 0);
+    };
+    const auto add = [&](Index position, Term term) {
+        if (length_of(term) <= room_at(position)) {
+            Sentence child = parent.sentence;
+            (position < terms ? child.terms[position] : child.terms.emplace_back()) =
+                std::move(term);
+            if (put_in_order(child)) {
+                offspring.push_back(std::move(child));
+            }
+        }
+    };
+    for (Index position = 0; position <= terms; ++position) {
+        for (Term& term : grown(position < terms ? parent.sentence.terms[position] : Term{},
+                                grammar, hints.inputs, 0, room_at(position))) {
+            add(position, std::move(term));
+        }
+    }
+    for (Index position = 0; position < terms; ++position) {
+        for (Term& term : varied(parent.sentence.terms[position], grammar)) {
+            add(position, std::move(term));
+        }
+        std::vector<Term>& fewer = offspring.emplace_back(parent.sentence).terms;
+        fewer.erase(fewer.begin() + position);
+    }
+    for (const Monomial& monomial : hints.monomials) {
+        add(terms, {monomial, {}});
+    }
+    context.effort.work += 60.0 * real(length(offspring) * (length_ + 5));
+    return offspring;
+}
+
+void BeamSearch::persist(Archive& archive) {
+    SentenceSearch::persist(archive);
+    archive.within(length_, 1, grammar.most_length + 1);
+    archive.within(width_, 1, kWidest);
+    archive(longest_, dropped_any_);
+    if (archive.ended) {
+        return;
+    }
+    archive(built_);
+    for (Index own = 0; own < length(layers_); ++own) {
+        archive(layers_[own].ranks);
+        layers_[own].waiting.persist(archive, [&](const Candidate& candidate) {
+            return length_of(candidate.sentence) == own;
+        });
+    }
+}
+
+}  // namespace cfr::grammar

@@ -1,0 +1,80 @@
+#include "methods/grammar/hints.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "trees/tree_fit.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kMostInputs = 12;
+constexpr Index kMonomials = 6;
+
+template <class Item>
+std::vector<Item> strongest(std::vector<std::pair<double, Item>> weighed, Index count) {
+    const auto end = weighed.begin() + std::min(count, length(weighed));
+    std::partial_sort(weighed.begin(), end, weighed.end(), std::greater<>());
+    std::vector<Item> items;
+    std::transform(weighed.begin(), end, std::back_inserter(items),
+                   [](auto& entry) { return std::move(entry.second); });
+    return items;
+}
+
+/// The fall in the sum of squares if this column were fitted to the residuals.
+template <class Column>
+double gain(const Column& column, const Array& residuals) {
+    const double spread = column.square().sum() - square(column.sum()) / real(column.size());
+    const double value = square((column * residuals).sum()) / spread;
+    return std::isfinite(value) ? value : 0.0;
+}
+
+}  // namespace
+
+Hints hints_for(const Candidate& candidate, const Grammar& grammar, const Context& context) {
+    TreeFitting fitting(candidate.tree, context, Precision::Fast);
+    const Array residuals =
+        fitting.problem.at(fitting.start).residuals * context.rows.loss.response().root_weight;
+    const TreeTable& table = context.rows.table;
+    const auto raw = [&](Index input) { return table.full.col(input).array(); };
+    Hints hints{grammar.inputs, {}};
+
+    if (length(grammar.inputs) > kMostInputs) {
+        std::vector<std::pair<double, Index>> weighed;
+        for (const Index input : grammar.inputs) {
+            const auto& nodes = candidate.tree.expression.nodes;
+            const bool used = std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) {
+                return node.op == Op::Variable && node.input == input;
+            });
+            const auto centred = raw(table.inputs() + input);
+            weighed.emplace_back(
+                used ? kInfinity
+                     : (gain(centred, residuals) + gain(centred.square(), residuals)) *
+                           context.random.uniform(0.3, 1.0),
+                input);
+        }
+        context.effort.work += real(residuals.size() * length(weighed));
+        hints.inputs = strongest(std::move(weighed), kMostInputs);
+        std::sort(hints.inputs.begin(), hints.inputs.end());
+    }
+
+    std::vector<std::pair<double, Monomial>> weighed;
+    const Monomial inputs(hints.inputs.begin(), hints.inputs.end());
+    Array pair;
+    for (std::size_t i = 0; grammar.has_inputs && i < inputs.size(); ++i) {
+        for (std::size_t j = i; j < inputs.size(); ++j) {
+            pair = raw(inputs[i]) * raw(inputs[j]);
+            weighed.push_back({gain(pair, residuals), {inputs[i], inputs[j]}});
+            for (std::size_t k = j; k < inputs.size(); ++k) {
+                weighed.push_back(
+                    {gain(pair * raw(inputs[k]), residuals), {inputs[i], inputs[j], inputs[k]}});
+            }
+        }
+    }
+    context.effort.work += real(length(weighed)) * (0.25 * real(residuals.size()) + 50.0);
+    hints.monomials = strongest(std::move(weighed), kMonomials);
+    return hints;
+}
+
+}  // namespace cfr::grammar

@@ -1,0 +1,106 @@
+#include "methods/grammar/sentence_search.hpp"
+
+#include <algorithm>
+
+#include "trees/description_length.hpp"
+#include "trees/tree_fit.hpp"
+
+namespace cfr::grammar {
+namespace {
+
+constexpr Index kOfferedAtOnce = 3;
+constexpr Tries kWithRestarts{4, 4, 8};
+
+}  // namespace
+
+Grammar make_grammar(const Data& data, const Options& options) {
+    const auto positive = (data.box.low > 0.0).eval();
+    return {options.has_inputs,
+            options.kinds,
+            data.varying_inputs(),
+            {positive.begin(), positive.end()},
+            options.most_length};
+}
+
+std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                                   const Batch& batch) {
+    RowList order = row_range(0, length(ranks));
+    const auto end = order.begin() + std::min(count, length(order));
+    std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
+        return std::pair(ranks[a], a) < std::pair(ranks[b], b);
+    });
+    std::vector<Candidate> best;
+    for (auto place = order.begin(); place != end && ranks[*place] <= bar; ++place) {
+        best.push_back(batch(*place));
+    }
+    return best;
+}
+
+SentenceSearch::SentenceSearch(const Data& data, const Options& options)
+    : TreeSearch(data, options.trees), options(options), grammar(make_grammar(data, options)) {}
+
+void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, const Budget& budget) {
+    share_out(length(candidates), budget, [&](Index i, const Context& context) {
+        fit(candidates[i], kWithRestarts, context.on(task().screening));
+        fit(candidates[i], {1, 1, 6}, context);
+    });
+    sort_by_rank(candidates);
+    const auto beyond = std::find_if(candidates.begin(), candidates.end(),
+                                     [&](const Candidate& each) { return !(each.rank < bar); });
+    std::vector<Tree> trees(std::min<Index>(kOfferedAtOnce, beyond - candidates.begin()));
+    share_out(length(trees), budget, [&](Index i, const Context& context) {
+        fit(candidates[i], {1, 1, 15}, context);
+        trees[i] = to_judged_tree(candidates[i], context);
+    });
+    offer_all(trees);
+}
+
+void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget) {
+    if (!options.listing) {
+        return;
+    }
+    const Index room = room_for(kPackedShare, 100.0 + sizeof(Node) * real(grammar.most_length),
+                                length(visits_) + count) -
+                       length(visits_);
+    listing_full_ = listing_full_ || room < count;
+    std::vector<Visit> fresh(room);
+    std::vector<std::uint64_t> hashes(fresh.size());
+    // With its own stream and no count of the work, so that keeping a list doesn't change the
+    // search.
+    parallel_for(length(fresh), options.trees.threads, [&](Index i) {
+        if (budget.expired()) {
+            return;
+        }
+        Candidate copy = batch(i);
+        hashes[i] = hash_of(copy.sentence);
+        Random random(options.trees.seed, hashes[i]);
+        Effort uncounted;
+        const Context context{task(), task().sample, random, uncounted, budget};
+        fit(copy, {1, 4, 15}, context);
+        const bool fitted = copy.rank < kInfinity;
+        fresh[i] = {length_of(copy.sentence), copy.tree.expression,
+                    fitted ? loss_of(copy.tree, context) : kInfinity,
+                    fitted ? description_length(copy.tree, context).total() : kInfinity};
+    });
+    for (Index i = 0; i < length(fresh) && !fresh[i].expression.nodes.empty(); ++i) {
+        const auto [place, is_new] = listed_.emplace(hashes[i], length(visits_));
+        if (is_new) {
+            visits_.push_back(std::move(fresh[i]));
+        } else if (const Visit old = visits_[place->second];
+                   fresh[i].loss < old.loss && pack(fresh[i]).size() == pack(old).size()) {
+            visits_.replace(place->second, std::move(fresh[i]));
+        }
+    }
+}
+
+void SentenceSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive.within(visited_, 0.0, 1e18);
+    archive(cramped_, listing_full_, listed_);
+    visits_.persist(archive, [](const Visit&) { return true; });
+    for (const auto& [hash, place] : listed_) {
+        archive.require(place < length(visits_));
+    }
+}
+
+}  // namespace cfr::grammar

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "methods/mcts/hole.hpp"
+#include "methods/mcts/options.hpp"
+#include "trees/tree_search.hpp"
+
+namespace cfr::mcts {
+
+/// The default preset. Each of several players holds a tree. In a step it cuts a hole in that,
+/// roots a new search there, and moves on to the best that the search finds.
+class RegrowingSearch : public TreeSearch {
+public:
+    RegrowingSearch(const Data& data, const Options& options);
+
+    [[nodiscard]] Index playouts() const { return playouts_; }
+
+    void persist(Archive& archive) override;
+
+private:
+    struct alignas(64) Player {  // Threads work on neighbours, which must not share a cache line.
+        Random random{0, 0};
+        Tree tree = {};
+        Index most_nodes = 0;
+        OperatorSet operators = {};
+        Index idle = 0;  ///< Searches since its tree last improved. The more, the deeper the next.
+        Index playouts = 0;
+        Effort effort = {};
+        std::vector<Tree> found = {};
+
+        void persist(Archive& archive) {
+            archive(random, most_nodes, operators, idle);
+            if (most_nodes > 0) {  // Otherwise it has not begun.
+                archive(tree);
+            }
+        }
+    };
+
+    void explore(const Budget& budget) override;
+    [[nodiscard]] double share_done() const override;
+    [[nodiscard]] double work_after_exact() const override { return 2e8; }
+    void restart(Player& player) const;
+    std::vector<Tree> regrow(Player& player, Index allowance, const Context& context) const;
+    [[nodiscard]] std::vector<Tree> sketch(const Context& context) const;
+    void take_turn(Player& player, Index allowance, const Budget& budget) const;
+
+    Options options_;
+    std::vector<Player> players_;
+    Index playouts_ = 0;
+};
+
+}  // namespace cfr::mcts

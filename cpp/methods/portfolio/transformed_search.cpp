@@ -1,0 +1,104 @@
+#include "methods/portfolio/transformed_search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "trees/pruning.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr Index kTransformedRows = 200;
+constexpr Index kTransformedNodes = 30;
+constexpr double kTransformedWork = 3e7;
+constexpr double kStride = 2.0;         // A fall in the logarithm of the error
+constexpr double kWithinChoice = 25.0;  // On all rows, a score so much worse may turn out better
+constexpr std::uint64_t kTransformedStream = 3'000;
+
+}  // namespace
+
+TransformedSearch::TransformedSearch(const Data& data, const TreeOptions& options,
+                                     SearchMaker maker)
+    : TreeSearch(data, options),
+      maker_(std::move(maker)),
+      rows_(data, *options.objective,
+            data.at_most(kTransformedRows, Random(options.seed, kTransformedStream))) {}
+
+void TransformedSearch::explore(const Budget& budget) {
+    const Context own = context(budget);
+    if (work_left_ <= 0.0) {
+        transform(own);
+    }
+    if (!subsearch_) {
+        return;
+    }
+    Effort spent;
+    subsearch_->step(budget, spent);
+    spend(spent);
+    work_left_ -= spent.work + 1e5;
+
+    const Front<Tree>& found = subsearch_->search().front();
+    const double score = found.chosen().merit.score;
+    const double before = front().chosen().merit.score;
+    for (const auto& [tree, merit, was_chosen, is_kept] : found.entries()) {
+        double& taken = taken_.try_emplace(merit.size, kInfinity).first->second;
+        if (merit.score < std::min(score + kWithinChoice, taken)) {
+            taken = merit.score;
+            if (const std::optional<Tree> whole =
+                    fitted_and_judged(transformation_.around(tree.expression), own)) {
+                offer(*whole);
+            }
+        }
+    }
+    // A transformation lasts while it makes strides, or gains on all others.
+    if (score < marked_score_ - kStride * real(rows_.count()) ||
+        front().chosen().merit.score < before - 1.0) {
+        marked_score_ = score;
+        work_left_ = std::max(work_left_, kTransformedWork);
+    }
+}
+
+void TransformedSearch::transform(const Context& context) {
+    subsearch_.reset();
+    if (std::optional<TransformedProblem> posed =
+            draw_transformation(front().chosen().model, rows_, false, context)) {
+        transformation_ = std::move(posed->transformation);
+        most_nodes_ =
+            std::min<Index>(context.language().most_nodes,
+                            kTransformedNodes - context.random.below(kTransformedNodes / 2));
+        if (pose()) {
+            subsearch_->begin(std::move(posed->response), {}, context.random);
+            work_left_ = kTransformedWork * (1.0 + 0.1 * real(tried_++));
+            marked_score_ = kInfinity;
+            taken_.clear();
+        }
+    }
+}
+
+/// Sets up the transformation's inputs. False if they aren't finite.
+bool TransformedSearch::pose() {
+    inputs_ = std::make_unique<DerivedInputs>(transformation_.reduction.groups, rows_.inputs());
+    if (inputs_->finite()) {
+        TreeOptions options = task().options;
+        options.objective = &find_objective("mse");
+        options.language.most_nodes = most_nodes_;
+        subsearch_.emplace(inputs_->data(), options, maker_);
+    }
+    return subsearch_.has_value();
+}
+
+void TransformedSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    bool posed = subsearch_.has_value();
+    archive(transformation_, most_nodes_, tried_, work_left_, marked_score_, taken_, posed);
+    // Without a transformation, work that is left would never be used up.
+    archive.require(posed || work_left_ <= 0.0);
+    if (posed) {
+        archive.require(!archive.loading() ||
+                        (most_nodes_ > 0 && !transformation_.reduction.groups.empty() && pose()));
+        subsearch_->persist(archive);
+        archive.require(subsearch_->has_begun());
+    }
+}
+
+}  // namespace cfr

@@ -1,0 +1,333 @@
+#include "methods/template/template_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "eval/slope.hpp"
+#include "eval/waves.hpp"
+#include "trees/tree_fit.hpp"
+#include "trees/tree_polish.hpp"
+
+namespace cfr {
+namespace {
+
+constexpr double kWorkInTurn = 2e7;
+constexpr Index kTriedInTurn = 4;
+constexpr int kFirstTries = 40;
+constexpr int kScannedSizes = 500;  // Either way, in tenths of a decade
+
+TreeOptions for_the_whole(TreeOptions options) {
+    options.language.operators.set();
+    options.language.forbidden_inside = {};
+    options.double_only = true;  // The data's size tells nothing of a hole's.
+    return options;
+}
+
+/// Whether the hole is all of a divisor.
+bool divides(const Expression& outer, Index variable) {
+    const auto place = std::find_if(outer.nodes.begin(), outer.nodes.end(), [&](const Node& node) {
+        return node.op == Op::Variable && node.input == variable;
+    });
+    return place + 1 < outer.nodes.end() && place[1].op == Op::Div;
+}
+
+/// A subtree as a formula of the arguments, if it reads the inputs only through them.
+std::optional<Expression> in_terms_of(const Expression& whole, Index root,
+                                      const std::vector<Expression>& arguments) {
+    Expression reversed;
+    for (Index at = root, first = whole.start_of(root); at >= first;) {
+        const std::vector<NamedNode> part = to_named(whole.subtree(at));
+        const auto argument =
+            std::find_if(arguments.begin(), arguments.end(),
+                         [&](const Expression& each) { return to_named(each) == part; });
+        if (argument != arguments.end()) {
+            reversed.nodes.push_back(Expression::variable(argument - arguments.begin()).nodes[0]);
+            at -= argument->size();
+        } else if (whole.nodes[at].op == Op::Variable) {
+            return std::nullopt;
+        } else {
+            reversed.nodes.push_back(whole.nodes[at--]);
+        }
+    }
+    return Expression{{reversed.nodes.rbegin(), reversed.nodes.rend()}};
+}
+
+/// Moves each constant in turn to the best of all sizes and signs, where a descent can take over.
+void scan_scales(Tree& tree, const Context& context) {
+    TreeFitting fitting(tree, context, Precision::Plain);
+    Point best = fitting.problem.at(fitting.start);
+    for (Index i = 0; i < best.parameters.size(); ++i) {
+        Point trial = best;
+        for (int step = -kScannedSizes; step <= kScannedSizes && !context.budget.expired();
+             ++step) {
+            for (const double sign : {1.0, -1.0}) {
+                trial.parameters[i] = sign * std::pow(10.0, 0.1 * step);
+                fitting.problem.evaluate(trial);
+                if (trial.sum_of_squares < 0.999 * best.sum_of_squares) {
+                    best = trial;
+                }
+            }
+        }
+    }
+    fitting.curve.program().write(best.parameters, tree.expression);
+}
+
+}  // namespace
+
+TemplateSearch::TemplateSearch(const Data& data, const TreeOptions& options, Template form,
+                               const SearchMaker& maker)
+    : TreeSearch(data, for_the_whole(options)),
+      form_(std::move(form)),
+      hole_language_(options.language),
+      rows_(Matrix::Zero(task().sample.count(), data.inputs.cols() + length(form_.arguments))) {
+    rows_.leftCols(data.inputs.cols()) = task().sample.inputs();
+    const Index holes = length(form_.arguments);
+    const Index room = options.language.most_nodes - form_.outer.size() + holes;
+    TreeOptions inner = options;
+    inner.objective = &find_objective("mse");
+    inner.language.most_nodes = std::max<Index>(1, 2 * room / (holes + 1));
+    for (const std::vector<Expression>& arguments : form_.arguments) {
+        arguments_.push_back(std::make_unique<DerivedInputs>(arguments, rows_));
+        subsearches_.emplace_back(arguments_.back()->data(), inner, maker);
+    }
+}
+
+Tree TemplateSearch::assembled(const Filling& filling) const {
+    std::vector<Expression> variables;
+    variables.reserve(rows_.cols());
+    for (Index i = 0; i < task().data.inputs.cols(); ++i) {
+        variables.push_back(Expression::variable(i));
+    }
+    for (Index hole = 0; hole < length(form_.arguments); ++hole) {
+        variables.push_back(substituted(filling[hole], form_.arguments[hole]));
+    }
+    return {substituted(filling.back(), variables)};
+}
+
+/// The reverse of `assembled`, for a tree that differs from its result only in its constants.
+void TemplateSearch::take_constants(const Expression& whole, Filling& filling) const {
+    const Index inputs = task().data.inputs.cols();
+    auto next = whole.nodes.begin();
+    for (Node& node : filling.back().nodes) {
+        if (node.op != Op::Variable || node.input < inputs) {
+            node = *next++;
+            continue;
+        }
+        const Index hole = node.input - inputs;
+        for (Node& inner : filling[hole].nodes) {
+            if (inner.op == Op::Variable) {
+                next += form_.arguments[hole][inner.input].size();
+            } else {
+                inner = *next++;
+            }
+        }
+    }
+}
+
+std::optional<TemplateSearch::Filling> TemplateSearch::filling_of(const Expression& whole) const {
+    const Index inputs = task().data.inputs.cols();
+    Filling filling(form_.arguments.size());
+    filling.push_back(form_.outer);
+    // From the root, since a hole's end is known only once all after it has been matched.
+    Index at = whole.size() - 1;
+    for (auto node = filling.back().nodes.rbegin(); node != filling.back().nodes.rend(); ++node) {
+        if (node->op == Op::Variable && node->input >= inputs) {
+            const Index hole = node->input - inputs;
+            std::optional<Expression> inner = in_terms_of(whole, at, form_.arguments[hole]);
+            if (!inner) {
+                return std::nullopt;
+            }
+            filling[hole] = std::move(*inner);
+            at = whole.start_of(at) - 1;
+        } else if (whole.nodes[at].op == node->op && whole.nodes[at].input == node->input) {
+            node->value = whole.nodes[at--].value;
+        } else {
+            return std::nullopt;
+        }
+    }
+    return filling;
+}
+
+std::vector<Tree> TemplateSearch::variants_of(const Expression& start, const Context& context) {
+    std::optional<Filling> filling = filling_of(start);
+    return filling ? std::vector{attempt(std::move(*filling), context)} : std::vector<Tree>{};
+}
+
+Tree TemplateSearch::attempt(Filling filling, const Context& context) {
+    Tree tree = assembled(filling);
+    fit(tree, 20, 0.1, context);
+    assess(tree, context);
+    if (tree.score < best_score_) {
+        take_constants(tree.expression, filling);
+        best_ = std::move(filling);
+        best_score_ = tree.score;
+    }
+    return tree;
+}
+
+Tree TemplateSearch::first_tree(const Context& context) {
+    // Ones suit most forms. Others, such as log(f(x) - z), are defined only for some constants.
+    for (int i = 0; i < kFirstTries; ++i) {
+        Filling filling(form_.arguments.size(), Expression::constant(1.0));
+        filling.push_back(form_.outer);
+        for (Expression& part : filling) {
+            for (Node& node : part.nodes) {
+                if (i > 0 && node.is_parameter()) {
+                    node.value =
+                        context.random.sign() * std::exp(0.4 * context.random.uniform(-i, i));
+                }
+            }
+        }
+        if (i == 1) {
+            Tree scanned = assembled(best_.empty() ? filling : best_);
+            scan_scales(scanned, context.on(task().screening));
+            take_constants(scanned.expression, filling);
+        }
+        if (best_.empty() || !context.budget.expired()) {
+            attempt(std::move(filling), context);
+        }
+    }
+    if (best_.empty()) {
+        throw NoFiniteModel(
+            "the template can't be fitted with constants in its holes: it must be finite on all "
+            "rows, keep to max_depth, and change with each hole");
+    }
+    Tree tree = assembled(best_);
+    assess(tree, context);
+    return tree;
+}
+
+/// A divisor is searched for as its reciprocal, in which the whole is linear.
+bool TemplateSearch::is_inverted(Index hole) const {
+    return hole_language_.has(Op::Div) && divides(form_.outer, task().data.inputs.cols() + hole);
+}
+
+Expression TemplateSearch::turned(Index hole, const Expression& formula) const {
+    return is_inverted(hole) ? simplify(apply(Op::Div, Expression::fixed(1.0), formula),
+                                        hole_language_, Purpose::Fitting)
+                                   .expression
+                             : formula;
+}
+
+PartialResponse TemplateSearch::response_of(Index hole, const Context& context) const {
+    const Index inputs = task().data.inputs.cols();
+    Matrix rows = rows_;
+    for (Index i = 0; i < length(arguments_); ++i) {
+        rows.col(inputs + i) = evaluate(best_[i], arguments_[i]->data().inputs);
+    }
+    const Array values = rows.col(inputs + hole);
+    const double size = std::sqrt(values.square().mean());
+    TreeFitting fitting(assembled(best_), context, Precision::Full);
+    const Point point = fitting.problem.at(fitting.start);
+    const Array slope =
+        slope_by(best_.back(), rows, inputs + hole, size > 0.0 ? 1e-5 * size : 1e-5) *
+        fitting.problem.row_scales(point).head(rows.rows()) / context.rows.loss.target_scale();
+    const Array step = point.residuals.head(rows.rows()) / slope;
+    const auto sound = (step.isFinite() && slope.isFinite()).eval();
+    context.effort.work += 200.0 * real(rows.rows());
+    const Array move = sound.select(step, 0.0);
+    const Array weight = sound.select(slope.square(), 0.0);
+    if (is_inverted(hole)) {
+        const Array inverse = values.inverse();
+        return {inverse - move * inverse.square(), weight * (values / size).square().square(),
+                1e-13 / size};
+    }
+    return {values + move, weight, 1e-13 * size};
+}
+
+void TemplateSearch::explore(const Budget& budget) {
+    const Context own = context(budget);
+    for (Index hole = 0; hole < length(subsearches_) && !budget.expired(); ++hole) {
+        Subsearch& subsearch = subsearches_[hole];
+        subsearch.follow(response_of(hole, own), turned(hole, best_[hole]), own.random);
+        const double end = own.effort.work + kWorkInTurn * real(task().options.breadth);
+        do {
+            subsearch.step(budget, own.effort);
+            own.effort.work += 1e5;
+        } while (own.effort.work < end && !budget.expired());
+
+        // Once all constants are refitted, a smaller formula may do as well as the hole's choice.
+        const Front<Tree>& found = subsearch.search().front();
+        const Index chosen = found.chosen_index();
+        for (Index i = 0; i < std::min(kTriedInTurn, chosen + 1); ++i) {
+            const Index entry = i == 0 ? chosen : own.random.below(chosen);
+            try_in(hole, found.entries()[entry].model.expression, own);
+        }
+    }
+}
+
+void TemplateSearch::try_in(Index hole, const Expression& found, const Context& context) {
+    // The response is only right to first order, and all of the way there may pass a pole or an
+    // edge.
+    const Expression old = turned(hole, best_[hole]);
+    for (const double share : {1.0, 0.5, 0.15, 0.05, 0.015}) {
+        Filling filling = best_;
+        filling[hole] = turned(hole, share == 1.0 ? found
+                                                  : simplify(share * found + (1.0 - share) * old,
+                                                             hole_language_, Purpose::Fitting)
+                                                        .expression);
+        if (!hole_language_.allows_but_for_size(filling[hole])) {
+            return;
+        }
+        const Tree tree = attempt(std::move(filling), context);
+        offer(tree);
+        if (tree.estimate < kInfinity && tree.safe) {
+            return;
+        }
+    }
+}
+
+std::vector<Tree> TemplateSearch::polished_trees(const Budget& budget) {
+    const Context own = context(budget);
+    Tree tree = assembled(best_);
+    assess(tree, own);
+    tree = refitted(with_round_constants(without_spare_constants(std::move(tree), own), own), own);
+    Filling filling = best_;
+    take_constants(tree.expression, filling);
+    for (Index hole = 0; hole < length(subsearches_); ++hole) {
+        Expression printed = simplify(filling[hole], hole_language_, Purpose::Printing).expression;
+        if (hole_language_.allows(printed) && printed.size() <= filling[hole].size()) {
+            filling[hole] = std::move(printed);
+        }
+    }
+    if (Expression printed = assembled(filling).expression; own.language().allows(printed)) {
+        tree.expression = std::move(printed);
+    }
+    tree.score = std::min(tree.score, front().chosen().merit.score) - 1e-3;
+    std::vector<Tree> all = trees();
+    all.insert(all.begin(), std::move(tree));
+    for (Tree& each : all) {
+        make_amplitudes_positive(each.expression, task().data.box);
+    }
+    return all;
+}
+
+void TemplateSearch::persist(Archive& archive) {
+    TreeSearch::persist(archive);
+    archive.inputs = rows_.cols();
+    for (const std::vector<Expression>& arguments : form_.arguments) {
+        archive.inputs = std::max(archive.inputs, length(arguments));
+    }
+    archive(best_, best_score_, subsearches_);
+    archive.inputs = task().data.inputs.cols();
+    if (!archive.loading()) {
+        return;
+    }
+    const auto is_same_but_for_value = [](const Node& a, const Node& b) {
+        return a.op == b.op && a.input == b.input;
+    };
+    archive.require(best_.size() == subsearches_.size() + 1 &&
+                    std::equal(best_.back().nodes.begin(), best_.back().nodes.end(),
+                               form_.outer.nodes.begin(), form_.outer.nodes.end(),
+                               is_same_but_for_value));
+    for (Index hole = 0; hole < length(subsearches_); ++hole) {
+        archive.require(best_[hole].input_count() <= length(form_.arguments[hole]));
+    }
+    for (const auto& entry : front().entries()) {
+        archive.require(filling_of(entry.model.expression).has_value());
+    }
+}
+
+}  // namespace cfr

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "trees/subsearch.hpp"
+
+namespace cfr {
+
+/// A formula with holes. Each stands once in `outer`, as a variable numbered after the inputs.
+struct Template {
+    Expression outer;
+    std::vector<std::vector<Expression>> arguments;  ///< Of each hole, as formulas of the inputs
+};
+
+/// Fills a template. In a step each hole in turn is searched for what the rest leaves for it, to
+/// first order, and the constants of the whole are then fitted together.
+class TemplateSearch : public TreeSearch {
+public:
+    /// The options' operators and nestings bind the holes, and their size and depth the whole.
+    TemplateSearch(const Data& data, const TreeOptions& options, Template form,
+                   const SearchMaker& maker);
+
+    void persist(Archive& archive) override;
+
+private:
+    /// Each hole as a formula of its arguments, and last the outer formula with its own constants.
+    using Filling = std::vector<Expression>;
+
+    Tree first_tree(const Context& context) override;
+    std::vector<Tree> variants_of(const Expression& start, const Context& context) override;
+    [[nodiscard]] bool rounds_as_it_goes() const override { return false; }
+    void explore(const Budget& budget) override;
+    std::vector<Tree> polished_trees(const Budget& budget) override;
+
+    [[nodiscard]] Tree assembled(const Filling& filling) const;
+    void take_constants(const Expression& whole, Filling& filling) const;
+    /// The reverse of `assembled`, for any formula that has the template's form.
+    [[nodiscard]] std::optional<Filling> filling_of(const Expression& whole) const;
+    Tree attempt(Filling filling, const Context& context);
+    void try_in(Index hole, const Expression& found, const Context& context);
+    [[nodiscard]] bool is_inverted(Index hole) const;
+
+    /// From the hole's formula to what its subsearch looks for, or back.
+    [[nodiscard]] Expression turned(Index hole, const Expression& formula) const;
+    [[nodiscard]] PartialResponse response_of(Index hole, const Context& context) const;
+
+    Template form_;
+    Language hole_language_;
+    Matrix rows_;  ///< The sample's inputs, and a column for each hole
+    std::vector<std::unique_ptr<DerivedInputs>> arguments_;
+    std::vector<Subsearch> subsearches_;
+    Filling best_;
+    double best_score_ = kInfinity;
+};
+
+}  // namespace cfr
