@@ -4,7 +4,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "expression/tree_curve.hpp"
+#include "curves/tree_curve.hpp"
 #include "fit/levenberg_marquardt.hpp"
 
 namespace cfr {
@@ -16,9 +16,9 @@ public:
     Rows(const Matrix& inputs, Array target)
         : target_(std::move(target)),
           table_(view_of(inputs), row_range(0, inputs.rows()), inputs.colwise().mean()),
-          objective_(find_objective("mse"),
-                     {{target_.data(), target_.size()}, {nullptr, 0}, {nullptr, 0}},
-                     row_range(0, inputs.rows())) {}
+          loss_(Loss::calibrated({find_objective("mse"),
+                                  {{target_.data(), target_.size()}, {nullptr, 0}, {nullptr, 0}},
+                                  row_range(0, inputs.rows())})) {}
 
     [[nodiscard]] pybind11::array_t<float> evaluate(const Expression& tree) const {
         const Program program(tree, table_.inputs(), nullptr);
@@ -36,9 +36,9 @@ public:
     [[nodiscard]] Expression fit(Expression tree, int iterations) const {
         TreeCurve curve(tree, table_, {true});
         Effort unused;
-        LeastSquares problem(curve, objective_, unused);
+        LeastSquares squares(curve, *loss_, unused);
         const MarquardtSummary summary =
-            levenberg_marquardt(problem, curve.program().read(tree), {iterations, 0.0}, Budget());
+            levenberg_marquardt(squares, curve.program().read(tree), {{iterations, 0.0}}, Budget());
         curve.program().write(summary.point.parameters, tree);
         return tree;
     }
@@ -46,7 +46,7 @@ public:
 private:
     Array target_;
     TreeTable table_;
-    Objective objective_;
+    std::unique_ptr<const Loss> loss_;
 };
 
 }  // namespace

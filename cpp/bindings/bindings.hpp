@@ -11,14 +11,16 @@ namespace cfr {
 
 namespace py = pybind11;
 
-/// Both builds of the core can be in one process, so each keeps its classes to itself.
+/// Several builds of the core can be in one process, so each keeps its classes to itself.
 template <class... Types>
 py::class_<Types...> local_class(py::module_& module, const char* name) {
     return py::class_<Types...>(module, name, py::module_local());
 }
 
+inline constexpr int kAligned = 0x0100;  ///< NumPy's NPY_ARRAY_ALIGNED
+
 /// An array with any strides, as long as they count whole numbers.
-using Table = py::array_t<double, py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+using Table = py::array_t<double, kAligned>;
 
 /// pybind11's own view refuses negative strides and misreads zero ones.
 inline InputView view_of(const Table& table) {
@@ -34,13 +36,7 @@ inline InputView view_of(const Table& table) {
 
 void bind_expression(py::module_& module);
 void bind_driver(py::module_& module);
-void bind_fraction(py::module_& module);
-void bind_trees(py::module_& module);
-void bind_workbench(py::module_& module);
-void bind_gp(py::module_& module);
-void bind_grammar(py::module_& module);
-void bind_mcts(py::module_& module);
-void bind_portfolio(py::module_& module);
+void bind_searches(py::module_& module);
 void bind_formula(py::module_& module);
 
 }  // namespace cfr

@@ -4,6 +4,7 @@
 
 #include "expression/expression.hpp"
 #include "loss/loss.hpp"
+#include "methods/fraction/tuning.hpp"
 
 namespace cfr {
 namespace {
@@ -13,10 +14,17 @@ struct SharedState {
     Snapshots::State bytes;
 };
 
+const char* name_of(StopReason reason) {
+    constexpr std::array kNames{"steps", "work",        "time",    "converged",
+                                "exact", "interrupted", "complete"};
+    static_assert(kNames.size() == static_cast<std::size_t>(StopReason::Complete) + 1);
+    return kNames[static_cast<std::size_t>(reason)];
+}
+
 }  // namespace
 
-HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling,
-                   const py::object& loss)
+HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, const Box& box,
+                   const std::optional<Scaling>& scaling, const py::object& loss)
     : inputs_(std::move(inputs)),
       target_(std::move(target)),
       weights_(std::move(weights)),
@@ -24,8 +32,8 @@ HeldData::HeldData(Table inputs, Column target, Column weights, Column dy, Box b
       data_{view_of(inputs_),
             {view_of(target_), view_of(weights_), view_of(dy_), loss.cast<RowLoss>(), 0.0,
              rounding_within(box)},
-            std::move(box),
-            std::move(scaling)} {}
+            box,
+            scaling.value_or(Scaling{box.middle(), Array::Ones(box.low.size())})} {}
 
 bool goes_on(const std::function<bool()>& ask) {
     const py::gil_scoped_acquire locked;
@@ -52,16 +60,25 @@ Run drive_from_python(Search& search, const Supervision& supervision) {
         supervision.snapshots.get());
 }
 
+py::list front_to_python(const Front<Found>& front) {
+    py::list entries;
+    for (const auto& [found, merit, was_chosen, is_kept] : front.entries()) {
+        entries.append(py::make_tuple(found.model.formula, found.poles, merit.loss, merit.score,
+                                      is_kept, found.model.fraction));
+    }
+    return entries;
+}
+
 void bind_driver(py::module_& module) {
     py::register_local_exception<NoFiniteModel>(
         module, "NoFiniteModel", py::module_::import("cfr.errors").attr("InputError"));
     py::register_local_exception<BadState>(module, "BadState");
-    local_class<Box>(module, "Box").def(py::init<Array, Array>());
+
     local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
     local_class<HeldData>(module, "Data")
-        .def(py::init<Table, Column, Column, Column, Box, Scaling, py::object>(), py::arg("X"),
-             py::arg("y"), py::arg("weights"), py::arg("dy"), py::arg("box"), py::arg("scaling"),
-             py::arg("loss") = py::none());
+        .def(py::init<Table, Column, Column, Column, Box, std::optional<Scaling>, py::object>(),
+             py::arg("X"), py::arg("y"), py::arg("weights"), py::arg("dy"), py::arg("box"),
+             py::arg("scaling") = py::none(), py::arg("loss") = py::none());
     local_class<Limits>(module, "Limits")
         .def(py::init<double, double, double, double>(), py::arg("steps"), py::arg("work"),
              py::arg("seconds"), py::arg("patience"));
@@ -90,14 +107,9 @@ void bind_driver(py::module_& module) {
                                [](const Progress& p) { return p.status.fitted_rows; })
         .def_property_readonly("size", [](const Progress& p) { return p.status.size; });
     local_class<Run>(module, "Run")
-        .def_property_readonly("reason",
-                               [](const Run& run) { return static_cast<int>(run.reason); })
+        .def_property_readonly("reason", [](const Run& run) { return name_of(run.reason); })
         .def_readonly("last", &Run::last)
         .def_readonly("history", &Run::history);
-    local_class<Certificate>(module, "Certificate")
-        .def_property_readonly("poles",
-                               [](const Certificate& c) { return static_cast<int>(c.verdict); })
-        .def_readonly("witness", &Certificate::witness);
 
     module.def("ranges_of", [](const Table& table) { return ranges_of(view_of(table)); });
     module.def("front_of", [](const std::vector<std::tuple<Index, double, double, bool>>& entries) {
@@ -128,12 +140,15 @@ void bind_driver(py::module_& module) {
     }
     objectives.attr("pop")("custom");
     module.attr("OBJECTIVES") = objectives;
-    module.def(
-        "loss_of", [](const std::string& name, const Array& prediction, const HeldData& held) {
-            const Data& data = held.data();
-            return (*Loss::calibrated(
-                {find_objective(name), data.observed, row_range(0, data.rows())}))(prediction);
-        });
+    module.def("stacked_merit", [](const std::string& name, const Array& prediction,
+                                   const HeldData& held, double stages) {
+        const Data& data = held.data();
+        const auto loss =
+            Loss::calibrated({find_objective(name), data.observed, row_range(0, data.rows())});
+        const double value = (*loss)(prediction);
+        return std::pair(value,
+                         score({real(data.rows()), loss->excess(value)}, {stages}, kStackedPrices));
+    });
     module.def("objective_value",
                [](const std::string& name, const Array& prediction, const Column& target,
                   const Column& weights, const Column& dy, double parameters) {

@@ -4,6 +4,7 @@
 #include "core/data.hpp"
 #include "expression/certificate.hpp"
 #include "search/driver.hpp"
+#include "search/finish.hpp"
 #include "search/front.hpp"
 
 namespace cfr {
@@ -15,8 +16,8 @@ inline ArrayView view_of(const Column& column) { return {column.data(), column.s
 /// Training rows that Python owns, kept alive for as long as C++ looks at them.
 class HeldData {
 public:
-    HeldData(Table inputs, Column target, Column weights, Column dy, Box box, Scaling scaling,
-             const py::object& loss);
+    HeldData(Table inputs, Column target, Column weights, Column dy, const Box& box,
+             const std::optional<Scaling>& scaling, const py::object& loss);
 
     [[nodiscard]] const Data& data() const { return data_; }
 
@@ -36,6 +37,9 @@ struct Supervision {
 
 /// Asks with the interpreter locked, after its signal handlers have run. Ctrl-C is a no.
 bool goes_on(const std::function<bool()>& ask = [] { return true; });
+
+/// Each entry's expression, certificate, loss, score, whether it is kept, and fraction or None.
+py::list front_to_python(const Front<Found>& front);
 
 /// Drives a search with the interpreter unlocked. Ctrl-C interrupts it.
 Run drive_from_python(Search& search, const Supervision& supervision);

@@ -13,29 +13,22 @@ Array array_of(const std::vector<double>& values) {
 }  // namespace
 
 void bind_formula(py::module_& module) {
-    module.def(
-        "fit_formula",
-        [](const Expression& expression, Places places, const std::vector<double>& start,
-           const std::vector<double>& low, const std::vector<double>& high, const Table& inputs,
-           const Column& target, const Column& weights, const Column& dy, RowLoss loss,
-           const std::string& objective, std::uint64_t seed, double seconds) {
-            Formula formula(expression, std::move(places));
-            const Observations observed{view_of(target), view_of(weights), view_of(dy),
-                                        std::move(loss)};
-            const FormulaTask task{std::move(formula),
-                                   array_of(start),
-                                   {array_of(low), array_of(high)},
-                                   view_of(inputs),
-                                   observed,
-                                   find_objective(objective),
-                                   seed};
-            FormulaFit fit = [&] {
-                const py::gil_scoped_release unlocked;
-                return fit_formula(task, seconds, [] { return goes_on(); });
-            }();
-            return py::make_tuple(std::move(fit.expression), fit.loss, fit.stop_reason,
-                                  fit.iterations, fit.evaluations, fit.keeps_digits);
-        });
+    module.def("fit_formula", [](const Expression& expression, Places places,
+                                 const std::vector<double>& start, const std::vector<double>& low,
+                                 const std::vector<double>& high, const HeldData& held,
+                                 const std::string& objective, std::uint64_t seed, double seconds) {
+        const FormulaTask task{{expression, std::move(places)},
+                               array_of(start),
+                               {array_of(low), array_of(high)},
+                               seed};
+        const FormulaFit fit = [&] {
+            const py::gil_scoped_release unlocked;
+            return fit_formula(held.data(), find_objective(objective), task, seconds,
+                               [] { return goes_on(); });
+        }();
+        return py::make_tuple(front_to_python(fit.front), fit.stop_reason, fit.iterations,
+                              fit.evaluations, fit.meets_constraints);
+    });
     module.def("regular_inverse", [](const Matrix& r_factor, double least) {
         Matrix inverse = regular_inverse(r_factor, least);
         std::vector<double> lengths = row_norms(inverse);
@@ -47,8 +40,8 @@ void bind_formula(py::module_& module) {
         const py::gil_scoped_release unlocked;
         return jacobian_of({expression, std::move(places)}, inputs);
     });
-    module.def("absorb_rows", [](Matrix r_factor, const Expression& expression, Places places,
-                                 const Table& inputs, const Column& target, const Column& scale) {
+    module.def("qr_update", [](Matrix r_factor, const Expression& expression, Places places,
+                               const Table& inputs, const Column& target, const Column& scale) {
         const Formula formula(expression, std::move(places));
         Jacobian jacobian(formula, view_of(inputs));
         const py::gil_scoped_release unlocked;

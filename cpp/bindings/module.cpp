@@ -9,12 +9,6 @@ PYBIND11_MODULE(CFR_MODULE, module) {
     module.def("set_default_threads", &cfr::set_default_threads);
     cfr::bind_expression(module);
     cfr::bind_driver(module);
-    cfr::bind_fraction(module);
-    cfr::bind_trees(module);
-    cfr::bind_workbench(module);
-    cfr::bind_gp(module);
-    cfr::bind_grammar(module);
-    cfr::bind_mcts(module);
-    cfr::bind_portfolio(module);
+    cfr::bind_searches(module);
     cfr::bind_formula(module);
 }

@@ -1,5 +1,9 @@
 #include "bindings/options.hpp"
 
+#include <map>
+
+#include "constraints/resolved_waves.hpp"
+
 namespace cfr {
 namespace {
 
@@ -9,22 +13,33 @@ void read(const py::dict& given, const char* name, Field& field) {
     field = given[name].cast<Field>();
 }
 
-template <class Options>
-void read_common(const py::dict& given, Options& options) {
-    read(given, "seed", options.seed);
-    read(given, "threads", options.threads);
-    read(given, "breadth", options.breadth);
-    read(given, "classic", options.classic);
-    options.objective = &find_objective(given["objective"].cast<std::string>());
+template <class Enum>
+void read(const py::dict& given, const char* name, Enum& field,
+          const std::map<std::string, Enum>& by_name) {
+    field = by_name.at(given[name].cast<std::string>());
 }
 
 }  // namespace
 
-TreeOptions read_tree_options(const py::dict& given) {
-    TreeOptions options;
-    read_common(given, options);
+SearchOptions read_search_options(const py::dict& given) {
+    SearchOptions options;
+    read(given, "seed", options.seed);
+    read(given, "threads", options.threads);
+    read(given, "breadth", options.breadth);
     read(given, "start", options.start);
-    Language& language = options.language;
+    return options;
+}
+
+Problem read_problem(const Data& data, const py::dict& given) {
+    Constraints constraints(given.contains("operators") ? read_language(given) : Language(),
+                            data.box);
+    constraints.add(std::make_shared<ResolvedWaves>(data, true));
+    return {data, find_objective(given["objective"].cast<std::string>()), std::move(constraints),
+            given["seed"].cast<std::uint64_t>()};
+}
+
+Language read_language(const py::dict& given) {
+    Language language;
     read(given, "max_size", language.most_nodes);
     read(given, "max_depth", language.most_depth);
     const auto position = [](const std::string& name) {
@@ -38,12 +53,12 @@ TreeOptions read_tree_options(const py::dict& given) {
          given["forbid"].cast<std::vector<std::pair<std::string, std::string>>>()) {
         language.forbidden_inside[position(outer)].set(position(inner));
     }
-    return options;
+    return language;
 }
 
 FractionOptions read_fraction_options(const py::dict& given) {
     FractionOptions options;
-    read_common(given, options);
+
     read(given, "standardised", options.standardised);
     read(given, "depth", options.depth);
     read(given, "base", options.form.base);
@@ -59,8 +74,17 @@ FractionOptions read_fraction_options(const py::dict& given) {
     read(given, "regression_chance", options.regression_chance);
     read(given, "solution", options.solution);
     read(given, "parameter_counts", options.parameter_counts);
-    options.form.rounding = static_cast<Rounding>(given["integer_terms"].cast<int>());
-    options.start = static_cast<Start>(given["init"].cast<int>());
+    read(given, "integer_terms", options.form.rounding,
+         {{"off", Rounding::Off},
+          {"floor", Rounding::Floor},
+          {"round", Rounding::Round},
+          {"ceiling", Rounding::Ceiling}});
+    read(given, "init", options.start,
+         {{"constant", Start::Constant},
+          {"random", Start::Random},
+          {"avg", Start::Average},
+          {"sol", Start::Solution},
+          {"linreg", Start::Regression}});
     if (const auto simplex = given["nelder_mead"].cast<std::optional<std::array<Index, 3>>>()) {
         options.nelder_mead = {(*simplex)[0], (*simplex)[1], (*simplex)[2]};
     }
@@ -68,7 +92,7 @@ FractionOptions read_fraction_options(const py::dict& given) {
 }
 
 GpOptions read_gp_options(const py::dict& given) {
-    GpOptions options{read_tree_options(given)};
+    GpOptions options;
     read(given, "population", options.population);
     read(given, "tournament", options.tournament);
     read(given, "crossover_chance", options.crossover_chance);
@@ -80,9 +104,8 @@ GpOptions read_gp_options(const py::dict& given) {
 
 grammar::Options read_grammar_options(const py::dict& given) {
     grammar::Options options;
-    options.trees = read_tree_options(given);
-    options.trees.by_description_length = true;
-    read(given, "sigma", options.trees.sigma);
+
+    read(given, "noise_sigma", options.sigma);
     read(given, "max_length", options.most_length);
     read(given, "beam_width", options.beam_width);
     read(given, "listing", options.listing);
@@ -99,12 +122,21 @@ grammar::Options read_grammar_options(const py::dict& given) {
 
 mcts::Options read_mcts_options(const py::dict& given) {
     mcts::Options options;
-    options.trees = read_tree_options(given);
+
     read(given, "iterations", options.iterations);
     read(given, "nesting", options.nesting);
     read(given, "exploration", options.exploration);
     read(given, "memory", options.memory);
     return options;
+}
+
+PortfolioOptions read_portfolio_options(const py::dict& by_method) {
+    return {read_language(by_method["gp"]),
+            read_language(by_method["grammar"]),
+            read_gp_options(by_method["gp"]),
+            read_mcts_options(by_method["mcts"]),
+            read_grammar_options(by_method["grammar"]),
+            read_fraction_options(by_method["cfr"])};
 }
 
 }  // namespace cfr

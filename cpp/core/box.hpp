@@ -11,6 +11,9 @@ struct Box {
 
     [[nodiscard]] Array middle() const { return 0.5 * low + 0.5 * high; }
     [[nodiscard]] Array radius() const { return 0.5 * high - 0.5 * low; }
+    [[nodiscard]] Vector nearest(const Vector& point) const {
+        return point.array().max(low).min(high);
+    }
 };
 
 }  // namespace cfr

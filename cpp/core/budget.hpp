@@ -13,6 +13,13 @@ struct Effort {
     std::int64_t evaluations = 0;  ///< Passes of a model over the rows
     double work = 0.0;             ///< A unit is roughly a nanosecond of one current core
 
+    /// benchmarks/calibrate_work.py checks the amount at each call of these against the clock.
+    void spend(double amount) { work += amount; }
+    void spend_on_pass(double amount) {
+        ++evaluations;
+        work += amount;
+    }
+
     Effort& operator+=(const Effort& other) {
         evaluations += other.evaluations;
         work += other.work;

@@ -69,6 +69,15 @@ struct Data {
         return rows() <= most || observed.loss ? row_range(0, rows()) : random.sample(most, rows());
     }
 
+    /// A few thousand rows at most, evenly spaced, for a look that needs no copy.
+    [[nodiscard]] InputView spaced_rows() const {
+        const Index step = 1 + rows() / 4'096;
+        return {inputs.data(),
+                (rows() + step - 1) / step,
+                inputs.cols(),
+                {inputs.outerStride(), step * inputs.innerStride()}};
+    }
+
     /// The inputs that aren't constant: no others can tell a model anything.
     [[nodiscard]] std::vector<Index> varying_inputs() const {
         std::vector<Index> varying;

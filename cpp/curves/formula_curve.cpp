@@ -41,9 +41,8 @@ void FormulaCurve::project(Vector& parameters, Array& prediction) {
         Matrix r_factor = Matrix::Zero(count + 1, count + 1);
         qr_update_with_table(r_factor, *terms_, {raw_target_.data(), inputs_.rows()},
                              {raw_weight_.data(), inputs_.rows()});
-        const PivotedQr pivoted(r_factor, row_range(0, count));
-        parameters(linear_) = pivoted.expanded(back_substitute(pivoted.factor));
-        parameters = bounded(parameters);
+        parameters(linear_) = PivotedQr(r_factor).solution();
+        parameters = bounds_.nearest(parameters);
     }
     predict(parameters, prediction);
 }

@@ -15,11 +15,6 @@ public:
     /// The objective has those same rows, and its target isn't centred.
     FormulaCurve(Formula formula, const InputView& inputs, const Loss& loss, Box bounds);
 
-    [[nodiscard]] const Box& bounds() const { return bounds_; }
-    [[nodiscard]] Vector bounded(const Vector& parameters) const {
-        return parameters.array().max(bounds_.low).min(bounds_.high);
-    }
-
     /// From now on `project` sets these parameters, in which the formula must be linear.
     void solve_for(const std::vector<Index>& linear);
 

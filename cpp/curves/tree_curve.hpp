@@ -52,6 +52,8 @@ public:
     [[nodiscard]] double row_work() const override { return row_work_; }
     [[nodiscard]] bool allows_single_precision() const override { return options_.single; }
 
+    void widen() override { options_.single = false; }
+
 private:
     template <class Scalar>
     Machine<Scalar>& machine(const Vector& parameters);

@@ -47,6 +47,11 @@ struct Expression {
     [[nodiscard]] Index depth() const;
     [[nodiscard]] Index count(Op op) const;
 
+    [[nodiscard]] bool has_waves() const {
+        return std::any_of(nodes.begin(), nodes.end(),
+                           [](const Node& node) { return node.is_wave(); });
+    }
+
     /// Whether the node is all of a power's exponent.
     [[nodiscard]] bool is_exponent(Index leaf) const {
         return leaf + 1 < size() && nodes[leaf + 1].op == Op::Pow;
@@ -107,6 +112,27 @@ Value fold(const Expression& expression, const Visit& visit) {
         stack.push_back(visit(node, std::move(first), std::move(second)));
     }
     return pop_if(true);
+}
+
+/// Its degree as a polynomial in the leaves that are `is_unknown`. Anything beyond linear counts
+/// as 2.
+template <class IsUnknown>
+int degree_in(const Expression& expression, const IsUnknown& is_unknown) {
+    return fold<int>(expression, [&](const Node& node, int a, int b) {
+        switch (node.op) {
+            case Op::Add:
+            case Op::Sub:
+            case Op::Neg:
+                return std::max(a, b);
+            case Op::Mul:
+                return std::min(a + b, 2);
+            case Op::Div:
+            case Op::Div0:
+                return b > 0 ? 2 : a;
+            default:
+                return a + b > 0 ? 2 : static_cast<int>(arity(node.op) == 0 && is_unknown(node));
+        }
+    });
 }
 
 Expression apply(Op op, Expression operand);

@@ -36,28 +36,13 @@ void Formula::assign(const Vector& values) {
 
 std::vector<Index> Formula::linear_among(const std::vector<Index>& candidates) const {
     std::vector<Index> linear;
-    // As a polynomial in those parameters. Anything worse than linear counts as 2.
-    const auto degree = [&](const Node& node, int a, int b) {
-        switch (node.op) {
-            case Op::Constant:
-                return static_cast<int>(std::count(linear.begin(), linear.end(),
-                                                   parameter_at[&node - expression.nodes.data()]));
-            case Op::Add:
-            case Op::Sub:
-            case Op::Neg:
-                return std::max(a, b);
-            case Op::Mul:
-                return std::min(a + b, 2);
-            case Op::Div:
-            case Op::Div0:
-                return b > 0 ? 2 : a;
-            default:
-                return a + b > 0 ? 2 : 0;
-        }
+    const auto is_linear = [&](const Node& node) {
+        return std::count(linear.begin(), linear.end(),
+                          parameter_at[&node - expression.nodes.data()]) > 0;
     };
     for (const Index candidate : candidates) {
         linear.push_back(candidate);
-        if (fold<int>(expression, degree) > 1) {
+        if (degree_in(expression, is_linear) > 1) {
             linear.pop_back();
         }
     }

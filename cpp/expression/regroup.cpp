@@ -12,7 +12,6 @@ namespace {
 
 // With less, polynomials would be turned into Horner's form.
 constexpr Index kLeastSaving = 2;
-constexpr Index kBoxesForRegrouping = 64;
 
 bool is_sum(Op op) { return op == Op::Add || op == Op::Sub; }
 
@@ -52,7 +51,8 @@ std::optional<Expression> moved(const Expression& expression, Index root,
 
 }  // namespace
 
-Expression regrouped(Expression expression, const Language& language, const Box& box) {
+Expression regrouped(Expression expression, const Language& language, const Box& box,
+                     const std::function<bool(const Expression&)>& is_allowed) {
     const auto printed_size = [&](const Expression& each) {
         return simplify(each, language, Purpose::Printing).expression.size();
     };
@@ -71,8 +71,7 @@ Expression regrouped(Expression expression, const Language& language, const Box&
                     continue;
                 }
                 Expression simple = simplify(*trial, language, Purpose::Fitting).expression;
-                if (language.allows(simple) &&
-                    certify(simple, box, kBoxesForRegrouping).verdict == Verdict::Holds) {
+                if (is_allowed(simple)) {
                     bar = printed_size(*trial) - 1;
                     expression = std::move(simple);
                     shrank = true;

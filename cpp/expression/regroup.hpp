@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/box.hpp"
 #include "expression/language.hpp"
 
@@ -7,6 +9,7 @@ namespace cfr {
 
 /// The same function on the box, with factors moved into or out of its sums wherever that shortens
 /// it: x·(1 + y/x) becomes x + y, and x·y + x·z becomes x·(y + z).
-Expression regrouped(Expression expression, const Language& language, const Box& box);
+Expression regrouped(Expression expression, const Language& language, const Box& box,
+                     const std::function<bool(const Expression&)>& is_allowed);
 
 }  // namespace cfr

@@ -35,6 +35,9 @@ public:
     /// Whether its Jacobian keeps within the range of single precision.
     [[nodiscard]] virtual bool allows_single_precision() const { return true; }
 
+    /// From now on it works in double precision.
+    virtual void widen() {}
+
     /// A sum of squares that holds the parameters back. It counts as χ², that is relative to the
     /// residual variance, so it has no say in an exact fit.
     virtual double penalty(const Vector& /*parameters*/) { return 0.0; }

@@ -53,7 +53,7 @@ void LeastSquares::evaluate(Point& point) {
     fill_residuals(point.prediction, point.residuals, nullptr);
     CFR_DCHECK(point.prediction.size() == loss_.response().target.size());
     const double surrogate = loss_.traits().has_surrogate ? std::min(loss_.row_work(), 40.0) : 0.0;
-    effort_ += {1, real(point.prediction.size()) * (curve_.row_work() + surrogate) + 300.0};
+    effort_.spend_on_pass(real(point.prediction.size()) * (curve_.row_work() + surrogate) + 300.0);
     point.sum_of_squares = finite_or_infinite(point.residuals.square().sum());
 }
 
@@ -83,8 +83,8 @@ void LeastSquares::for_each_block(const Point& point, const Visitor& visitor) {
             visitor(block, first, rows);
         }
         const double product_work = 0.004 * sizeof(block(0, 0));
-        effort_ += {1, real(total) * (3.0 * curve_.row_work() +
-                                      product_work * real(columns * (columns + 8)))};
+        effort_.spend_on_pass(
+            real(total) * (3.0 * curve_.row_work() + product_work * real(columns * (columns + 8))));
     };
     const double mean_square = point.sum_of_squares / real(loss_.rows());
     if (!needs_double_ && curve_.allows_single_precision() && mean_square > kSingleFrom &&
@@ -123,21 +123,6 @@ Array LeastSquares::leverages(const Point& point) {
         gram.whitened_norms(block, rows, &leverage[first]);
     });
     return leverage;
-}
-
-double LeastSquares::price_of_pole(const Point& point) {
-    // Next to a pole a leverage differs from 1 only in its last digits.
-    needs_double_ = true;
-    const Array leverage = leverages(point);
-    const double rows = real(loss_.rows());
-    const double overwhelming = 40.0 + rows * std::log(4.0);
-    if (loss_.is_exact_variance(loss_.relative_variance(point.prediction))) {
-        return overwhelming;
-    }
-    return leverage.size() == 0
-               ? kInfinity
-               : overwhelming +
-                     rows * std::log1p((leverage / (1.0 - leverage).max(1e-12)).sum() / rows);
 }
 
 Array LeastSquares::left_out_predictions(const Point& point) {

@@ -21,8 +21,6 @@ struct Point {
 class LeastSquares {
 public:
     static constexpr double kSearchSoftness = 0.3;
-    /// In turn, so that a final fit closes in on the loss itself.
-    static constexpr std::array kFinalSoftnesses{0.05, 0.005};
 
     LeastSquares(Curve& curve, const Loss& loss, Effort& effort, double softness = kSearchSoftness);
 
@@ -47,15 +45,16 @@ public:
     /// Empty if the fit is singular.
     Array left_out_predictions(const Point& point);
 
-    /// What a score charges for a pole among the rows. The fit must be overwhelmingly better, even
-    /// with the uncertainty of each row's prediction from the others. That is small if many rows
-    /// bear the pole out, and vast if it only serves an outlier.
-    double price_of_pole(const Point& point);
-
-private:
-    /// The diagonal of the hat matrix. Empty if the fit is singular.
+    /// The diagonal of the hat matrix, or nothing if the fit is singular.
     Array leverages(const Point& point);
 
+    /// From now on it and its curve work in double precision.
+    void widen() {
+        needs_double_ = true;
+        curve_.widen();
+    }
+
+private:
     template <class Visitor>
     void for_each_block(const Point& point, const Visitor& visitor);
 

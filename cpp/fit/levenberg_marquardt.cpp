@@ -11,13 +11,13 @@ constexpr int kTrials = 8;
 
 class Marquardt {
 public:
-    Marquardt(LeastSquares& problem, Vector start, const MarquardtOptions& options)
-        : problem_(problem),
-          curve_(problem.curve()),
+    Marquardt(LeastSquares& squares, Vector start, const MarquardtOptions& options)
+        : squares_(squares),
+          curve_(squares.curve()),
           count_(start.size()),
           damping_(options.damping),
           levelling_(options.levelling),
-          at_(problem.at(std::move(start))) {
+          at_(squares.at(std::move(start))) {
         curve_.tighten(at_.parameters);
     }
 
@@ -26,13 +26,13 @@ public:
 
     /// Takes one downhill step and returns its gain in χ², or 0 if there is none to take.
     double iterate() {
-        const Matrix data = problem_.linearise(at_);
+        const Matrix data = squares_.linearise(at_);
         Vector metric = damping_metric(data, levelling_);
         curve_.release(metric);
-        variance_ = problem_.variance(at_, count_);
+        variance_ = squares_.variance(at_, count_);
         restate(data);
         for (int trial = 1; trial <= kTrials; ++trial) {
-            problem_.effort().work += 0.015 * real(count_ * count_ * (count_ + 60)) + 500.0;
+            squares_.effort().spend(0.015 * real(count_ * count_ * (count_ + 60)) + 500.0);
             if (!cholesky_.factor(equations_, damping_ * metric)) {
                 damping_ *= 10.0;
                 continue;
@@ -40,7 +40,7 @@ public:
             const Vector gradient = equations_.row(count_).head(count_);
             const Vector step = cholesky_.solve(gradient);
             trial_.parameters = at_.parameters + step;
-            problem_.evaluate(trial_);
+            squares_.evaluate(trial_);
             double gain = cost_ - cost(trial_);
             if (gain > 0.0 && curve_.tighten(trial_.parameters)) {
                 gain = cost(at_) - cost(trial_);
@@ -73,7 +73,7 @@ private:
         return point.sum_of_squares + variance_ * curve_.penalty(point.parameters);
     }
 
-    LeastSquares& problem_;
+    LeastSquares& squares_;
     Curve& curve_;
     Index count_;
     double damping_;
@@ -95,11 +95,12 @@ Vector damping_metric(const Matrix& equations, double levelling) {
     return diagonal + (levelling * mean + 1e-200);
 }
 
-MarquardtSummary levenberg_marquardt(LeastSquares& problem, Vector start,
+MarquardtSummary levenberg_marquardt(LeastSquares& squares, Vector start,
                                      const MarquardtOptions& options, const Budget& budget) {
-    Marquardt method(problem, std::move(start), options);
-    for (int i = 0; i < options.iterations && method.can_move() && !budget.expired(); ++i) {
-        if (method.iterate() <= options.tolerance) {
+    Marquardt method(squares, std::move(start), options);
+    for (int i = 0; i < options.thoroughness.iterations && method.can_move() && !budget.expired();
+         ++i) {
+        if (method.iterate() <= options.thoroughness.tolerance) {
             break;
         }
     }

@@ -4,9 +4,13 @@
 
 namespace cfr {
 
+struct Thoroughness {
+    int iterations;
+    double tolerance;  ///< The smallest gain in χ² that is worth another iteration
+};
+
 struct MarquardtOptions {
-    int iterations = 20;
-    double tolerance = 0.1;  ///< The smallest gain in χ² that is worth another iteration
+    Thoroughness thoroughness;
     double damping = 1e-3;   ///< At the start, relative to `damping_metric`
     double levelling = 0.0;  ///< As in `damping_metric`
 };
@@ -17,7 +21,7 @@ struct MarquardtSummary {
 };
 
 /// Lowers the sum of squares plus the curve's penalty.
-MarquardtSummary levenberg_marquardt(LeastSquares& problem, Vector start,
+MarquardtSummary levenberg_marquardt(LeastSquares& squares, Vector start,
                                      const MarquardtOptions& options, const Budget& budget);
 
 /// How strongly each parameter is damped: by its own curvature, as in Marquardt's scaling, plus

@@ -39,24 +39,23 @@ Vector step_within(const PivotedQr& model, const Vector& metric, double radius) 
 
 class TrustRegion {
 public:
-    TrustRegion(LeastSquares& problem, const FormulaCurve& curve, Vector start,
-                const Budget& budget)
-        : problem_(problem),
-          curve_(curve),
+    TrustRegion(LeastSquares& squares, const Box& bounds, Vector start, const Budget& budget)
+        : squares_(squares),
+          bounds_(bounds),
           budget_(budget),
           count_(start.size()),
           metric_(Vector::Zero(count_)),
-          target_size_((problem.loss().response().target * problem.loss().response().root_weight)
+          target_size_((squares.loss().response().target * squares.loss().response().root_weight)
                            .matrix()
                            .norm()),
-          at_(problem.at(std::move(start))) {}
+          at_(squares.at(std::move(start))) {}
 
     Descent run(const DescentOptions& options) && {
         Descent descent;
         double last_reach = kInfinity;
         while (at_.sum_of_squares < kInfinity && descent.iterations < options.iterations &&
                !budget_.expired()) {
-            r_factor_ = r_factor_at(problem_, at_, budget_);
+            r_factor_ = r_factor_at(squares_, at_, budget_);
             if (budget_.expired() || !r_factor_.allFinite()) {
                 break;
             }
@@ -69,7 +68,7 @@ public:
             const double reach = model.factor.col(model.count()).head(model.count()).norm();
             const double noise =
                 kRounding * (target_size_ + safe_norm(model.norms.cwiseProduct(at_.parameters)));
-            const double sigma = std::sqrt(problem_.variance(at_, model.count()));
+            const double sigma = std::sqrt(squares_.variance(at_, model.count()));
             descent.converged = reach <= kNearEnough * sigma + 4.0 * noise;
 
             // The last digits don't show in the sum of squares, but they do in the steps' length.
@@ -99,8 +98,8 @@ private:
     }
 
     [[nodiscard]] bool is_blocked(Index j, double direction) const {
-        return (direction < 0.0 && at_.parameters[j] <= curve_.bounds().low[j]) ||
-               (direction > 0.0 && at_.parameters[j] >= curve_.bounds().high[j]);
+        return (direction < 0.0 && at_.parameters[j] <= bounds_.low[j]) ||
+               (direction > 0.0 && at_.parameters[j] >= bounds_.high[j]);
     }
 
     /// A parameter at a bound sits out a step that would cross it.
@@ -117,21 +116,21 @@ private:
     /// Moves downhill, or uphill by less than `allowance`. False if it finds no such step.
     bool advance(const PivotedQr& model, double allowance) {
         metric_ = metric_.cwiseMax(model.norms);
-        curve_.release(metric_);
+        squares_.curve().release(metric_);
         if (radius_ == 0.0) {
             radius_ = safe_norm(metric_.cwiseProduct(at_.parameters));
             radius_ = radius_ > 0.0 ? radius_ : std::sqrt(at_.sum_of_squares);
         }
         for (int trial = 0; trial < kMostTrials && !budget_.expired(); ++trial) {
             const Vector step = feasible_step(model);
-            trial_.parameters = curve_.bounded(at_.parameters + step);
+            trial_.parameters = bounds_.nearest(at_.parameters + step);
             if (trial_.parameters == at_.parameters || !trial_.parameters.allFinite()) {
                 return false;
             }
             const Vector change =
                 r_factor_.leftCols(count_).lazyProduct(trial_.parameters - at_.parameters);
             const double foretold = change.dot(2.0 * r_factor_.col(count_) - change);
-            problem_.evaluate(trial_);
+            squares_.evaluate(trial_);
             const double gain = at_.sum_of_squares - trial_.sum_of_squares + allowance;
             const double size = safe_norm(metric_.cwiseProduct(step));
             if (!(gain > 0.25 * std::abs(foretold))) {
@@ -147,8 +146,8 @@ private:
         return false;
     }
 
-    LeastSquares& problem_;
-    const FormulaCurve& curve_;
+    LeastSquares& squares_;
+    const Box& bounds_;
     const Budget& budget_;
     Index count_;
     Vector metric_;  ///< The most effect that each parameter has had
@@ -161,26 +160,26 @@ private:
 
 }  // namespace
 
-Matrix r_factor_at(LeastSquares& problem, const Point& point, const Budget& budget) {
+Matrix r_factor_at(LeastSquares& squares, const Point& point, const Budget& budget) {
     const Index count = point.parameters.size();
     const Index total = point.prediction.size();
-    const Array& scales = problem.row_scales(point);
+    const Array& scales = squares.row_scales(point);
     Matrix r_factor = Matrix::Zero(count + 1, count + 1);
-    Matrix block(std::min(Jacobian::kBlockRows, total), count + 1);
+    Matrix block(std::min(Index{256}, total), count + 1);
     for (Index first = 0; first < total && (first == 0 || !budget.expired());
          first += block.rows()) {
         const Index rows = std::min(block.rows(), total - first);
-        problem.curve().differentiate(point.parameters, first, rows, scales, block);
+        squares.curve().differentiate(point.parameters, first, rows, scales, block);
         block.col(count).head(rows) = point.residuals.segment(first, rows);
         qr_update(r_factor, block, rows);
     }
-    ++problem.effort().evaluations;
+    ++squares.effort().evaluations;
     return r_factor;
 }
 
-Descent descend(LeastSquares& problem, const FormulaCurve& curve, Vector start,
+Descent descend(LeastSquares& squares, const Box& bounds, Vector start,
                 const DescentOptions& options, const Budget& budget) {
-    return TrustRegion(problem, curve, std::move(start), budget).run(options);
+    return TrustRegion(squares, bounds, std::move(start), budget).run(options);
 }
 
 }  // namespace cfr

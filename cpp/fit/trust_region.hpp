@@ -1,9 +1,8 @@
 #pragma once
 
-#include "curves/formula_curve.hpp"
-
 // Levenberg and Marquardt's method in Moré's form, for fits whose parameters are the result. The
 // searches' own version solves the normal equations, which is quicker but keeps half of the digits.
+#include "fit/least_squares.hpp"
 namespace cfr {
 
 /// A descent that can go no further has converged if it is this many standard errors away at most.
@@ -21,11 +20,11 @@ struct Descent {
     bool singular = false;  ///< The rows didn't tell all parameters apart
 };
 
-/// `problem` is that of `curve`. The parameters stay within the curve's bounds.
-Descent descend(LeastSquares& problem, const FormulaCurve& curve, Vector start,
+/// The parameters stay within the bounds.
+Descent descend(LeastSquares& squares, const Box& bounds, Vector start,
                 const DescentOptions& options, const Budget& budget);
 
 /// The factor of the Jacobian and the residuals. Incomplete if the budget has expired.
-Matrix r_factor_at(LeastSquares& problem, const Point& point, const Budget& budget);
+Matrix r_factor_at(LeastSquares& squares, const Point& point, const Budget& budget);
 
 }  // namespace cfr

@@ -14,14 +14,13 @@ constexpr Index kMostBoxesIfShaped = 2'000;  // Their bounds are looser and dear
 
 class BranchAndBound {
 public:
-    BranchAndBound(const Fraction& fraction, const Box& box, const Array& reference,
-                   Index firm_from)
+    BranchAndBound(const Fraction& fraction, const Box& box, Index firm_from)
         : fraction_(fraction),
           kernel_(fraction),
           inputs_(kernel_.denominator_inputs()),
           count_(length(inputs_)),
           enclosure_(fraction, inputs_, firm_from),
-          probes_(repeat_point(reference)),
+          probes_(repeat_point(box.middle())),
           open_(2 * count_, kStripRows) {
         kernel_.visit(probes_, 0);
         sign_ = std::copysign(1.0, kernel_.denominator()[0]);
@@ -44,7 +43,7 @@ public:
                 break;
             }
         }
-        effort.work += real(visited_ * fraction_.depth() * (count_ + 20)) * (plain ? 1.2 : 6.0);
+        effort.spend(real(visited_ * fraction_.depth() * (count_ + 20)) * (plain ? 1.2 : 6.0));
         return certificate;
     }
 
@@ -135,17 +134,12 @@ Index first_firm_level(const Fraction& fraction, Index top_level) {
 
 }  // namespace
 
-Certificate certify(const Fraction& fraction, const Box& box, const Array& reference,
-                    Effort& effort) {
-    Fraction trimmed = fraction;
-    trimmed.set_depth(fraction.effective_depth());
-    return BranchAndBound(trimmed, box, reference, first_firm_level(trimmed, 1)).run(effort);
+Certificate certify(const Fraction& fraction, const Box& box, Effort& effort) {
+    return BranchAndBound(fraction, box, first_firm_level(fraction, 1)).run(effort);
 }
 
 Array locate_pole(const Fraction& fraction, Array reference, Array witness) {
-    Fraction trimmed = fraction;
-    trimmed.set_depth(fraction.effective_depth());
-    Kernel kernel(trimmed);
+    Kernel kernel(fraction);
     const auto denominator = [&](const Array& point) {
         kernel.visit(repeat_point(point), 0);
         return kernel.denominator()[0];
@@ -172,8 +166,8 @@ std::optional<Range> certified_range(const Fraction& fraction, const Box& box, R
             bound += direction * std::ldexp(width, doubling - 4);
             test.set(test.g(1), test.constant(), bound);
             Effort unused;
-            BranchAndBound search(test, box, box.middle(), first_firm_level(test, 4));
-            if (search.run(unused).verdict == Verdict::Holds) {
+            BranchAndBound search(test, box, first_firm_level(test, 4));
+            if (search.run(unused).holds()) {
                 bound = test.form.rounded(test.g(1), bound);
                 return true;
             }

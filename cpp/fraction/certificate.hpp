@@ -11,9 +11,9 @@
 namespace cfr {
 
 /// Proves by branch and bound that the denominator keeps one sign throughout the box, or finds a
-/// point where its sign differs from that at `reference`. Gives up after a fixed number of boxes.
-Certificate certify(const Fraction& fraction, const Box& box, const Array& reference,
-                    Effort& effort);
+/// point where its sign differs from that at the middle. Gives up after a fixed number of boxes.
+/// This and `locate_pole` take a fraction that has no idle levels.
+Certificate certify(const Fraction& fraction, const Box& box, Effort& effort);
 
 /// The point between `reference` and a certificate's witness where the denominator is 0.
 Array locate_pole(const Fraction& fraction, Array reference, Array witness);

@@ -1,7 +1,5 @@
 #include "fraction/reading.hpp"
 
-#include "fraction/certificate.hpp"
-
 namespace cfr {
 namespace {
 
@@ -59,19 +57,6 @@ std::optional<Fraction> to_fraction(const Expression& expression, Index inputs) 
     fraction.active = fraction.coefficients.array() != 0.0;
     return fraction.rows() > 0 && fraction.coefficients.allFinite() ? std::optional(fraction)
                                                                     : std::nullopt;
-}
-
-std::optional<Certificate> certify_as_fraction(const Expression& expression, const Box& box) {
-    const std::optional<Fraction> fraction = to_fraction(expression, box.low.size());
-    if (!fraction) {
-        return std::nullopt;
-    }
-    Effort uncounted;
-    Certificate certificate = certify(*fraction, box, box.middle(), uncounted);
-    if (certificate.verdict == Verdict::Broken) {
-        certificate.witness = locate_pole(*fraction, box.middle(), certificate.witness);
-    }
-    return certificate;
 }
 
 }  // namespace cfr

@@ -109,6 +109,16 @@ Vector PivotedQr::expanded(const Vector& step) const {
     return whole;
 }
 
+Vector PivotedQr::solution() const { return expanded(back_substitute(factor)); }
+
+Vector linear_regression(const Matrix& design, const Vector& target) {
+    Matrix rows(design.rows(), design.cols() + 1);
+    rows << design, target;
+    Matrix r_factor = Matrix::Zero(rows.cols(), rows.cols());
+    qr_update(r_factor, rows, rows.rows());
+    return PivotedQr(r_factor).solution();
+}
+
 Matrix regular_inverse(const Matrix& r_factor, double least) {
     const Index count = r_factor.cols() - 1;
     Matrix inverse(count, count);

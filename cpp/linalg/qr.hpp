@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "core/data.hpp"
-#include "core/types.hpp"
 
 // The factor R of [J r] = Q·R, for a Jacobian J and residuals r. It says all that the normal
 // equations do, but with twice their digits.
@@ -19,8 +18,13 @@ void qr_update(Matrix& r_factor, Matrix& block, Index rows);
 /// A factor's least-squares problem, in as many of some parameters as the rows tell apart.
 struct PivotedQr {
     PivotedQr(const Matrix& r_factor, std::vector<Index> candidates);
+    explicit PivotedQr(const Matrix& r_factor)
+        : PivotedQr(r_factor, row_range(0, r_factor.cols() - 1)) {}
 
     [[nodiscard]] Index count() const { return length(parameters); }
+
+    /// The least-squares solution, for all parameters in their own units.
+    [[nodiscard]] Vector solution() const;
 
     /// From a step in the units of `factor`, to one for all parameters in their own.
     [[nodiscard]] Vector expanded(const Vector& step) const;
@@ -29,6 +33,10 @@ struct PivotedQr {
     Vector norms;   ///< Of all columns of J
     Matrix factor;  ///< The R of these parameters' columns, each of length 1, and of r
 };
+
+/// The coefficients that bring design × coefficients closest to the target. A dependent column gets
+/// 0.
+Vector linear_regression(const Matrix& design, const Vector& target);
 
 /// The inverse of a factor's part for J. Empty if some combination of J's columns, each of length
 /// 1, may be shorter than `least`.

@@ -91,7 +91,8 @@ Subset choose_subset(const Matrix& columns, const Vector& target, const Array& p
         if (next.score < best.score) {
             best = std::move(next);
         }
-        effort += {1, real(columns.rows() * kMostColumns) * (0.35 * real(columns.cols()) + 25.0)};
+        effort.spend_on_pass(real(columns.rows() * kMostColumns) *
+                             (0.35 * real(columns.cols()) + 25.0));
     }
     return best;
 }

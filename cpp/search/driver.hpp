@@ -22,12 +22,10 @@ struct Status {
     bool exact = false;                    ///< Nothing is left to gain
     double done = 0.0;                     ///< Of a search that ends by itself, which it does at 1
     std::optional<Expression> model = {};  ///< The choice, but for a team
-    bool certified = false;                ///< To have no pole, by the search's own means
+
     Index fitted_rows = 0;  ///< After the finish: those that the choice was fitted to
 
-    void persist(Archive& archive) {
-        archive(effort, loss, score, size, exact, done, model, certified);
-    }
+    void persist(Archive& archive) { archive(effort, loss, score, size, exact, done, model); }
 };
 
 struct NoFiniteModel : std::domain_error {

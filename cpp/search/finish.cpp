@@ -1,49 +1,83 @@
 #include "search/finish.hpp"
 
-#include <algorithm>
-
 #include "core/parallel.hpp"
 #include "eval/interpreter.hpp"
-#include "loss/loss.hpp"
+#include "search/tuning.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr Index kAlwaysAffordable = 20'000;  // Rows
+/// A given model ranks just behind its fitted self, and last if it can't be scored, as with more
+/// constants than rows. It is measured right after the best, since no time limit may leave it out.
+void put_in_order(std::vector<Finalist>& finalists) {
+    double worst = 0.0;
+    for (const Finalist& each : finalists) {
+        worst = each.judgement.score < kInfinity ? std::max(worst, each.judgement.score) : worst;
+    }
+    for (Finalist& each : finalists) {
+        double& score = each.judgement.score;
+        score = each.is_given ? std::min(score + kTieBreak, worst + 1.0) : score;
+    }
+    std::stable_sort(finalists.begin(), finalists.end(), [](const auto& a, const auto& b) {
+        return a.judgement.score < b.judgement.score;
+    });
+    std::stable_partition(finalists.begin() + 1, finalists.end(),
+                          [](const Finalist& each) { return each.is_given; });
+}
 
 }  // namespace
 
-Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data, const Objective& kind,
-                    int threads, const Budget& budget) {
-    const auto held = Loss::calibrated({kind, data.observed, row_range(0, data.rows())});
-    const Loss& loss = *held;
-    RowList order = row_range(0, length(finalists));
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Index a, Index b) { return finalists[a].score < finalists[b].score; });
-    // Those that were given come second, since no time limit may leave them out.
-    const auto optional = std::stable_partition(order.begin() + 1, order.end(),
-                                                [&](Index i) { return finalists[i].is_given; });
+Front<Found> finish(std::vector<Finalist> finalists, const Context& context, int threads) {
+    CFR_CHECK(!finalists.empty());
+    const Problem& problem = context.problem;
+    const Data& data = problem.data();
+    const bool had_all_rows = context.rows.count() == data.rows();
+    // A shifted target has lost digits, but one that is only scaled can serve again.
+    const auto own =
+        had_all_rows && data.scaling.target_centre == 0.0
+            ? nullptr
+            : Loss::calibrated({problem.objective, data.observed, row_range(0, data.rows())});
+    const Loss& loss = own ? *own : context.loss();
+
+    put_in_order(finalists);
     std::vector<Merit> merits(finalists.size());
-    for (Index first = 0; first < length(order); first += threads) {
-        if (first >= optional - order.begin() && std::isfinite(merits[order[0]].loss) &&
-            data.rows() > kAlwaysAffordable && budget.expired()) {
-            break;
-        }
-        parallel_for(std::min<Index>(threads, length(order) - first), threads, [&](Index i) {
-            const Finalist& finalist = finalists[order[first + i]];
-            merits[order[first + i]] = {finalist.expression.size(),
-                                        loss(evaluate(finalist.expression, data.inputs)),
-                                        finalist.score};
-        });
-    }
+    std::vector<double> shifts(finalists.size());
     std::vector<bool> given;
     for (const Finalist& finalist : finalists) {
         given.push_back(finalist.is_given);
     }
-    return front_of(merits, given);
+    for (Index first = 0; first < length(finalists); first += threads) {
+        if (first > 0 && !given[first] && merits[0].is_usable() &&
+            data.rows() > kAlwaysAffordable && context.budget.expired()) {
+            break;
+        }
+        parallel_for(std::min<Index>(threads, length(finalists) - first), threads, [&](Index i) {
+            const auto& [model, judgement, is_given] = finalists[first + i];
+            if (Effort uncounted;
+                is_given || problem.constraints.allow(model, Rigour::Final, uncounted)) {
+                Array prediction = evaluate(model.formula, data.inputs);
+                prediction /= loss.target_scale();
+                merits[first + i] = {model.formula.size(), loss(prediction), judgement.score};
+                shifts[first + i] =
+                    had_all_rows ? 0.0
+                                 : misfit(prediction, loss, context.rows.count(), problem.prices) -
+                                       judgement.misfit;
+            }
+        });
+    }
+    const auto best = std::find_if(merits.begin(), merits.end(), std::mem_fn(&Merit::is_usable));
+    const double shift = best == merits.end() ? 0.0 : shifts[best - merits.begin()];
+    for (Merit& merit : merits) {
+        merit.score += shift;
+    }
+    return front_of(merits, given).mapped([&](Index i) {
+        Effort uncounted;
+        const Model& model = finalists[i].model;
+        return Found{model, problem.constraints.poles(model, Rigour::Final, uncounted)};
+    });
 }
 
-double settling_work(Index nodes, const Data& data) {
+double finishing_work(Index nodes, const Data& data) {
     return real(data.rows()) * (0.2 * real(nodes) + 50.0);
 }
 

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <vector>
+// The finish makes the front that a user sees. It takes each model as it is printed, so that a
+// listed loss is the one that `predict` gives, and no late rewrite can break a constraint.
 
-#include "core/budget.hpp"
-#include "core/data.hpp"
-#include "expression/expression.hpp"
-#include "loss/objectives.hpp"
-#include "search/front.hpp"
+#include "search/judge.hpp"
 
 namespace cfr {
 
 struct Finalist {
-    Expression expression;  ///< In raw units
-    double score;
-    bool is_given = false;  ///< By the user, who must find it on the front unless it is dominated
+    Model model;
+    Judgement judgement;
+    bool is_given =
+        false;  ///< The user gave it, and must find it on the front unless it is dominated.
 };
 
-/// The front that a user sees, of positions among the finalists. Each is measured as it is printed,
-/// on all rows, so that a listed loss is the one that `predict` gives. The best score comes first;
-/// on a large table the others are left out once the budget has expired.
-Front<Index> settle(const std::vector<Finalist>& finalists, const Data& data, const Objective& kind,
-                    int threads, const Budget& budget);
+struct Found {
+    Model model;
+    Certificate poles;
+};
 
-/// What settling finalists with so many nodes between them costs.
-double settling_work(Index nodes, const Data& data);
+/// Measures the finalists on all rows, the best score first. On a long table the others are left
+/// out once the budget has expired.
+///
+/// Scores from different samples can't be compared. So if the search had only a sample, all scores
+/// shift until the best has the misfit that all rows give it.
+Front<Found> finish(std::vector<Finalist> finalists, const Context& context, int threads);
+
+/// What finishing models with so many nodes between them costs.
+double finishing_work(Index nodes, const Data& data);
 
 }  // namespace cfr

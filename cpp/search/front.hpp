@@ -104,16 +104,10 @@ public:
         return size;
     }
 
-    /// Calls `improve` with the choice, and again for as long as its offers lead to a better one.
-    template <class Improve>
-    void until_choice_stays(const Improve& improve) {
-        for (double score = kInfinity; chosen().merit.score < score - 1.0;) {
-            score = chosen().merit.score;
-            improve(Model(chosen().model));
-        }
+    void persist(Archive& archive) {
+        archive(entries_);
+        archive.require(is_in_order());
     }
-
-    void persist(Archive& archive) { archive(entries_); }
 
     /// The same front, of what `make` makes of each model.
     template <class Make>
@@ -138,6 +132,13 @@ private:
     template <class>
     friend class Front;
 
+    [[nodiscard]] bool is_in_order() const {
+        const auto is_wrong = [](const Entry& a, const Entry& b) {
+            return a.merit.size >= b.merit.size || a.merit.loss <= b.merit.loss;
+        };
+        return std::adjacent_find(entries_.begin(), entries_.end(), is_wrong) == entries_.end();
+    }
+
     void insert(Entry added) {
         const auto displaced = [&](const Entry& entry) {
             return added.merit.dominates(entry.merit) || entry.merit.dominates(added.merit);
@@ -150,6 +151,7 @@ private:
             return entry.merit.size > added.merit.size;
         });
         entries_.insert(larger, std::move(added));
+        CFR_CHECK(is_in_order());
     }
 
     std::vector<Entry> entries_;

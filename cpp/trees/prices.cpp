@@ -1,104 +1,70 @@
 #include "trees/prices.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "expression/interval.hpp"
-#include "fit/evidence.hpp"
+#include "fraction/reading.hpp"
 
 namespace cfr {
 namespace {
 
 constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
 constexpr double kWildest = 100.0;   // In ranges too. A pole counts as that.
-constexpr double kWildnessPrice = 12.0;
 constexpr double kLooseBounds = 100.0;
-constexpr double kNodePrice = 1.6;
-constexpr double kLeastGain = 0.0025;
-constexpr double kFunctionPrice = 3.0;       // On top, for a node that bends; half if algebraic
-constexpr double kNonlinearityPrice = 12.0;  // For the search having had its pick of so many
-
-bool is_linear(const Expression& expression) {
-    // The degree, with anything that is no polynomial as 2.
-    return 1 >= fold<Index>(expression, [](const Node& node, Index a, Index b) -> Index {
-               switch (node.op) {
-                   case Op::Constant:
-                       return 0;
-                   case Op::Variable:
-                       return 1;
-                   case Op::Add:
-                   case Op::Sub:
-                   case Op::Neg:
-                       return std::max(a, b);
-                   default:
-                       return node.op == Op::Mul ? a + b : 2;
-               }
-           });
-}
 
 /// How far a tree may soar between the rows, as exp(50·cos(x)) does, on a logarithmic scale. Its
 /// bounds are often loose by a good deal, so that much is free.
 double spike_height(const Tree& tree, double target_range, const Context& context) {
-    const Interval bounds = enclose(tree.expression, context.task.data.box);
+    const Interval bounds = enclose(tree.expression, context.data().box);
     const double height =
-        (bounds.high - bounds.low) / (target_range * context.rows.loss.target_scale());
+        (bounds.high - bounds.low) / (target_range * context.loss().target_scale());
     return height > kLooseBounds && height < kInfinity ? std::log(height / kLooseBounds) : 0.0;
 }
 
-/// At a screening a term gains less than on the sample, and at full price none might ever be taken.
-/// The gain is also less sure, so the price falls only with the root of the rows.
-double discount(const Context& context) {
-    return std::sqrt(std::min(1.0, real(context.rows.count()) / real(context.task.sample.count())));
+/// Intervals can't clear a deep fraction, so that is taken on trust unless a pole is found.
+bool is_defined_in_margin(const Expression& expression, Rigour rigour, const Context& context) {
+    const Model model{expression, rigour > Rigour::Search
+                                      ? to_fraction(expression, context.data().inputs.cols())
+                                      : std::nullopt};
+    Effort uncounted;
+    const Certificate poles = find_poles(model, context.problem.margin(), Rigour::Glance,
+                                         model.fraction ? context.effort : uncounted);
+    return model.fraction ? poles.verdict != Verdict::Broken : poles.holds();
 }
 
 }  // namespace
 
-double node_price(Index rows) { return kNodePrice + kLeastGain * real(rows); }
-
-double complexity_price(const Expression& expression, const Context& context) {
-    const TreeTask& task = context.task;
-    const Index curved = expression.size() - expression.count(Op::Add) - expression.count(Op::Sub) -
-                         expression.count(Op::Mul) - expression.count(Op::Variable) -
-                         expression.count(Op::Constant);
-    const Index algebraic =
-        expression.count(Op::Div) + expression.count(Op::Square) + expression.count(Op::Sqrt);
-    return discount(context) *
-           (node_price(task.sample.count()) * real(expression.size()) +
-            kFunctionPrice * (real(curved) - 0.5 * real(algebraic)) +
-            std::log(real(length(task.inputs) + 1)) * real(expression.count(Op::Variable)));
-}
-
-double score_of(const Tree& tree, double spread, Index parameters, const Context& context) {
-    if (const double rows = real(context.rows.count()); context.rows.loss.traits().is_akaike) {
-        return rows * std::log(spread) + capped_akaike_penalty(real(parameters), rows);
+Complexity complexity_of(const Expression& expression) {
+    Complexity complexity{real(expression.size())};
+    for (const Node& node : expression.nodes) {
+        complexity.functions += describe(node.op).price;
+        complexity.variables += node.op == Op::Variable ? 1.0 : 0.0;
+        complexity.parameters += node.is_parameter() ? 1.0 : 0.0;
     }
-    // The closer the fit, the more digits each parameter has had to be tuned to.
-    const double digits_price = std::clamp(-std::log(spread) - 2.0, 0.0, 12.0) * real(parameters);
-    return misfit_score(spread, real(parameters), real(context.rows.count())) + digits_price +
-           complexity_price(tree.expression, context) +
-           (is_linear(tree.expression) ? 0.0 : discount(context) * kNonlinearityPrice);
+    return complexity;
 }
 
-double wildness_price(const Tree& tree, const Array& prediction, Index parameters,
-                      const Context& context) {
-    const auto target = context.rows.loss.response().target.head(context.rows.count());
+bool is_linear(const Expression& expression) {
+    return degree_in(expression, [](const Node& node) { return node.op == Op::Variable; }) <= 1;
+}
+
+double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
+                             const Context& context) {
+    const Vector parameters = beyond.program().read(tree.expression);
+    Array prediction;
+    beyond.predict(parameters, prediction);
+    const auto target = context.loss().response().target.head(context.rows.count());
     const double low = target.minCoeff();
     const double high = target.maxCoeff();
-    const Array beyond =
-        ((prediction - high).max(low - prediction) / (high - low + kTiny) - kTameWithin).max(0.0);
-    const bool defined =
-        tree.vouched_for ||
-        certify(tree.expression, context.task.options.tables->margin, kBoxesInSearch / 4).verdict ==
-            Verdict::Holds;
-    const double worst =
-        defined && prediction.allFinite() ? std::min(beyond.maxCoeff(), kWildest) : kWildest;
+    const double excess =
+        (prediction - high).max(low - prediction).maxCoeff() / (high - low + kTiny);
+    const bool is_defined =
+        prediction.allFinite() && is_defined_in_margin(tree.expression, rigour, context);
+    const double worst = is_defined ? std::clamp(excess - kTameWithin, 0.0, kWildest) : kWildest;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
     const double doubt =
         tree.variance < kLawlikeVariance
-            ? std::min(1.0, 20.0 * square(real(parameters)) / real(context.rows.count()))
+            ? std::min(1.0, 20.0 * square(real(parameters.size())) / real(context.rows.count()))
             : 1.0;
-    return kWildnessPrice * doubt *
-           (std::log1p(worst) + 0.25 * spike_height(tree, high - low, context));
+    return doubt * (std::log1p(worst) + 0.25 * spike_height(tree, high - low, context));
 }
 
 }  // namespace cfr

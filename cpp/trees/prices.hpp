@@ -1,25 +1,19 @@
 #pragma once
 
-#include "trees/tree_task.hpp"
+// These functions measure what a tree's score charges for.
 
-// What a tree's score charges on top of its misfit.
+#include "trees/tree.hpp"
+
 namespace cfr {
 
-inline constexpr Index kBoxesInSearch =
-    32;  ///< The most that a proof of safety gets before the end
+/// It counts the nodes alone, as suits a part of a tree.
+Complexity complexity_of(const Expression& expression);
 
-/// However many rows there are, a node must lower the error by a share that a reader would notice.
-double node_price(Index rows);
+bool is_linear(const Expression& expression);
 
-/// For an expression's nodes.
-double complexity_price(const Expression& expression, const Context& context);
-
-/// From the objective's spread, with the prices of nodes and parameters.
-double score_of(const Tree& tree, double spread, Index parameters, const Context& context);
-
-/// For having a pole, or straying far from the target's range, just beyond the rows. `prediction`
-/// is on the outskirts.
-double wildness_price(const Tree& tree, const Array& prediction, Index parameters,
-                      const Context& context);
+/// It grows as a tree strays from the target's range just beyond the rows, up to having a pole
+/// there.
+double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
+                             const Context& context);
 
 }  // namespace cfr

@@ -53,7 +53,7 @@ std::optional<Tree> without_unit_coefficients(const Tree& tree, const Context& c
         return std::nullopt;
     }
     bare->variance = tree.variance;
-    fit(*bare, 3, 0.5, context);
+    fit(*bare, kBriefFit, context);
     return bare->estimate < kInfinity && bare->variance < 1.2 * tree.variance + 1e-9 ? bare
                                                                                      : std::nullopt;
 }
@@ -63,18 +63,19 @@ std::optional<Tree> without_unit_coefficients(const Tree& tree, const Context& c
 std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced,
                                              const Context& context) {
     TreeFitting fitting(with_shifts_held(tree), context, Precision::Plain);
-    const Point point = fitting.problem.at(fitting.start);
+    const Point point = fitting.squares.at(fitting.start);
     const Index count = point.parameters.size();
     if (count == 0 || tree.expression.size() == 1 || !(point.sum_of_squares < kInfinity)) {
         return std::nullopt;
     }
-    Matrix equations = fitting.problem.linearise(point);
+    Matrix equations = fitting.squares.linearise(point);
     equations.diagonal().head(count) +=
         std::clamp(1e-5 * tree.variance, 1e-13, 1e-4) * damping_metric(equations, 0.0);
     Stepwise table(equations, point.parameters, count);
     // An exact fit has only rounding error to weigh a constant against, so it tries its weakest.
-    const double variance = fitting.problem.variance(point, count);
-    const bool exact = tree.variance < 1e-18;
+    const double variance = fitting.squares.variance(point, count);
+    const bool exact =
+        context.loss().is_exact_variance(context.loss().relative_variance(point.prediction));
     const Program& program = fitting.curve.program();
     Index weakest = -1;
     double lowest = forced || exact ? kInfinity : 1.0;
@@ -82,7 +83,7 @@ std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced,
         const Expression lost =
             tree.expression.subtree(tree.expression.product_around(program.parameter_nodes[i]));
         const double saving =
-            complexity_price(lost, context) + 2.0 * real(lost.count(Op::Constant));
+            context.price_of(complexity_of(lost)) + 2.0 * real(lost.count(Op::Constant));
         if (const double worth = table.delta_rss(i) / (variance * saving); worth < lowest) {
             lowest = worth;
             weakest = i;
@@ -97,7 +98,7 @@ std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced,
     Vector cut = point.parameters;
     cut[weakest] = 0.0;
     const bool moves =
-        fitting.problem.at(moved).sum_of_squares < fitting.problem.at(cut).sum_of_squares;
+        fitting.squares.at(moved).sum_of_squares < fitting.squares.at(cut).sum_of_squares;
     Expression expression = tree.expression;
     program.write(moves ? moved : cut, expression);
     std::optional<Tree> smaller = make_tree(expression, context);
@@ -110,12 +111,12 @@ std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced,
 
 void prune(Tree& tree, Index most_nodes, const Context& context) {
     // A factor such as x + 1000 has no constant that could go to 0.
-    const Expression flat = flattened(tree.expression, context.task.data.box, kNearlyConstant);
+    const Expression flat = flattened(tree.expression, context.data().box, kNearlyConstant);
     if (std::optional<Tree> smaller = flat.count(Op::Variable) < tree.expression.count(Op::Variable)
                                           ? make_tree(flat, context)
                                           : std::nullopt) {
         smaller->variance = tree.variance;
-        fit(*smaller, 4, 0.5, context);
+        fit(*smaller, kBriefFit, context);
         if (smaller->estimate < tree.estimate || tree.expression.size() > most_nodes) {
             tree = std::move(*smaller);
         }
@@ -135,7 +136,7 @@ void prune(Tree& tree, Index most_nodes, const Context& context) {
         if (!smaller) {
             return;
         }
-        fit(*smaller, 3, 0.5, context);
+        fit(*smaller, kBriefFit, context);
         if (!too_large && !(smaller->estimate < tree.estimate)) {
             return;
         }
@@ -146,18 +147,10 @@ void prune(Tree& tree, Index most_nodes, const Context& context) {
 std::optional<Tree> fitted_and_judged(const Expression& expression, const Context& context) {
     std::optional<Tree> tree = make_tree(expression, context);
     if (tree) {
-        fit(*tree, 8, 0.2, context);
+        fit(*tree, kUsualFit, context);
         prune(*tree, context.language().most_nodes, context);
-        assess(*tree, context);
+        judge(*tree, context);
     }
-    return tree;
-}
-
-Tree as_certified(const Expression& expression, const Context& context) {
-    Tree tree{expression};
-    fit(tree, 0, 0.0, context, Precision::Plain);
-    tree.vouched_for = true;
-    assess(tree, context);
     return tree;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr {
 
@@ -20,8 +20,5 @@ void prune(Tree& tree, Index most_nodes, const Context& context);
 /// A formula from elsewhere: simplified, fitted, trimmed and scored. Nothing if it isn't in the
 /// language.
 std::optional<Tree> fitted_and_judged(const Expression& expression, const Context& context);
-
-/// A formula that is known to have no pole among the rows, scored as it stands.
-Tree as_certified(const Expression& expression, const Context& context);
 
 }  // namespace cfr

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 // How a line of descent that has stalled begins again.
 namespace cfr {

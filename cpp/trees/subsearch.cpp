@@ -32,38 +32,37 @@ Array positive_weights(const Array& given) {
     return weight / weight.mean();
 }
 
+Data with_target(Data data, const PartialResponse& response, const Array& weight) {
+    const double centre = data.scaling.target_centre = (weight * response.target).mean();
+    data.scaling.target_scale =
+        positive_or_one(std::sqrt((weight * (response.target - centre).square()).mean()));
+    return {data.inputs,
+            {{response.target.data(), data.rows()},
+             {weight.data(), data.rows()},
+             {nullptr, 0},
+             {},
+             response.precision},
+            data.box,
+            data.scaling};
+}
+
 }  // namespace
 
 DerivedInputs::DerivedInputs(const std::vector<Expression>& formulas, const Matrix& rows)
     : values_(columns_of(formulas, rows)), data_(as_inputs(values_)) {}
 
-Subproblem::Subproblem(const Data& inputs, PartialResponse response)
+Subproblem::Subproblem(const Problem& whole, const Data& inputs, PartialResponse response,
+                       Index most_nodes, std::uint64_t seed)
     : response_(std::move(response)),
       weight_(positive_weights(response_.weight)),
-      data_{inputs.inputs,
-            {{response_.target.data(), inputs.rows()},
-             {weight_.data(), inputs.rows()},
-             {nullptr, 0},
-             {},
-             response_.precision},
-            inputs.box,
-            inputs.scaling} {
-    const double centre = data_.scaling.target_centre = (weight_ * response_.target).mean();
-    const double deviation = std::sqrt(distance(Array::Constant(inputs.rows(), centre)));
-    data_.scaling.target_scale = deviation > 0.0 ? deviation : 1.0;
-}
-
-double Subproblem::distance(const Array& values) const {
-    return (weight_ * (response_.target - values).square()).mean();
-}
-
-Subsearch::Subsearch(const Data& inputs, TreeOptions options, SearchMaker maker)
-    : inputs_(&inputs), options_(std::move(options)), maker_(std::move(maker)) {}
+      data_(with_target(inputs, response_, weight_)),
+      problem_(data_, whole.objective, whole.constraints.through({data_, most_nodes}), seed) {}
 
 void Subsearch::make_search(PartialResponse response) {
     search_.reset();
-    problem_ = std::make_unique<Subproblem>(*inputs_, std::move(response));
-    search_ = maker_(problem_->data(), options_);
+    problem_ = std::make_unique<Subproblem>(whole_, *inputs_, std::move(response), most_nodes_,
+                                            options_.seed);
+    search_ = maker_(problem_->problem(), options_);
 }
 
 void Subsearch::begin(PartialResponse response, std::vector<Expression> start, Random& random) {
@@ -76,9 +75,12 @@ void Subsearch::begin(PartialResponse response, std::vector<Expression> start, R
 void Subsearch::follow(PartialResponse response, const Expression& current, Random& random) {
     std::vector<Expression> start{current};
     if (search_) {
-        const Subproblem moved(*inputs_, response);
-        if (moved.distance(problem_->response().target) <=
-            0.1 * moved.distance(evaluate(current, inputs_->inputs))) {
+        const Array weight = positive_weights(response.weight);
+        const auto distance = [&](const Array& values) {
+            return (weight * (response.target - values).square()).mean();
+        };
+        if (distance(problem_->response().target) <=
+            0.1 * distance(evaluate(current, inputs_->inputs))) {
             return;
         }
         for (const auto& entry : search_->front().entries()) {

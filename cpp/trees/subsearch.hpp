@@ -35,40 +35,40 @@ private:
     Data data_;
 };
 
-/// An response as data for a search. Of `inputs`, only those count, and they must outlive it.
+/// A response as a problem for a search. Of `inputs`, only those count, and they must outlive it.
 class Subproblem {
 public:
-    Subproblem(const Data& inputs, PartialResponse response);
+    /// It has the whole's objective, and what the whole's constraints ask of a part of that size.
+    Subproblem(const Problem& whole, const Data& inputs, PartialResponse response, Index most_nodes,
+               std::uint64_t seed);
     Subproblem(const Subproblem&) = delete;
     Subproblem& operator=(const Subproblem&) = delete;
     ~Subproblem() = default;
 
     [[nodiscard]] const PartialResponse& response() const { return response_; }
-    [[nodiscard]] const Data& data() const { return data_; }
-
-    /// The weighted mean square.
-    [[nodiscard]] double distance(const Array& values) const;
+    [[nodiscard]] const Problem& problem() const { return problem_; }
 
 private:
     PartialResponse response_;
     Array weight_;
     Data data_;
+    Problem problem_;
 };
 
-/// Makes a search of some kind, with these tree options in place of its own.
-using SearchMaker = std::function<std::unique_ptr<TreeSearch>(const Data&, const TreeOptions&)>;
+using SearchMaker =
+    std::function<std::unique_ptr<TreeSearch>(const Problem&, const SearchOptions&)>;
 
-template <class Options>
-Options with_trees(Options options, const TreeOptions& trees) {
-    options.trees = trees;
-    return options;
-}
-
-/// A search after an response that may move.
+/// A search after a response that may move.
 class Subsearch {
 public:
     /// `inputs` must outlive it.
-    Subsearch(const Data& inputs, TreeOptions options, SearchMaker maker);
+    Subsearch(Problem whole, const Data& inputs, Index most_nodes, SearchOptions options,
+              SearchMaker maker)
+        : whole_(std::move(whole)),
+          inputs_(&inputs),
+          most_nodes_(most_nodes),
+          options_(std::move(options)),
+          maker_(std::move(maker)) {}
 
     /// Begins a new search, from these formulas.
     void begin(PartialResponse response, std::vector<Expression> start, Random& random);
@@ -88,8 +88,10 @@ public:
 private:
     void make_search(PartialResponse response);
 
+    Problem whole_;
     const Data* inputs_;
-    TreeOptions options_;
+    Index most_nodes_;
+    SearchOptions options_;
     SearchMaker maker_;
     std::unique_ptr<Subproblem> problem_;
     std::unique_ptr<TreeSearch> search_;

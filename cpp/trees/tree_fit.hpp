@@ -5,7 +5,8 @@
 #include "expression/simplify.hpp"
 #include "fit/least_squares.hpp"
 #include "fit/levenberg_marquardt.hpp"
-#include "trees/tree_task.hpp"
+#include "search/description_length.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr {
 
@@ -18,12 +19,36 @@ enum class Precision : std::uint8_t {
 
 /// A tree as a least-squares problem in its constants.
 struct TreeFitting {
-    TreeFitting(const Tree& tree, const Context& context, Precision precision,
-                double softness = LeastSquares::kSearchSoftness);
+    TreeFitting(const Tree& tree, const Context& context, Precision precision);
 
     TreeCurve curve;
-    LeastSquares problem;
+    LeastSquares squares;
     Vector start;
+};
+
+class TreeCandidate : public Candidate {
+public:
+    TreeCandidate(Tree& tree, const Context& context, Precision precision = Precision::Full)
+        : tree_(tree), context_(context), fitting_(tree, context, precision) {}
+
+    LeastSquares& least_squares() override { return fitting_.squares; }
+    [[nodiscard]] Vector parameters() const override {
+        return fitting_.curve.program().read(tree_.expression);
+    }
+    void assign(const Vector& parameters) override;
+    [[nodiscard]] Model printed() const override { return {tree_.expression}; }
+    Point descend(LeastSquares& squares, Vector start, const Thoroughness& thoroughness) override;
+    [[nodiscard]] Complexity complexity() const override;
+    double extrapolation_penalty(Rigour rigour) override;
+
+    /// The last `assign` has brought a phase back from so far out that its fit was one of rounding
+    /// errors.
+    bool phase_ran_away = false;
+
+private:
+    Tree& tree_;
+    const Context& context_;
+    TreeFitting fitting_;
 };
 
 /// The simplified tree, or the one given if only that keeps to the language. Nothing if neither
@@ -35,18 +60,19 @@ std::optional<Tree> make_tree(const Expression& expression, const Context& conte
 Tree constant_tree(const Context& context);
 
 /// Fits the constants, and sets the variance and the estimate.
-void fit(Tree& tree, int iterations, double tolerance, const Context& context,
-         Precision precision = Precision::Fast, double softness = LeastSquares::kSearchSoftness);
+void fit(Tree& tree, const Thoroughness& thoroughness, const Context& context,
+         Precision precision = Precision::Fast);
 
-/// Sets the loss, the score and whether the tree is safe. A tree that breaks the language's rules,
-/// isn't finite on a row, or has a wave that the rows can't resolve, gets no score.
-void assess(Tree& tree, const Context& context);
+/// Sets the tree's judgement.
+void judge(Tree& tree, const Context& context, Rigour rigour = Rigour::Search);
 
-/// Whether the rows can resolve each of its waves.
-bool has_sound_waves(const Tree& tree, const Context& context);
+/// A formula from elsewhere, judged as it stands.
+Tree judged_as_it_is(const Expression& expression, const Context& context);
 
 /// A weighted sum with an offset added, and only that and the weights fitted.
 Expression with_fitted_weights(const Expression& sum, const Context& context);
+
+DescriptionLength description_length(Tree tree, const Context& context);
 
 /// The loss alone, in double precision.
 double loss_of(const Tree& tree, const Context& context);

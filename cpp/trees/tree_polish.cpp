@@ -18,12 +18,6 @@ namespace {
 
 constexpr double kWorthOfRoundness = 4.0;  // In the units of a score
 constexpr Index kLargestRegrouped = 45;
-constexpr Index kMostRefitCells = 1'000'000;
-
-Index refit_rows(const TreeTask& task) {
-    return std::min(task.data.rows(),
-                    std::max(task.sample.count(), kMostRefitCells / (task.data.inputs.cols() + 1)));
-}
 
 /// The simple number that a constant may stand for. With noise it must also save nodes or be an
 /// exponent: a measured 1.99 is not ours to round.
@@ -41,7 +35,7 @@ std::optional<double> round_candidate(const Expression& expression, Index node, 
 }
 
 /// A person writes 4·π, not 12.566.
-Expression with_pi_spelled_out(Expression expression, const Language& language) {
+Expression with_pi_spelled_out(Expression expression, const Context& context) {
     for (Index i = expression.size() - 1; i >= 0; --i) {
         const Node& node = expression.nodes[i];
         const auto multiple = node.op == Op::Constant ? multiple_of_pi(node.value) : std::nullopt;
@@ -54,7 +48,7 @@ Expression with_pi_spelled_out(Expression expression, const Language& language) 
             pi = apply(multiple->power > 0 ? Op::Mul : Op::Div, Expression::fixed(multiple->ratio),
                        pi);
         }
-        if (Expression spelled = expression.replaced(i, pi); language.allows(spelled)) {
+        if (Expression spelled = expression.replaced(i, pi); context.allows({spelled}, false)) {
             expression = std::move(spelled);
         }
     }
@@ -71,8 +65,8 @@ std::vector<Tree> smaller_trees(Tree tree, const Context& context) {
             break;
         }
         tree = std::move(*next);
-        fit(tree, 10, 0.1, context);
-        assess(tree, context);
+        fit(tree, kUsualFit, context);
+        judge(tree, context);
         smaller.push_back(tree);
     }
     return smaller;
@@ -80,15 +74,15 @@ std::vector<Tree> smaller_trees(Tree tree, const Context& context) {
 
 Tree with_round_constants(Tree tree, const Context& context) {
     const auto refit = [&](Tree trial, double allowance) {
-        fit(trial, 30, 1e-3, context, Precision::Full);
-        assess(trial, context);
+        fit(trial, kFinalFit, context, Precision::Full);
+        judge(trial, context);
         if (trial.score <= tree.score + allowance) {
             trial.score = std::min(trial.score, tree.score);
             tree = std::move(trial);
         }
     };
     refit(tree, 1e-6);
-    const bool exact = context.rows.loss.is_exact(tree.loss);
+    const bool exact = context.loss().is_exact(tree.loss);
     for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
         // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
@@ -114,8 +108,8 @@ Tree without_spare_constants(Tree tree, const Context& context) {
             Tree trial = tree;
             trial.expression.nodes[i] = {Op::Constant, 0, plain, true};
             trial.variance = 1.0;
-            fit(trial, 60, 1e-3, context, Precision::Full);
-            assess(trial, context);
+            fit(trial, kFinalFit, context, Precision::Full);
+            judge(trial, context);
             if (trial.score < tree.score) {
                 tree = std::move(trial);
             }
@@ -128,11 +122,13 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
         !context.budget.expired()) {
         Tree trial = tree;
-        trial.expression = regrouped(tree.expression, context.language(), context.task.data.box);
-        context.effort.work += 300.0 * square(real(tree.expression.size()));
+        trial.expression = regrouped(
+            tree.expression, context.language(), context.data().box,
+            [&](const Expression& each) { return context.allows({each}, true, Rigour::Search); });
+        context.effort.spend(300.0 * square(real(tree.expression.size())));
         if (trial.expression.size() != tree.expression.size()) {
-            fit(trial, 3, 0.1, context, Precision::Full);
-            assess(trial, context);
+            fit(trial, kBriefFit, context, Precision::Full);
+            judge(trial, context);
             if (trial.score < tree.score) {
                 tree = std::move(trial);
             }
@@ -152,8 +148,7 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     tree.score = std::max(tree.score, least_score);
     std::optional<Tree> printed = make_tree(tree.expression, context, Purpose::Printing);
     if (!printed || printed->expression.size() > tree.expression.size() ||
-        (tree.safe &&
-         certify(printed->expression, context.task.data.box, 1'000).verdict != Verdict::Holds)) {
+        !context.allows({printed->expression}, tree.safe)) {
         return tree;
     }
     // Simplifying forgets which constants have been fixed.
@@ -164,7 +159,7 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     }
     printed->variance = tree.variance;
     printed->estimate = tree.estimate;
-    assess(*printed, context);
+    judge(*printed, context, Rigour::Thorough);
     printed->score = std::clamp(printed->score, least_score, tree.score);
     printed->shape = tree.shape;
     return printed->loss < kInfinity ? std::move(*printed) : std::move(tree);
@@ -172,73 +167,10 @@ Tree in_shortest_form(Tree tree, const Context& context) {
 
 Tree as_a_person_writes(Tree tree, const Context& context) {
     tree = in_shortest_form(std::move(tree), context);
-    if (context.rows.loss.is_exact(tree.loss)) {
-        tree.expression = with_pi_spelled_out(tree.expression, context.language());
+    if (context.loss().is_exact(tree.loss)) {
+        tree.expression = with_pi_spelled_out(tree.expression, context);
     }
     return tree;
-}
-
-Tree refitted(Tree tree, const Context& context) {
-    const TreeTask& task = context.task;
-    std::optional<TreeRows> more;
-    if (refit_rows(task) > task.sample.count() && !context.budget.expired()) {
-        more.emplace(task.data, *task.options.objective,
-                     task.data.at_most(refit_rows(task), context.random));
-    }
-    const Context wide = more ? context.on(*more) : context;
-    const Loss& loss = wide.rows.loss;
-    double lowest = loss_of(tree, wide);
-    const auto attempt = [&](const auto& change) {
-        Tree trial = tree;
-        change(trial);
-        reduce_phases(trial.expression, task.data.box);
-        const double loss = loss_of(trial, wide);
-        if (loss < lowest && has_sound_waves(trial, context) &&
-            (!tree.safe ||
-             certify(trial.expression, task.data.box, 1'000).verdict == Verdict::Holds)) {
-            tree = std::move(trial);
-            tree.fitted_rows = more ? more->count() : 0;
-            lowest = loss;
-        }
-    };
-    if (loss.is_exact(lowest)) {
-        return tree;
-    }
-    for (int round = 0; more && round < 2; ++round) {
-        attempt([&](Tree& trial) { fit(trial, 3, 0.1, wide, Precision::Full); });
-    }
-    if (!loss.traits().is_sum_of_squares) {
-        for (const double softness : LeastSquares::kFinalSoftnesses) {
-            attempt([&](Tree& trial) { fit(trial, 20, 1e-3, wide, Precision::Full, softness); });
-        }
-        attempt([&](Tree& trial) {
-            // In steps that each move the predictions by about the size of the errors.
-            TreeFitting fitting(trial, wide, Precision::Full);
-            const Point point = fitting.problem.at(fitting.start);
-            const Vector steps = (point.sum_of_squares /
-                                  damping_metric(fitting.problem.linearise(point), 0.0).array())
-                                     .sqrt()
-                                     .min(1e100);
-            Array prediction;
-            Vector moves = Vector::Zero(steps.size());
-            nelder_mead(
-                [&](const Vector& at) {
-                    fitting.curve.predict(fitting.start + at.cwiseProduct(steps), prediction);
-                    return loss(prediction);
-                },
-                moves, {3, 300, 50, 0.2}, context.budget);
-            fitting.curve.program().write(fitting.start + moves.cwiseProduct(steps),
-                                          trial.expression);
-        });
-    }
-    return tree;
-}
-
-double tree_polishing_work(Index size, const TreeTask& task) {
-    const double iteration = 0.002 * square(real(size)) + 0.4 * real(size);
-    const Index more = refit_rows(task) > task.sample.count() ? refit_rows(task) : 0;
-    return iteration * real(8 * more + 200 * task.sample.count()) +
-           20.0 * real(more * task.data.inputs.cols()) + 2e6;
 }
 
 }  // namespace cfr

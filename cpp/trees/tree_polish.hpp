@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 // What the default presets do once a search over trees is over.
 namespace cfr {
@@ -22,12 +22,5 @@ Tree in_shortest_form(Tree tree, const Context& context);
 
 /// The same, as a person would write it.
 Tree as_a_person_writes(Tree tree, const Context& context);
-
-/// The tree refitted on more rows if the search had only a sample, and on the objective itself if
-/// that is no sum of squares. It keeps its score.
-Tree refitted(Tree tree, const Context& context);
-
-/// What all this costs for a tree of the given size.
-double tree_polishing_work(Index size, const TreeTask& task);
 
 }  // namespace cfr

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,8 @@ OBJECTIVES: dict[str, dict[str, bool]]
 
 USABLE_INSTRUCTION_SETS: list[str]
 STATE_VERSION: str
-TREE_SAMPLE_ROWS: int
-FRACTION_SAMPLE_ROWS: int
+SEARCHABLE_OPERATORS: list[str]
 
-def tree_node_price(rows: int) -> float: ...
 def set_default_threads(count: int) -> None: ...
 def default_threads() -> int: ...
 
@@ -31,6 +29,7 @@ class Expression:
     def nodes(self) -> list[tuple[str, float]]: ...
     def __len__(self) -> int: ...
     def evaluate(self, inputs: _Floats) -> _Floats: ...
+    def derivative(self, column: int, most_nodes: int, /) -> Expression: ...
     def shortcut(self, columns: int, /) -> Callable[[object], _Floats | None]: ...
 
 _Places: TypeAlias = Sequence[Sequence[int]]
@@ -41,20 +40,16 @@ def fit_formula(
     start: Sequence[float],
     low: Sequence[float],
     high: Sequence[float],
-    X: _Floats,
-    y: _Floats,
-    weights: _Floats,
-    dy: _Floats,
-    loss: Callable[[_Floats], _Floats] | None,
+    data: Data,
     objective: str,
     seed: int,
     seconds: float,
     /,
-) -> tuple[Expression, float, str, int, int, bool]: ...
+) -> tuple[list[Found], str, int, int, bool]: ...
 def regular_inverse(triangle: _Floats, least: float, /) -> tuple[_Floats, list[float], float]: ...
 def ranges_of(X: _Floats, /) -> _Floats: ...
 def jacobian(expression: Expression, places: _Places, X: _Floats, /) -> _Floats: ...
-def absorb_rows(
+def qr_update(
     triangle: _Floats,
     expression: Expression,
     places: _Places,
@@ -80,7 +75,7 @@ class Data:
         weights: _Floats,
         dy: _Floats,
         box: Box,
-        scaling: Scaling,
+        scaling: Scaling | None = None,
         loss: Callable[[_Floats], _Floats] | None = None,
     ) -> None: ...
 
@@ -112,94 +107,62 @@ class Supervision:
     ) -> None: ...
 
 class Run:
-    reason: int
+    reason: str
     last: Progress
     history: list[Progress]
 
 class Certificate:
-    poles: int
+    status: str
     witness: _Floats
 
 class Fraction:
     coefficients: _Floats
     active: NDArray[np.bool_]
+    base: float
+    rounding: int
     def __init__(
         self, coefficients: _Floats, active: NDArray[np.bool_], base: float, rounding: int, /
     ) -> None: ...
     def expression(self) -> Expression: ...
-    def jacobian(self, data: Data, /) -> _Floats: ...
-    def certify(self, box: Box, /) -> Certificate: ...
     def certified_range(
         self, box: Box, low: float, high: float, /
     ) -> tuple[float, float] | None: ...
 
 def to_fraction(expression: Expression, inputs: int, /) -> Fraction | None: ...
 def front_of(entries: Sequence[tuple[int, float, float, bool]], /) -> list[tuple[int, bool]]: ...
-def loss_of(name: str, prediction: _Floats, data: Data, /) -> float: ...
+def stacked_merit(
+    name: str, prediction: _Floats, data: Data, stages: int, /
+) -> tuple[float, float]: ...
 def objective_value(
     name: str, prediction: _Floats, y: _Floats, weights: _Floats, dy: _Floats, parameters: float, /
 ) -> float: ...
-def search_fraction(
-    data: Data, options: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, list[tuple[Expression, Certificate, float, float, bool, Fraction]]]: ...
-
-class Workbench:
-    def __init__(self, data: Data, /) -> None: ...
-    def evaluate(self, expression: Expression, single: bool, /) -> NDArray[np.floating[Any]]: ...
-    def jacobian(self, expression: Expression, /) -> _Floats: ...
-    def fit(self, expression: Expression, iterations: int, single: bool, /) -> Expression: ...
-
 def simplify(expression: Expression, /) -> tuple[Expression, int]: ...
 def enclose(expression: Expression, box: Box, /) -> tuple[float, float]: ...
-def certify(expression: Expression, box: Box, most_boxes: int, /) -> Certificate: ...
-
-_TreeFront: TypeAlias = list[tuple[Expression, Certificate, float, float, bool]]
-
-def search_gp(
-    data: Data, options: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, _TreeFront, list[tuple[float, float, float, int, int, int]]]: ...
-def search_mixed_team(
-    target: _Floats,
-    mixing: _Floats,
-    data: Data,
-    size: int,
-    options: dict[str, Any],
-    supervision: Supervision,
-    /,
-) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
-def search_judged_team(
-    error: Callable[[_Floats], _Floats],
-    data: Data,
-    size: int,
-    options: dict[str, Any],
-    supervision: Supervision,
-    /,
-) -> tuple[Run, list[tuple[Expression, Certificate]]]: ...
-
-_Sentences: TypeAlias = tuple[Run, _TreeFront, Visits, float, int, bool]
-
-def search_beam(data: Data, options: dict[str, Any], supervision: Supervision, /) -> _Sentences: ...
-def search_exhaustively(
-    data: Data, options: dict[str, Any], supervision: Supervision, /
-) -> _Sentences: ...
-def count_sentences(data: Data, options: dict[str, Any], /) -> float: ...
+def find_poles(expression: Expression, fraction: Fraction | None, box: Box, /) -> Certificate: ...
+def allows(options: _Options, expression: Expression, /) -> bool: ...
+def count_sentences(data: Data, options: _Options, /) -> float: ...
 def description_length(
-    expression: Expression, data: Data, objective: str, sigma: float | None, /
+    expression: Expression, data: Data, objective: str, /
 ) -> tuple[float, float, float]: ...
-def search_by_uct(
-    data: Data, options: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, _TreeFront, int]: ...
-def search_by_regrowing(
-    data: Data, options: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, _TreeFront, int]: ...
-def allows(options: dict[str, Any], expression: Expression, /) -> bool: ...
 
-class Template:
-    def __init__(self, outer: Expression, arguments: Sequence[Sequence[Expression]], /) -> None: ...
+_Options: TypeAlias = dict[str, Any]
+_More = TypeVar("_More")
+Found: TypeAlias = tuple[Expression, Certificate, float, float, bool, Fraction | None]
+_Search: TypeAlias = Callable[[Data, _Options, Supervision], tuple[Run, list[Found], _More]]
+_Records: TypeAlias = list[tuple[float, float, float, int, int, int]]
+_Team: TypeAlias = tuple[Run, list[tuple[Expression, Certificate]]]
 
-def search_template(
-    form: Template, data: Data, by_method: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, _TreeFront]: ...
-def search_portfolio(
-    data: Data, by_method: dict[str, Any], supervision: Supervision, /
-) -> tuple[Run, _TreeFront]: ...
+search_fraction: _Search[None]
+search_fraction_classically: _Search[None]
+search_gp: _Search[_Records]
+search_gp_classically: _Search[_Records]
+search_beam: _Search[tuple[Visits, float, int, bool]]
+search_exhaustively: _Search[tuple[Visits, float, int, bool]]
+search_by_regrowing: _Search[int]
+search_by_uct: _Search[int]
+search_portfolio: _Search[None]
+search_template: _Search[None]
+search_mixed_team: Callable[[_Floats, _Floats, Data, int, _Options, Supervision], _Team]
+search_judged_team: Callable[
+    [Callable[[_Floats], _Floats], Data, int, _Options, Supervision], _Team
+]

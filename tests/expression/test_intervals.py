@@ -9,7 +9,7 @@ from expression_kit import INPUTS, cases, native, postfix, trace
 
 from cfr import _core
 
-NONE, INSIDE, UNKNOWN = range(3)
+NONE, INSIDE, UNKNOWN = "none", "inside", "unknown"
 
 
 def random_box(rng):
@@ -52,15 +52,15 @@ def test_a_certificate_agrees_with_dense_samples():
     verdicts = Counter()
     for tree, rng in cases(500, largest=16):
         (low, high), nodes = random_box(rng), postfix(tree)
-        certificate = _core.certify(native(tree), _core.Box(low, high), 500)
-        verdicts[certificate.poles] += 1
-        if certificate.poles == NONE:
+        certificate = _core.find_poles(native(tree), None, _core.Box(low, high))
+        verdicts[certificate.status] += 1
+        if certificate.status == NONE:
             assert np.isfinite(trace(nodes, samples(rng, low, high, 2_000))).all(), (
                 tree,
                 low,
                 high,
             )
-        elif certificate.poles == INSIDE:
+        elif certificate.status == INSIDE:
             at, reach = certificate.witness, 1e-6 * (high - low)
             assert ((low <= at) & (at <= high)).all()
             near = samples(rng, np.fmax(low, at - reach), np.fmin(high, at + reach), 50)
@@ -68,14 +68,12 @@ def test_a_certificate_agrees_with_dense_samples():
     assert min(verdicts[NONE], verdicts[INSIDE]) > 5 * verdicts[UNKNOWN]
 
 
-@pytest.mark.parametrize(
-    ("gap", "boxes", "verdict"), [(0.1, 1_000, NONE), (-0.1, 1_000, INSIDE), (0.1, 2, UNKNOWN)]
-)
-def test_bisection_sees_what_one_enclosure_cannot(gap, boxes, verdict):
+@pytest.mark.parametrize(("gap", "verdict"), [(0.1, NONE), (-0.1, INSIDE)])
+def test_bisection_sees_what_one_enclosure_cannot(gap, verdict):
     expression = native(("div", 1.0, ("add", ("sub", ("mul", 0, 0), 0), 0.25 + gap)))
     box = _core.Box(np.array([-2.0]), np.array([2.0]))
     assert np.isnan(_core.enclose(expression, box)).all()
-    assert _core.certify(expression, box, boxes).poles == verdict
+    assert _core.find_poles(expression, None, box).status == verdict
 
 
 @pytest.mark.parametrize(
@@ -88,4 +86,4 @@ def test_bisection_sees_what_one_enclosure_cannot(gap, boxes, verdict):
 )
 def test_touching_the_edge_of_a_domain_is_no_pole(tree):
     box = _core.Box(np.array([-1.0]), np.array([2.0]))
-    assert _core.certify(native(tree), box, 1_000).poles != INSIDE
+    assert _core.find_poles(native(tree), None, box).status != INSIDE

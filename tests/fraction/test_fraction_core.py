@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cfr import _core
 from cfr.model import Fraction
 
-NONE, INSIDE = 0, 1
+NONE, INSIDE = "none", "inside"
 ROUNDERS = [lambda v: v, np.floor, lambda v: np.trunc(v + np.copysign(0.5, v)), np.ceil]
 
 
@@ -34,6 +34,10 @@ def random_fraction(rng, depth, inputs, base=None, rounding=0, slope=0.5):
     active[:, -1] = True
     coefficients = rng.normal(size=shape) * np.append(np.full(inputs, slope), 1.0)
     return Fraction(coefficients * active * (5 if rounding else 1), active, base, rounding)
+
+
+def poles_of(fraction, inputs):
+    return _core.find_poles(fraction.expression(), fraction.native(), unit_box(inputs))
 
 
 def unit_box(inputs):
@@ -94,13 +98,13 @@ def test_certificate_agrees_with_dense_sampling(inputs, base):
     verdicts = []
     for _ in range(150):
         fraction = random_fraction(rng, rng.integers(1, 6), inputs, base, slope=0.3)
-        certificate = fraction.native().certify(unit_box(inputs))
+        certificate = poles_of(fraction, inputs)
         signs = np.sign(tails(fraction, points)[1:]).prod(axis=0)
-        verdicts.append(certificate.poles)
-        if certificate.poles == NONE:
+        verdicts.append(certificate.status)
+        if certificate.status == NONE:
             assert len(set(signs)) == 1
-        elif certificate.poles == INSIDE:
-            ends = np.vstack([certificate.witness, np.zeros(inputs)])
+        elif certificate.status == INSIDE:
+            ends = np.outer([1 - 1e-7, 1 + 1e-7], certificate.witness)
             assert np.abs(certificate.witness).max() <= 1
             assert tails(fraction, ends)[1:].prod() <= 0
     assert verdicts.count(NONE) > 25
@@ -112,7 +116,7 @@ def test_a_tail_may_pass_through_zero_but_two_close_poles_are_seen():
     def certify(gap):
         # 1/(x + gap/x) = x/(x² + gap)
         matrix = np.array([[0, 0], [0, 1], [1, -0.3], [0, gap], [1, -0.3]], dtype=float)
-        return Fraction(matrix, matrix != 0).native().certify(unit_box(1)).poles
+        return poles_of(Fraction(matrix, matrix != 0), 1).status
 
     assert certify(1e-6) == NONE
     assert certify(-1e-10) != NONE
@@ -122,7 +126,7 @@ def test_certified_rounded_fractions_have_no_zero_tail():
     rng = np.random.default_rng(0)
     points = grid(2)
     fractions = [random_fraction(rng, 2, 2, rounding=1 + i % 3, slope=0.2) for i in range(120)]
-    certified = [f for f in fractions if f.native().certify(unit_box(2)).poles == NONE]
+    certified = [f for f in fractions if poles_of(f, 2).status == NONE]
     certified = [f for f in certified if terms(f, points)[1::2].any(axis=1).all()]
     assert len(certified) > 20
     for fraction in certified:
@@ -135,7 +139,7 @@ def test_certified_range_holds_every_value():
     proved = 0
     for _ in range(60):
         fraction = random_fraction(rng, 3, 2, slope=0.2)
-        if fraction.native().certify(unit_box(2)).poles == NONE:
+        if poles_of(fraction, 2).status == NONE:
             values = tails(fraction, points)[0]
             seen = values[::5000]
             low, high = fraction.native().certified_range(unit_box(2), seen.min(), seen.max())

@@ -36,5 +36,9 @@ def test_a_formula_is_refused_or_works(formula, slip, place):
         return
     model, ones = Model(expression, names), np.ones(len(names))
     assert model.derivative(names[0]).predict([ones]).shape == (1,)
-    assert _core.certify(expression, _core.Box(-ones, ones), 50).poles in range(3)
+    assert _core.find_poles(expression, None, _core.Box(-ones, ones)).status in (
+        "none",
+        "inside",
+        "unknown",
+    )
     assert all(model.formula(format) for format in FORMATS)

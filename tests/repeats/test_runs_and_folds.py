@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +16,9 @@ from repeats_kit import METHODS, X, Y, essence, fit, table
 import cfr
 from cfr.cli import main
 from cfr.data import splits
-from cfr.expression.forms import form_of
 from cfr.expression.parsing import parse_model
-from cfr.model.result import Range
-from cfr.repeats.merging import merged
+from cfr.model.result import Range, form_of
 from cfr.repeats.tasks import Task
-from cfr.searches.job import Job
 from cfr.storage import checkpoints
 
 ARGON = str(Path(__file__).parents[2] / "TestData" / "Argon.csv")
@@ -77,13 +73,20 @@ def test_the_luck_of_a_sample_does_not_choose(method, options):
     result = fit(method, X, y, runs=3, effort=0.01, **options)
     errors = [np.mean((run.model.predict(X) - y) ** 2) for run in result.runs]
     assert np.mean((result.model.predict(X) - y) ** 2) < 1.03 * min(errors)
-    job = Job(cfr.data.as_dataset(X, y), cfr.Engine(method, **options).settings)
-    for lucky in range(3):
-        runs = list(result.runs)
-        front = tuple(replace(entry, score=entry.score - 1e5) for entry in runs[lucky].front)
-        runs[lucky] = replace(runs[lucky], front=front)
-        assert merged(runs, job).model == result.model
     assert options or result.model.standard_errors
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [("cfr", {"depth": 0}), ("gp", {"operators": "add,mul"}), ("grammar", {"max_length": 5})],
+)
+def test_one_formula_gets_one_score_from_any_sample(method, options):
+    rng = np.random.default_rng(0)
+    x = rng.random(30_000)
+    result = fit(method, x, 2 * x + 1 + rng.normal(size=len(x)), runs=4, effort=0.01, **options)
+    assert {run.model.size for run in result.runs} == {5}
+    # The luck of a sample would be worth about 100.
+    assert np.ptp([run.chosen.score for run in result.runs]) < 2
 
 
 def test_folds_match_plain_fits_without_their_rows():

@@ -8,6 +8,7 @@
 #include "core/data.hpp"
 #include "expression/formula.hpp"
 #include "loss/objectives.hpp"
+#include "search/finish.hpp"
 
 namespace cfr {
 
@@ -15,23 +16,20 @@ struct FormulaTask {
     Formula formula;
     Vector start;  ///< NaN where none is given
     Box bounds;    ///< Of the parameters
-    InputView inputs;
-    const Observations& observed;
-    const Objective& objective;
     std::uint64_t seed = 0;
 };
 
 struct FormulaFit {
-    Expression expression;
-    double loss = kInfinity;  ///< Infinite if no start gave a finite value on all rows
+    Front<Found> front;  ///< It is empty if no start gave a finite value on all rows.
     std::string_view stop_reason = "stalled";
     std::int64_t iterations = 0;
     std::int64_t evaluations = 0;
-    bool keeps_digits = true;  ///< In the argument of each wave
+    bool meets_constraints = true;
 };
 
 /// Descends from the start, or from many if it is incomplete. When the time is up, or `go_on` says
 /// no on the caller's thread, it returns the best so far.
-FormulaFit fit_formula(const FormulaTask& task, double seconds, const std::function<bool()>& go_on);
+FormulaFit fit_formula(const Data& given, const Objective& objective, const FormulaTask& task,
+                       double seconds, const std::function<bool()>& go_on);
 
 }  // namespace cfr

@@ -14,34 +14,34 @@ void switch_on(Fraction& fraction, Index row, Index column, Random& random) {
 
 }  // namespace
 
-Fraction random_fraction(const Task& task, Random& random) {
-    Fraction fraction = task.blank(task.dense_depth());
+Fraction random_fraction(const FractionSpace& space, Random& random) {
+    Fraction fraction = space.blank(space.dense_depth);
     const auto fill = [&](Index column) {
         for (Index row = 0; row < fraction.rows(); ++row) {
             fraction.set(row, column, small_integer(random));
         }
     };
-    for (const Index input : task.inputs) {
+    for (const Index input : space.inputs) {
         if (random.chance(0.5)) {
             fill(input);
         }
     }
     fill(fraction.constant());
-    task.constrain(fraction);
+    space.constrain(fraction);
     return fraction;
 }
 
-void toggle_input(Fraction& fraction, const Task& task, Random& random) {
-    const Index column = random.pick(task.inputs);
+void toggle_input(Fraction& fraction, const FractionSpace& space, Random& random) {
+    const Index column = random.pick(space.inputs);
     const bool on = fraction.active.col(column).any();
     for (Index row = 0; row < fraction.rows(); ++row) {
         on ? fraction.clear(row, column) : switch_on(fraction, row, column, random);
     }
 }
 
-void toggle_coefficient(Fraction& fraction, const Task& task, Random& random) {
+void toggle_coefficient(Fraction& fraction, const FractionSpace& space, Random& random) {
     const Index row = random.below(fraction.rows());
-    const Index column = random.pick(task.inputs);
+    const Index column = random.pick(space.inputs);
     fraction.active(row, column) ? fraction.clear(row, column)
                                  : switch_on(fraction, row, column, random);
 }

@@ -7,8 +7,8 @@
 namespace cfr {
 
 FractionCurve::FractionCurve(const Fraction& fraction, std::vector<Slot> slots,
-                             const Sample& sample)
-    : sample_(sample),
+                             const Matrix& inputs)
+    : inputs_(inputs),
       fraction_rows_(fraction.rows()),
       plain_(fraction.form.plain()),
       slots_(std::move(slots)),
@@ -58,9 +58,9 @@ Kernel& FractionCurve::kernel(const Vector& parameters) {
 
 void FractionCurve::predict(const Vector& parameters, Array& prediction) {
     kernel(parameters);
-    prediction.resize(sample_.padded_rows());
+    prediction.resize(inputs_.rows());
     for (Index first = 0; first < prediction.size(); first += kStripRows) {
-        kernel_.visit(sample_.inputs, first);
+        kernel_.visit(inputs_, first);
         prediction.segment<kStripRows>(first) = kernel_.value();
     }
 }
@@ -69,13 +69,13 @@ template <class Scalar>
 void FractionCurve::fill_jacobian(const Vector& parameters, Index first, Index rows,
                                   const Array& scale, Columns<Scalar>& block) {
     kernel(parameters);
-    const Index stride = sample_.padded_rows();
+    const Index stride = inputs_.rows();
     const Index block_stride = block.rows();
     for (Index offset = 0; offset < rows; offset += kStripRows) {
-        kernel_.visit(sample_.inputs, first + offset);
+        kernel_.visit(inputs_, first + offset);
         const Strip* slopes =
             kernel_.value_slopes(scale.segment<kStripRows>(first + offset)).data();
-        const double* inputs = &sample_.inputs(first + offset, 0);
+        const double* inputs = &inputs_(first + offset, 0);
         Scalar* out = &block(offset, 0);
         for (const Slot& slot : slots_) {
             const Strip column = slopes[slot.row] * Strip::Map(inputs + slot.column * stride);
@@ -99,14 +99,14 @@ Matrix FractionCurve::promise(const Vector& parameters, const Array& residuals,
                               const Array& scale) {
     constexpr Index kBlockRows = 16 * kStripRows;
     kernel(parameters);
-    const Index columns = sample_.inputs.cols();
+    const Index columns = inputs_.cols();
     Matrix gradient = Matrix::Zero(fraction_rows_, columns);
     Matrix gradients(kBlockRows, fraction_rows_);
     Vector curvature = Vector::Zero(fraction_rows_);
-    for (Index first = 0; first < sample_.padded_rows(); first += kBlockRows) {
-        const Index rows = std::min(kBlockRows, sample_.padded_rows() - first);
+    for (Index first = 0; first < inputs_.rows(); first += kBlockRows) {
+        const Index rows = std::min(kBlockRows, inputs_.rows() - first);
         for (Index offset = 0; offset < rows; offset += kStripRows) {
-            kernel_.visit(sample_.inputs, first + offset);
+            kernel_.visit(inputs_, first + offset);
             const auto& slopes = kernel_.value_slopes(scale.segment<kStripRows>(first + offset));
             for (Index row = 0; row < fraction_rows_; ++row) {
                 Strip::Map(&gradients(offset, row)) =
@@ -115,8 +115,7 @@ Matrix FractionCurve::promise(const Vector& parameters, const Array& residuals,
             }
         }
         add_products<double>({gradients.data(), rows, fraction_rows_, kBlockRows},
-                             {&sample_.inputs(first, 0), rows, columns, sample_.padded_rows()},
-                             gradient);
+                             {&inputs_(first, 0), rows, columns, inputs_.rows()}, gradient);
     }
     return gradient.array().square().colwise() / (curvature.array() + kTiny);
 }
@@ -146,8 +145,7 @@ bool FractionCurve::tighten(const Vector& trial) {
         return false;
     }
     // A find_minima's trip, and the barrier's share of the step that led to it.
-    effort_->work +=
-        900.0 * row_work() + 250.0 * real(std::min(sample_.inputs.cols(), length(slots_)));
+    effort_->spend(900.0 * row_work() + 250.0 * real(std::min(inputs_.cols(), length(slots_))));
     return barrier_->find_minima(kernel(trial), *random_);
 }
 

@@ -4,16 +4,16 @@
 
 #include "core/budget.hpp"
 #include "fit/curve.hpp"
-#include "fit/sample.hpp"
 #include "methods/fraction/pole_barrier.hpp"
 
 namespace cfr {
 
-/// A fraction on a sample's rows, as a function of the coefficients in some of its slots.
+/// A fraction on the rows of `Sample::scaled`, as a function of the coefficients in some of its
+/// slots.
 class FractionCurve : public Curve {
 public:
     /// The curve can be differentiated by an inactive slot, but not moved along it.
-    FractionCurve(const Fraction& fraction, std::vector<Slot> slots, const Sample& sample);
+    FractionCurve(const Fraction& fraction, std::vector<Slot> slots, const Matrix& inputs);
 
     /// Gives the curve a penalty: the barrier's barrier, and `ridge` times each squared parameter.
     void restrain(PoleBarrier& barrier, Random& random, Effort& effort, Vector ridge);
@@ -43,7 +43,7 @@ private:
                        Columns<Scalar>& block);
     [[nodiscard]] bool has_barrier() const { return barrier_ != nullptr && barrier_->enabled(); }
 
-    const Sample& sample_;
+    const Matrix& inputs_;
     Index fraction_rows_;
     bool plain_;
     std::vector<Slot> slots_;

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "fit/levenberg_marquardt.hpp"
+#include "methods/fraction/candidate.hpp"
 #include "methods/fraction/gauge.hpp"
-#include "methods/fraction/score.hpp"
 
 namespace cfr {
 namespace {
@@ -26,29 +26,32 @@ Array raw_steps(const std::vector<Slot>& slots, const Fraction& fraction, const 
 
 void fit(Solution& solution, std::vector<Slot> slots, const Thoroughness& thoroughness,
          const FractionContext& context) {
-    Fitting fitting(solution, std::move(slots), context, thoroughness.softness);
-    const MarquardtOptions options{thoroughness.iterations, thoroughness.tolerance,
-                                   std::clamp(3.0 * solution.damping, 1e-12, 3e-3), kLevelling};
-    const MarquardtSummary summary =
-        levenberg_marquardt(fitting.problem, fitting.start, options, context.budget);
-    fitting.curve.write(summary.point.parameters, solution.fraction);
-    solution.damping = summary.damping;
-    estimate(solution, fitting, summary.point, context);
+    FractionCandidate candidate(solution, std::move(slots), context);
+    const Point point = candidate.descend(candidate.squares, candidate.parameters(), thoroughness);
+    candidate.assign(point.parameters);
+    solution.variance = point.sum_of_squares / real(context.rows.count());
+    const bool is_exact = context.loss().is_exact_variance(solution.variance);
+    const double barrier = is_exact ? 0.0
+                                    : context.problem.prices.extrapolation *
+                                          candidate.extrapolation_penalty(Rigour::Glance);
+    solution.estimate =
+        finite_or_infinite(estimate(point.prediction, candidate.complexity(), context) +
+                           (candidate.may_have_pole() ? price_of_pole(candidate) : barrier));
 }
 
 void fit(Solution& solution, const Thoroughness& thoroughness, const FractionContext& context) {
-    normalise(solution.fraction, context.task);
+    normalise(solution.fraction, context.space);
     fit(solution, free_slots(solution.fraction), thoroughness, context);
 }
 
 void fit_by_simplex(Solution& solution, SimplexOptions options, const FractionContext& context) {
-    const Task& task = context.task;
+    const FractionSpace& space = context.space;
     Fraction& fraction = solution.fraction;
     FractionCurve curve(fraction,
-                        task.options.classic ? fraction.active_slots() : free_slots(fraction),
-                        context.sample);
-    const bool integers = task.options.classic && task.options.integer_only;
-    const Array steps = integers ? raw_steps(curve.slots(), fraction, task.data.scaling) : Array();
+                        space.fixes_gauge ? free_slots(fraction) : fraction.active_slots(),
+                        context.rows.scaled());
+    const bool integers = space.options.integer_only && !space.rounds_afterwards;
+    const Array steps = integers ? raw_steps(curve.slots(), fraction, space.data.scaling) : Array();
     Vector point = curve.read(fraction);
     if (integers) {
         point.array() /= steps;
@@ -59,12 +62,12 @@ void fit_by_simplex(Solution& solution, SimplexOptions options, const FractionCo
         return integers ? rounded = at.array().round() * steps : at;
     };
 
-    const Loss& loss = context.sample.loss;
-    const Effort evaluation{1, real(loss.rows()) * (curve.row_work() + loss.row_work()) + 100.0};
+    const Loss& loss = context.loss();
+    const double work = real(loss.rows()) * (curve.row_work() + loss.row_work()) + 100.0;
     Array prediction;
     const auto cost = [&](const Vector& at) {
         curve.predict(coefficients(at), prediction);
-        context.effort += evaluation;
+        context.effort.spend_on_pass(work);
         const double excess = loss.excess(loss(prediction));
         if (!solution.barrier.enabled()) {
             return excess;
@@ -80,25 +83,6 @@ void fit_by_simplex(Solution& solution, SimplexOptions options, const FractionCo
         }
     }
     curve.write(coefficients(point), fraction);
-}
-
-void calibrate(Solution& solution, const FractionContext& context) {
-    Fraction& fraction = solution.fraction;
-    FractionCurve curve(fraction, {}, context.sample);
-    Array prediction;
-    curve.predict({}, prediction);
-    const bool shifts = !context.task.options.origin &&
-                        !(fraction.form.logarithmic() && fraction.active.row(1).any());
-    const auto cost = [&](const Vector& map) {
-        return context.sample.loss((1.0 + map[0]) * prediction + (shifts ? map[1] : 0.0));
-    };
-    Vector map = Vector::Zero(2);
-    nelder_mead(cost, map, {3, 100, 20, 0.3 * std::sqrt(solution.variance)}, context.budget);
-    fraction.coefficients.row(0) *= 1.0 + map[0];
-    if (fraction.depth() > 0) {
-        fraction.coefficients.row(fraction.h(0)) *= 1.0 + map[0];
-    }
-    fraction.coefficients(0, fraction.constant()) += shifts ? map[1] : 0.0;
 }
 
 }  // namespace cfr

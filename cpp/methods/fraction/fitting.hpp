@@ -3,16 +3,10 @@
 #include <vector>
 
 #include "fit/nelder_mead.hpp"
-#include "methods/fraction/task.hpp"
+#include "methods/fraction/space.hpp"
 
-// Fitting the coefficients of a fraction whose structure is given.
+// FractionCandidate the coefficients of a fraction whose structure is given.
 namespace cfr {
-
-struct Thoroughness {
-    int iterations;
-    double tolerance;
-    double softness = 0.3;
-};
 
 /// Levenberg-Marquardt on the given slots. Sets the solution's estimate.
 void fit(Solution& solution, std::vector<Slot> slots, const Thoroughness& thoroughness,
@@ -23,8 +17,5 @@ void fit(Solution& solution, const Thoroughness& thoroughness, const FractionCon
 
 /// Nelder-Mead on the objective's loss itself.
 void fit_by_simplex(Solution& solution, SimplexOptions options, const FractionContext& context);
-
-/// Nelder-Mead on just a factor and an offset of the fraction's value, where its form has them.
-void calibrate(Solution& solution, const FractionContext& context);
 
 }  // namespace cfr

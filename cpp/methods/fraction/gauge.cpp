@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fraction/printing.hpp"
+
 namespace cfr {
 namespace {
 
@@ -32,7 +34,7 @@ void fix_at_one(Fraction& fraction, Index level, Index column) {
 
 }  // namespace
 
-void normalise(Fraction& fraction, const Task& task) {
+void normalise(Fraction& fraction, const FractionSpace& space) {
     for (Index level = 0; level < fraction.depth(); ++level) {
         if (!fraction.active.row(fraction.h(level)).any()) {
             fraction.set_depth(level);
@@ -56,7 +58,7 @@ void normalise(Fraction& fraction, const Task& task) {
             fraction.set_depth(level - 1);
         }
     }
-    task.constrain(fraction);
+    space.constrain(fraction);
 }
 
 std::vector<Slot> free_slots(const Fraction& fraction) {
@@ -72,11 +74,11 @@ std::vector<Slot> free_slots(const Fraction& fraction) {
     return slots;
 }
 
-Fraction presented(const Fraction& fraction, const Task& task) {
-    Fraction raw = to_raw_units(fraction, task.data.scaling);
-    if (task.options.integer_only) {
+Fraction presented(const Fraction& fraction, const FractionSpace& space) {
+    Fraction raw = to_raw_units(fraction, space.data.scaling);
+    if (space.options.integer_only) {
         raw.coefficients = raw.coefficients.array().round();
-    } else if (!task.options.classic && raw.form.rounding == Rounding::Off) {
+    } else if (space.fixes_gauge && raw.form.rounding == Rounding::Off) {
         for (Index level = 1; level <= raw.effective_depth(); ++level) {
             const Index column = steepest_input(fraction, raw.g(level));
             if (raw.coefficients(raw.g(level), column) != 0.0) {
@@ -85,6 +87,11 @@ Fraction presented(const Fraction& fraction, const Task& task) {
         }
     }
     return raw;
+}
+
+Model as_model(Fraction raw) {
+    Expression formula = to_expression(raw);
+    return {std::move(formula), std::move(raw)};
 }
 
 }  // namespace cfr

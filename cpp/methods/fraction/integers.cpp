@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
+#include "methods/fraction/candidate.hpp"
 #include "methods/fraction/fitting.hpp"
 #include "methods/fraction/gauge.hpp"
-#include "methods/fraction/score.hpp"
 
 namespace cfr {
 namespace {
@@ -22,7 +22,7 @@ bool has_no_scale(const Fraction& fraction, Index row) {
 
 /// Makes the slopes of g0 and the exponents integers, then their constants, refitting in between.
 void pin_unscalable(Solution& solution, bool keep_slopes, const FractionContext& context) {
-    const Scaling& scaling = context.task.data.scaling;
+    const Scaling& scaling = context.data().scaling;
     Fraction& fraction = solution.fraction;
     for (const bool constants : {false, true}) {
         Fraction raw = to_raw_units(fraction, scaling);
@@ -59,31 +59,31 @@ void pin_unscalable(Solution& solution, bool keep_slopes, const FractionContext&
 
 /// The size in a row that a scale must lift to 1: its smallest coefficient that matters, or, if
 /// only the row's value is rounded, the span of that value.
-double finest_detail(const Fraction& raw, Index row, const Task& task) {
+double finest_detail(const Fraction& raw, Index row, const FractionSpace& space) {
     Array reach = Array::Ones(raw.inputs() + 1);
-    reach.head(raw.inputs()) = task.data.box.low.abs().max(task.data.box.high.abs());
+    reach.head(raw.inputs()) = space.data.box.low.abs().max(space.data.box.high.abs());
     const Array sizes = raw.coefficients.row(row).transpose().array().abs();
     const double span = (sizes * reach).maxCoeff();
-    const double finest = task.options.integer_only
+    const double finest = space.options.integer_only
                               ? (sizes * reach > 1e-7 * span).select(sizes, kInfinity).minCoeff()
                               : span;
     return finest > 0.0 ? finest : kInfinity;
 }
 
 /// The fraction in the search's units, with the rows up to `last_row` made integers if asked for.
-Fraction legal(Fraction raw, Index last_row, const Task& task) {
-    if (task.options.integer_only) {
+Fraction legal(Fraction raw, Index last_row, const FractionSpace& space) {
+    if (space.options.integer_only) {
         raw.coefficients.topRows(last_row + 1) =
             raw.coefficients.topRows(last_row + 1).array().round();
     }
-    raw.form.rounding = task.options.form.rounding;
-    return to_search_units(std::move(raw), task.data.scaling);
+    raw.form.rounding = space.options.form.rounding;
+    return to_search_units(std::move(raw), space.data.scaling);
 }
 
 /// Floor and ceiling are off by a half on average.
-void centre_rounding(Fraction& raw, Index row, const Task& task) {
-    const Rounding rounding = task.options.form.rounding;
-    const bool fixed = task.options.integer_only || !raw.active(row, raw.constant());
+void centre_rounding(Fraction& raw, Index row, const FractionSpace& space) {
+    const Rounding rounding = space.options.form.rounding;
+    const bool fixed = space.options.integer_only || !raw.active(row, raw.constant());
     if (!fixed && (rounding == Rounding::Floor || rounding == Rounding::Ceiling)) {
         raw.coefficients(row, raw.constant()) += rounding == Rounding::Floor ? 0.5 : -0.5;
     }
@@ -91,17 +91,20 @@ void centre_rounding(Fraction& raw, Index row, const Task& task) {
 
 /// Chooses a level's scale and returns the price of its digits.
 double scale_level(Fraction& raw, Index level, const FractionContext& context) {
-    const Task& task = context.task;
-    const double finest = std::min(finest_detail(raw, raw.h(level - 1), task),
-                                   finest_detail(raw, raw.g(level), task));
+    const FractionSpace& space = context.space;
+    const double finest = std::min(finest_detail(raw, raw.h(level - 1), space),
+                                   finest_detail(raw, raw.g(level), space));
     const double digits = kPricePerLogarithm * real(raw.active.row(raw.g(level)).count());
     double best_multiple = kMultiples.back();
     double lowest = kInfinity;
     for (const double multiple : kMultiples) {
         Fraction trial = raw;
         trial.rescale_level(level, multiple / finest);
-        const double score = plain_score(legal(std::move(trial), raw.g(level), task), context) +
-                             digits * std::log(multiple);
+        const Array prediction =
+            predictions_of(legal(std::move(trial), raw.g(level), space), context);
+        const double score =
+            misfit(prediction, context.loss(), context.rows.count(), context.problem.prices) +
+            digits * std::log(multiple);
         if (score < lowest) {
             lowest = score;
             best_multiple = multiple;
@@ -113,38 +116,35 @@ double scale_level(Fraction& raw, Index level, const FractionContext& context) {
 
 }  // namespace
 
-void make_integers(Solution& solution, const FractionContext& context) {
-    const Task& task = context.task;
-    const double score = solution.score;
-    const double before = plain_score(solution.fraction, context);
+double make_integers(Solution& solution, const FractionContext& context) {
+    const FractionSpace& space = context.space;
+
     // Rounding the value of g0 costs up to half a unit, which a small target can't afford.
-    if (task.options.integer_only ||
+    if (space.options.integer_only ||
         (solution.fraction.depth() > 0 && context.random.chance(0.5))) {
-        pin_unscalable(solution, task.options.integer_only, context);
+        pin_unscalable(solution, space.options.integer_only, context);
     }
-    Fraction raw = to_raw_units(solution.fraction, task.data.scaling);
+    Fraction raw = to_raw_units(solution.fraction, space.data.scaling);
     raw.set_depth(raw.effective_depth());
     // Large scales first, so that the levels below don't disturb the choice for those above.
     for (Index level = 1; level <= raw.depth(); ++level) {
-        raw.rescale_level(level, 1e6 / std::min(finest_detail(raw, raw.h(level - 1), task),
-                                                finest_detail(raw, raw.g(level), task)));
+        raw.rescale_level(level, 1e6 / std::min(finest_detail(raw, raw.h(level - 1), space),
+                                                finest_detail(raw, raw.g(level), space)));
     }
     double digits = 0.0;
     for (Index level = 1; level <= raw.depth(); ++level) {
         digits += scale_level(raw, level, context);
     }
     for (Index row = 0; row < raw.rows(); ++row) {
-        centre_rounding(raw, row, task);
+        centre_rounding(raw, row, space);
     }
-    Solution stand_in;
-    stand_in.fraction = legal(raw, raw.rows() - 1, task);
-    if (!task.options.integer_only) {
+    Solution stand_in(legal(raw, raw.rows() - 1, space));
+    if (!space.options.integer_only) {
         // Steps that the data shares with the rounding can only be found by feel.
         fit_by_simplex(stand_in, {2, 60, 20, 0.2 * std::sqrt(solution.variance)}, context);
     }
-    solution.score =
-        score - before + digits + plain_score(stand_in.fraction, context, &solution.loss);
     solution.integers = std::move(stand_in.fraction);
+    return digits;
 }
 
 }  // namespace cfr

@@ -5,12 +5,10 @@
 #include <optional>
 #include <utility>
 
-#include "fraction/certificate.hpp"
+#include "methods/fraction/candidate.hpp"
 #include "methods/fraction/fitting.hpp"
 #include "methods/fraction/gauge.hpp"
-#include "methods/fraction/integers.hpp"
 #include "methods/fraction/regression.hpp"
-#include "methods/fraction/score.hpp"
 #include "methods/fraction/selection.hpp"
 
 namespace cfr {
@@ -24,12 +22,12 @@ constexpr double kWithinReach = 6.0;  // How far an estimate may be from the riv
 constexpr Index kRowsOnEachSide = 3;  // Of a pole, for the data to bear it out
 
 /// The rows for one local search, if the options ask for fewer than all.
-std::optional<Sample> draw_rows(const FractionContext& context) {
-    const FractionOptions& options = context.task.options;
+std::unique_ptr<Sample> draw_rows(const FractionContext& context) {
+    const FractionOptions& options = context.space.options;
     if (options.window_share >= 1.0 && options.row_share >= 1.0) {
-        return std::nullopt;
+        return nullptr;
     }
-    RowList rows = context.sample.source_rows;
+    RowList rows = context.rows.source_rows;
     const auto keep = [&](double share, bool contiguous) {
         const Index total = length(rows);
         const Index count =
@@ -41,12 +39,12 @@ std::optional<Sample> draw_rows(const FractionContext& context) {
     };
     keep(options.window_share, true);
     keep(options.row_share, options.contiguous);
-    context.effort.work += real(length(rows) * (context.sample.inputs.cols() + 20));
-    return Sample(context.task.data, *options.objective, std::move(rows));
+    context.effort.spend(real(length(rows) * (context.rows.scaled().cols() + 20)));
+    return std::make_unique<Sample>(context.data(), context.problem.objective, std::move(rows));
 }
 
 /// Alternates fitting and selection while that gains, and might yet beat the rival.
-void refine(Solution& solution, double rival, const FractionContext& context) {
+void fit_and_select(Solution& solution, double rival, const FractionContext& context) {
     solution.damping = 1.0;
     fit(solution, kBrief, context);
     for (int round = 0; round < kSelectionRounds && !context.budget.expired(); ++round) {
@@ -71,79 +69,63 @@ void refine(Solution& solution, double rival, const FractionContext& context) {
 
 bool straddles_pole(const Fraction& fraction, const Sample& sample) {
     Kernel kernel(fraction);
-    Array denominators(sample.padded_rows());
+    Array denominators(sample.padded_count());
     for (Index first = 0; first < denominators.size(); first += kStripRows) {
-        kernel.visit(sample.inputs, first);
+        kernel.visit(sample.scaled(), first);
         denominators.segment<kStripRows>(first) = kernel.denominator();
     }
-    const Index positive = (denominators.head(sample.rows()) > 0.0).count();
-    return std::min(positive, sample.rows() - positive) >= kRowsOnEachSide;
-}
-
-/// Judges, and returns a point where the denominator has lost its sign if that was the trouble.
-std::optional<Array> objection(Solution& solution, double rival, const FractionContext& context) {
-    const Task& task = context.task;
-    if (solution.may_have_pole(task) && !straddles_pole(solution.fraction, context.sample)) {
-        solution.barrier = PoleBarrier(task.domain);
-        Kernel kernel(solution.fraction);
-        solution.barrier.find_minima(kernel, context.random);
-    }
-    solution.integers.reset();
-    assess(solution, context);
-    if (task.options.classic) {
-        return std::nullopt;
-    }
-    if (task.rounds_afterwards() && solution.score < rival) {
-        make_integers(solution, context);
-    }
-    Certificate certificate;
-    if (solution.score < rival) {
-        certificate = solution.barrier.enabled() ? certify(solution.model(), task.domain.box,
-                                                           task.domain.reference, context.effort)
-                                                 : Certificate{Verdict::Holds, {}};
-    }
-    if (certificate.verdict != Verdict::Holds) {
-        solution.score = kInfinity;
-    }
-    return certificate.verdict == Verdict::Broken ? std::optional(certificate.witness)
-                                                  : std::nullopt;
+    const Index positive = (denominators.head(sample.count()) > 0.0).count();
+    return std::min(positive, sample.count() - positive) >= kRowsOnEachSide;
 }
 
 }  // namespace
 
-void judge(Solution& solution, double rival, const FractionContext& context) {
-    objection(solution, rival, context);
+void judge_with_barrier(Solution& solution, double rival, const FractionContext& context) {
+    if (!solution.barrier.enabled() && !straddles_pole(solution.fraction, context.rows)) {
+        solution.barrier = PoleBarrier(context.space.domain);
+        Kernel kernel(solution.fraction);
+        solution.barrier.find_minima(kernel, context.random);
+    }
+    judge(solution, rival, context);
 }
 
-void local_search(Solution& solution, double rival, const FractionContext& context) {
-    const FractionOptions& options = context.task.options;
-    const std::optional<Sample> fewer = draw_rows(context);
+bool fit_locally(Solution& solution, double rival, const FractionContext& context) {
+    const FractionOptions& options = context.space.options;
+    const std::unique_ptr<Sample> fewer = draw_rows(context);
     const FractionContext local = fewer ? context.on(*fewer) : context;
     if (options.regression_chance > 0.0 && context.random.chance(options.regression_chance)) {
         fit_levels_by_regression(solution.fraction, solution.fraction.depth(), local);
     }
     if (options.nelder_mead) {
-        if (!options.classic) {
-            normalise(solution.fraction, context.task);
-        }
         fit_by_simplex(solution, *options.nelder_mead, local);
-        judge(solution, rival, context);
-        return;
+        return true;
     }
     // Scores on different rows can't be compared.
-    refine(solution, fewer ? kInfinity : rival, local);
+    fit_and_select(solution, fewer ? kInfinity : rival, local);
+    return fewer || solution.estimate < rival + kWithinReach;
+}
+
+void local_search(Solution& solution, double rival, const FractionContext& context) {
+    const FractionSpace& space = context.space;
     solution.score = kInfinity;
-    if (!fewer && !(solution.estimate < rival + kWithinReach)) {
+    if (space.options.nelder_mead) {
+        normalise(solution.fraction, space);
+    }
+    if (!fit_locally(solution, rival, context)) {
         return;
     }
-    for (int repair = 0; const std::optional<Array> witness = objection(solution, rival, context);
-         ++repair) {
-        if (repair == kRepairs) {
+    for (int repair = 0;; ++repair) {
+        judge_with_barrier(solution, rival, context);
+        if (repair == kRepairs || solution.pole.size() == 0 || !solution.barrier.enabled() ||
+            space.options.nelder_mead) {
             return;
         }
+        // The denominator's sign differs between these two points, so it is wrong at one of them.
         Kernel kernel(solution.fraction);
-        solution.barrier.watch(kernel, *witness);
-        fit(solution, kBrief, local);
+        solution.barrier.watch(kernel, space.domain.box.middle());
+        solution.barrier.watch(
+            kernel, (solution.pole - space.data.scaling.centre) / space.data.scaling.scale);
+        fit(solution, kBrief, context);
     }
 }
 

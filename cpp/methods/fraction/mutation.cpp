@@ -15,7 +15,7 @@ public:
         : fraction_(fraction),
           context_(context),
           random_(context.random),
-          most_depth_(context.task.options.depth) {}
+          most_depth_(context.space.options.depth) {}
 
     /// A faint new level at the bottom.
     bool grow() {
@@ -36,8 +36,8 @@ public:
         }
         const Index top = depth();
         const Index input = pick_input();
-        const double middle = context_.sample.inputs(random_.below(context_.sample.rows()), input);
-        const double width = std::exp(random_.uniform(-0.7, 1.0)) * context_.task.deviation[input];
+        const double middle = context_.rows.scaled()(random_.below(context_.rows.count()), input);
+        const double width = std::exp(random_.uniform(-0.7, 1.0)) * context_.space.deviation[input];
         fraction_.set_depth(top + 2);
         faint_numerator(top);
         set_constant(fraction_.h(top + 1), width * width);
@@ -156,7 +156,7 @@ private:
     }
 
     void faint_numerator(Index level) {
-        const bool no_constant = level == 0 && context_.task.options.origin;
+        const bool no_constant = level == 0 && context_.space.options.origin;
         const Index column = no_constant ? pick_input() : fraction_.constant();
         fraction_.set(fraction_.h(level), column, 0.01 * random_.sign());
     }
@@ -165,7 +165,7 @@ private:
     Index pick_input() {
         const Index uses = fraction_.active.leftCols(fraction_.inputs()).count();
         if (uses == 0 || !random_.chance(0.7)) {
-            return random_.pick(context_.task.inputs);
+            return random_.pick(context_.problem.inputs);
         }
         Index input = 0;
         for (Index skip = random_.below(uses);
@@ -177,7 +177,7 @@ private:
 
     /// Adds a slope that lowers the row by less than `most` at one side of the box.
     void tilt(Index row, double most) {
-        const Domain& domain = context_.task.domain;
+        const Domain& domain = context_.space.domain;
         const Index input = pick_input();
         const double side = random_.chance(0.5) ? domain.box.low[input] : domain.box.high[input];
         const double way = domain.reference[input] - side;
@@ -215,7 +215,7 @@ constexpr std::array<Change, 10> kChanges{{
 }  // namespace
 
 void mutate(Fraction& fraction, const FractionContext& context) {
-    normalise(fraction, context.task);
+    normalise(fraction, context.space);
     FractionMutator mutator(fraction, context);
     while (!(mutator.*context.random.pick_weighted(kChanges).make)()) {
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/fraction/task.hpp"
+#include "methods/fraction/space.hpp"
 
 // The default preset's variation. A change mostly keeps the fraction's value, or nearly, and opens
 // new directions for the local search.

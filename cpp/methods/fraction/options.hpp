@@ -5,7 +5,6 @@
 
 #include "fit/nelder_mead.hpp"
 #include "fraction/fraction.hpp"
-#include "loss/objectives.hpp"
 
 namespace cfr {
 
@@ -13,11 +12,6 @@ enum class Start : std::uint8_t { Constant, Random, Average, Solution, Regressio
 
 /// Python's option table has the meanings, ranges and defaults.
 struct FractionOptions {
-    std::uint64_t seed{};
-    int threads{};
-    const Objective* objective{};
-    Index breadth = 1;
-    bool classic{};
     bool standardised{};  ///< Inputs and target have unit variance
     Index depth{};
     Form form;

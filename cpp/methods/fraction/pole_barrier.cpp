@@ -7,9 +7,6 @@
 namespace cfr {
 namespace {
 
-// How far the margin reaches past the box, as a share of the way from the reference to its side.
-// That is 30% of the width for a symmetric input, and more on the side of a long tail.
-constexpr double kMargin = 0.6;
 constexpr int kDescentSteps = 6;
 
 using Heights = PoleBarrier::Heights;
@@ -83,12 +80,6 @@ Low descend(Kernel& kernel, Matrix points, const Box& box, const std::vector<Ind
 }
 
 }  // namespace
-
-Domain::Domain(const Box& box, const Array& reference)
-    : box(box),
-      margin{box.low + kMargin * (box.low - reference),
-             box.high + kMargin * (box.high - reference)},
-      reference(reference) {}
 
 PoleBarrier::PoleBarrier(const Domain& domain)
     : domain_(&domain), points_(repeat_point(domain.reference, kPoints)) {}

@@ -11,8 +11,6 @@ namespace cfr {
 
 /// Where a fraction must have no pole, and where it had better have none.
 struct Domain {
-    Domain(const Box& box, const Array& reference);
-
     Box box;
     Box margin;
     Array reference;  ///< A typical point. The denominator is measured against its value here.

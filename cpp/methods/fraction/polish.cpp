@@ -5,37 +5,14 @@
 #include <optional>
 
 #include "expression/roundness.hpp"
-#include "fraction/certificate.hpp"
+#include "methods/fraction/candidate.hpp"
 #include "methods/fraction/fitting.hpp"
 #include "methods/fraction/gauge.hpp"
 #include "methods/fraction/local_search.hpp"
-#include "methods/fraction/score.hpp"
 #include "methods/fraction/selection.hpp"
 
 namespace cfr {
 namespace {
-
-// Past this many numbers, more rows no longer move a fit by anything that shows.
-constexpr Index kMostPolishCells = 2'000'000;
-
-Index polish_rows(const Task& task) {
-    return std::min(task.data.rows(),
-                    std::max(task.sample.rows(), kMostPolishCells / task.sample.inputs.cols()));
-}
-
-double loss_of(const Fraction& fraction, const FractionContext& context) {
-    double loss = kInfinity;
-    plain_score(fraction, context, &loss);
-    return loss;
-}
-
-/// Whether a changed fraction is as free of poles as the solution that it came from.
-bool stays_certified(const Solution& solution, const Fraction& changed,
-                     const FractionContext& context) {
-    const Domain& domain = context.task.domain;
-    return !solution.barrier.enabled() ||
-           certify(changed, domain.box, domain.reference, context.effort).verdict == Verdict::Holds;
-}
 
 /// An exact fit can't tell by its residuals what it could do without, so each slope and each level
 /// is tried in turn.
@@ -45,7 +22,7 @@ void shed_redundancy(Solution& solution, const FractionContext& context) {
         change(trial.fraction);
         trial.damping = 1e-5;
         fit(trial, {40, 0.5}, context);
-        judge(trial, solution.score, context);
+        judge_with_barrier(trial, solution.score, context);
         if (trial.score < solution.score) {
             solution = std::move(trial);
         }
@@ -65,10 +42,9 @@ void shed_redundancy(Solution& solution, const FractionContext& context) {
 }
 
 /// The last tail is a divisor, which must not be 0 at so likely an input as 0.
-bool keeps_off_zero(const Fraction& raw, Index row, const Solution& solution, const Task& task) {
-    const Box& box = task.data.box;
+bool keeps_off_zero(const Fraction& raw, Index row, const Box& box) {
     const auto slopes = raw.coefficients.row(row).head(raw.inputs()).transpose().array();
-    return raw.depth() > 0 && row == raw.g(raw.depth()) && solution.barrier.enabled() &&
+    return raw.depth() > 0 && row == raw.g(raw.depth()) &&
            std::abs((slopes * box.middle()).sum()) <= (slopes.abs() * box.radius()).sum();
 }
 
@@ -76,14 +52,14 @@ bool keeps_off_zero(const Fraction& raw, Index row, const Solution& solution, co
 
 std::vector<Solution> simplifications(Solution solution, const FractionContext& context) {
     std::vector<Solution> simpler;
-    if (context.sample.loss.is_exact(solution.loss)) {
+    if (context.loss().is_exact(solution.loss)) {
         shed_redundancy(solution, context);
         simpler.push_back(solution);
     }
     const auto refit = [&](Solution& trial) {
         trial.damping = 1.0;
         fit(trial, {8, 0.5}, context);
-        judge(simpler.emplace_back(trial), kInfinity, context);
+        judge_with_barrier(simpler.emplace_back(trial), kInfinity, context);
     };
     for (Index depth = solution.fraction.depth() - 1; depth >= 0 && !context.budget.expired();
          --depth) {
@@ -97,51 +73,9 @@ std::vector<Solution> simplifications(Solution solution, const FractionContext& 
     return simpler;
 }
 
-Solution polished(const Solution& solution, const FractionContext& context) {
-    const Task& task = context.task;
-    if (task.rounds_afterwards()) {
-        return solution;
-    }
-    std::optional<Sample> more;
-    if (polish_rows(task) > task.sample.rows() && !context.budget.expired()) {
-        more.emplace(task.data, *task.options.objective,
-                     task.data.at_most(polish_rows(task), context.random));
-    }
-    const FractionContext wide = more ? context.on(*more) : context;
-    Solution best = solution;
-    double lowest = loss_of(best.fraction, wide);
-    const auto attempt = [&](const auto& change) {
-        Solution trial = best;
-        change(trial);
-        const double loss = loss_of(trial.fraction, wide);
-        if (loss < lowest && stays_certified(solution, trial.fraction, context)) {
-            best = std::move(trial);
-            best.fitted_rows = wide.sample.rows();
-            lowest = loss;
-        }
-    };
-    // A short fit first: a long one may end too close to a pole to be certified.
-    attempt([&](Solution& trial) { fit(trial, {4, 1e-3}, wide); });
-    attempt([&](Solution& trial) { fit(trial, {more ? 8 : 40, more ? 0.1 : 1e-6}, wide); });
-    if (!wide.sample.loss.traits().is_sum_of_squares) {
-        for (const double softness : LeastSquares::kFinalSoftnesses) {
-            attempt([&](Solution& trial) { fit(trial, {20, 1e-3, softness}, wide); });
-        }
-        attempt([&](Solution& trial) { calibrate(trial, wide); });
-        attempt([&](Solution& trial) {
-            fit_by_simplex(trial, {2, 200, 50, 0.03 * std::sqrt(trial.variance)}, wide);
-        });
-    }
-    return best;
-}
-
-void round_exact_coefficients(Fraction& raw, const Solution& solution,
-                              const FractionContext& context) {
-    const Task& task = context.task;
-    const Loss& loss = context.sample.loss;
-    if (!loss.is_exact(solution.loss)) {
-        return;
-    }
+Fraction with_round_coefficients(Fraction raw, bool is_safe, const FractionContext& context) {
+    const Data& data = context.data();
+    const Loss& loss = context.loss();
     const auto attempt = [&](const std::vector<Slot>& slots, bool to_zero) {
         Fraction trial = raw;
         for (const auto [row, column] : slots) {
@@ -149,12 +83,13 @@ void round_exact_coefficients(Fraction& raw, const Solution& solution,
             const double round = to_zero ? 0.0 : round_value(value).value_or(value);
             if (round != 0.0) {
                 trial.set(row, column, round);
-            } else if (column == raw.constant() && !keeps_off_zero(raw, row, solution, task)) {
+            } else if (column == raw.constant() &&
+                       !(is_safe && keeps_off_zero(raw, row, data.box))) {
                 trial.clear(row, column);
             }
         }
-        const Fraction scaled = to_search_units(trial, task.data.scaling);
-        if (loss.is_exact(loss_of(scaled, context)) && stays_certified(solution, scaled, context)) {
+        const Array prediction = predictions_of(to_search_units(trial, data.scaling), context);
+        if (loss.is_exact(loss(prediction)) && context.allows(as_model(trial), is_safe)) {
             raw = std::move(trial);
         }
     };
@@ -166,15 +101,7 @@ void round_exact_coefficients(Fraction& raw, const Solution& solution,
             attempt({slot}, true);
         }
     }
-}
-
-double polishing_work(Index size, const Task& task) {
-    const double iteration = 0.002 * square(real(size)) + 0.2 * real(size);
-    return iteration * real(12 * polish_rows(task) + 80 * task.sample.rows()) +
-           (polish_rows(task) > task.sample.rows()
-                ? 20.0 * real(polish_rows(task) * task.sample.inputs.cols())
-                : 0.0) +
-           2e6;
+    return raw;
 }
 
 }  // namespace cfr

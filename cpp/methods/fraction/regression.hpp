@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/fraction/task.hpp"
+#include "methods/fraction/space.hpp"
 
 // Levels that come from linear regression rather than from a search.
 namespace cfr {

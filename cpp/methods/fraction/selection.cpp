@@ -7,8 +7,8 @@
 
 #include "fit/levenberg_marquardt.hpp"
 #include "linalg/stepwise.hpp"
+#include "methods/fraction/candidate.hpp"
 #include "methods/fraction/gauge.hpp"
-#include "methods/fraction/score.hpp"
 
 namespace cfr {
 namespace {
@@ -22,15 +22,15 @@ constexpr double kTrialDiscount = 0.7;
 
 /// Inactive slots with a steep gradient. Chance has a say, since the gradient ignores how much of a
 /// slot's effect the active ones can already give.
-std::vector<Slot> candidates(const Fraction& fraction, Fitting& fitting, const Point& point,
-                             const FractionContext& context) {
-    const Matrix promise =
-        fitting.curve.promise(point.parameters, point.residuals, fitting.problem.row_scales(point));
-    context.effort.work += real(context.sample.rows()) *
-                           (0.04 * real(promise.size()) + 2.0 * fitting.curve.row_work());
+std::vector<Slot> steep_slots(const Fraction& fraction, FractionCandidate& candidate,
+                              const Point& point, const FractionContext& context) {
+    const Matrix promise = candidate.curve.promise(point.parameters, point.residuals,
+                                                   candidate.squares.row_scales(point));
+    context.effort.spend(real(context.rows.count()) *
+                         (0.04 * real(promise.size()) + 2.0 * candidate.curve.row_work()));
     std::vector<std::pair<double, Slot>> ranked;
     for (Index row = 0; row < fraction.rows(); ++row) {
-        for (const Index column : context.task.inputs) {
+        for (const Index column : context.problem.inputs) {
             if (!fraction.active(row, column) && std::isfinite(promise(row, column))) {
                 ranked.emplace_back(promise(row, column) * square(context.random.uniform()),
                                     Slot{row, column});
@@ -47,20 +47,20 @@ std::vector<Slot> candidates(const Fraction& fraction, Fitting& fitting, const P
 }
 
 /// The quadratic model of a fit, with its first `fitted` slots included.
-Stepwise selection_table(const Solution& solution, Fitting& fitting, const Point& point,
+Stepwise selection_table(const Solution& solution, FractionCandidate& candidate, const Point& point,
                          Index fitted, const FractionContext& context) {
-    const double variance = fitting.problem.variance(point, fitted);
-    Matrix equations = fitting.problem.linearise(point);
+    const double variance = candidate.squares.variance(point, fitted);
+    Matrix equations = candidate.squares.linearise(point);
     // A linear model needs no damping, and a precise fit can bear little.
     const double damping =
         solution.fraction.rows() == 1
             ? 1e-6 * std::min(variance, 1.0)
             : std::clamp(10.0 * solution.damping, std::min(1e-4, 0.1 * variance), 1e-2);
     const Vector metric = damping_metric(equations, kLevelling);
-    fitting.curve.add_penalty(point.parameters, variance, equations);
+    candidate.curve.add_penalty(point.parameters, variance, equations);
     equations.diagonal().head(point.parameters.size()) += std::max(damping, 1e-13) * metric;
 
-    context.effort.work += 0.15 * square(real(point.parameters.size())) * real(fitted + 5);
+    context.effort.spend(0.15 * square(real(point.parameters.size())) * real(fitted + 5));
     return {equations, point.parameters, fitted};
 }
 
@@ -106,15 +106,16 @@ int toggle_best(Stepwise& table, const std::vector<Slot>& slots, Fraction& fract
 /// Moves the coefficients towards `goal` as far as the true cost allows.
 void approach(Solution& solution, const std::vector<Slot>& slots, const Vector& goal,
               const Point& before, double variance, const FractionContext& context) {
-    Fitting fitting(solution, slots, context);
+    FractionCandidate candidate(solution, slots, context);
+    const Vector start = candidate.parameters();
     double lowest = kInfinity;
     for (const double share : {1.0, 0.5, 0.0}) {
-        const Point point = fitting.problem.at(fitting.start + share * (goal - fitting.start));
+        const Point point = candidate.squares.at(start + share * (goal - start));
         const double cost =
-            point.sum_of_squares + variance * fitting.curve.penalty(point.parameters);
+            point.sum_of_squares + variance * candidate.curve.penalty(point.parameters);
         if (cost < lowest) {
             lowest = cost;
-            fitting.curve.write(point.parameters, solution.fraction);
+            candidate.curve.write(point.parameters, solution.fraction);
         }
         if (cost < before.sum_of_squares) {
             return;
@@ -127,22 +128,22 @@ void approach(Solution& solution, const std::vector<Slot>& slots, const Vector& 
 bool reselect(Solution& solution, const FractionContext& context) {
     std::vector<Slot> slots = free_slots(solution.fraction);
     const Index fitted = length(slots);
-    Fitting narrow(solution, slots, context);
-    Point point = narrow.problem.at(narrow.start);
+    FractionCandidate narrow(solution, slots, context);
+    Point point = narrow.squares.at(narrow.parameters());
     if (!(point.sum_of_squares < kInfinity)) {
         return false;
     }
-    const std::vector<Slot> extra = candidates(solution.fraction, narrow, point, context);
+    const std::vector<Slot> extra = steep_slots(solution.fraction, narrow, point, context);
     slots.insert(slots.end(), extra.begin(), extra.end());
     if (slots.empty()) {
         return false;
     }
 
-    Fitting wide(solution, slots, context);
-    point = wide.problem.at(wide.start);
-    const double variance = wide.problem.variance(point, fitted);
+    FractionCandidate wide(solution, slots, context);
+    point = wide.squares.at(wide.parameters());
+    const double variance = wide.squares.variance(point, fitted);
     Stepwise table = selection_table(solution, wide, point, fitted, context);
-    const Index room = context.sample.rows() - 1 - fitted;
+    const Index room = context.rows.count() - 1 - fitted;
     if (toggle_best(table, slots, solution.fraction, variance, room, context) == 0) {
         return false;
     }
@@ -157,9 +158,9 @@ bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
     if (slopes == 0 || slots.empty()) {
         return false;
     }
-    Fitting fitting(solution, slots, context);
-    const Point point = fitting.problem.at(fitting.start);
-    Stepwise table = selection_table(solution, fitting, point, length(slots), context);
+    FractionCandidate candidate(solution, slots, context);
+    const Point point = candidate.squares.at(candidate.parameters());
+    Stepwise table = selection_table(solution, candidate, point, length(slots), context);
     for (Index dropped = 0; dropped <= slopes / 6; ++dropped) {
         Index worst = -1;
         for (Index i = 0; i < length(slots); ++i) {
@@ -176,7 +177,7 @@ bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
         fraction.clear(slots[worst].row, slots[worst].column);
     }
     approach(solution, slots, table.solution(), point,
-             fitting.problem.variance(point, length(slots)), context);
+             candidate.squares.variance(point, length(slots)), context);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/fraction/task.hpp"
+#include "methods/fraction/space.hpp"
 
 namespace cfr {
 

@@ -37,7 +37,7 @@ public:
           host_(parent.expression),
           context_(context),
           random_(context.random),
-          parts_(host_, context, [this] { return random_.pick(context_.task.inputs); }) {}
+          parts_(host_, context, [this] { return random_.pick(context_.problem.inputs); }) {}
 
     /// The most promising of many new parts, at its most promising site.
     Child graft() {
@@ -61,9 +61,9 @@ public:
         InsertionScorer scorer(parent_, context_);
         for (int i = 0; i < 8 && scorer.has_sites(); ++i) {
             const Index input = parts_.input();
-            const double gap = random_.sign() * context_.task.data.scaling.scale[input] /
-                               real(context_.rows.count());
-            const double place = context_.rows.table.full(scorer.worst_row(), input) +
+            const double gap =
+                random_.sign() * context_.data().scaling.scale[input] / real(context_.rows.count());
+            const double place = context_.rows.table().full(scorer.worst_row(), input) +
                                  gap * random_.uniform(0.1, 2.0);
             scorer.consider(scorer.random_site(), apply(Op::Div, Expression::constant(1.0),
                                                         Expression::variable(input) + -place));
@@ -81,7 +81,7 @@ public:
     Child modulate() {
         return rewrite([&](const Expression& old, const Array& values) -> Child {
             const Index input = parts_.input();
-            const Box& box = context_.task.data.box;
+            const Box& box = context_.data().box;
             const double reach = (box.high[input] - box.low[input]) * random_.uniform(0.3, 3.0);
             const double zero =
                 random_.chance(0.5) ? box.low[input] - reach : box.high[input] + reach;
@@ -132,7 +132,7 @@ public:
             const Index i = random_.below(host_.size());
             if (host_.nodes[i].op == Op::Variable) {
                 const Expression other = Expression::variable(parts_.input());
-                const Scaling& scaling = context_.task.data.scaling;
+                const Scaling& scaling = context_.data().scaling;
                 const Index from = host_.nodes[i].input;
                 const Index to = other.nodes[0].input;
                 const double slope = scaling.scale[from] / scaling.scale[to];

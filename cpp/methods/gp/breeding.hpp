@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 // The default preset's variation. A child starts out close to its parent's values, so that a few
 // steps of fitting show what it is worth.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/parallel.hpp"
 #include "trees/tree_fit.hpp"
@@ -15,19 +14,20 @@ constexpr Index kIdleGenerations = 15;  // After which an island starts again
 
 }  // namespace
 
-GpSearch::GpSearch(const Data& data, const GpOptions& options)
-    : TreeSearch(data, options.trees), options_(options) {
-    const Index population = options.population * options.trees.breadth;
-    const Index count = options.trees.classic ? 1 : std::max<Index>(1, population / kIslandSize);
+GpSearch::GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp)
+    : TreeSearch(problem, options), gp_(gp) {
+    gp_.population *= options.breadth;
+    const Index count = std::max<Index>(1, gp_.population / kIslandSize);
     islands_.reserve(count);
     for (Index i = 0; i < count; ++i) {
-        islands_.emplace_back(options_, (population + i) / count, i);
+        islands_.emplace_back(this->problem(), gp_, (gp_.population + i) / count,
+                              Random(options.seed, i));
     }
 }
 
-SearchMaker GpSearch::for_parts(const GpOptions& options) {
-    return [options](const Data& data, const TreeOptions& trees) {
-        return std::make_unique<GpSearch>(data, with_trees(options, trees));
+SearchMaker GpSearch::for_parts(const GpOptions& gp) {
+    return [gp](const Problem& problem, const SearchOptions& options) {
+        return std::make_unique<GpSearch>(problem, options, gp);
     };
 }
 
@@ -46,56 +46,26 @@ void GpSearch::explore(const Budget& budget) {
         }
     }
     parallel_for_by_cost(
-        length(islands_), options_.trees.threads,
-        [&](Index i) { return islands_[i].effort().work; },
-        [&](Index i) { islands_[i].advance(task(), donors, budget); });
+        length(islands_), options().threads, [&](Index i) { return islands_[i].effort().work; },
+        [&](Index i) { islands_[i].advance(donors, budget); });
     for (const Island& island : islands_) {
         spend(island.effort());
         offer_all(island.children());
     }
-    if (options_.statistics) {
-        record(budget);
+    if (gp_.statistics) {
+        std::vector<Tree> members;
+        std::vector<Birth> births;
+        for (const Island& island : islands_) {
+            members.insert(members.end(), island.members().begin(), island.members().end());
+            births.insert(births.end(), island.births().begin(), island.births().end());
+        }
+        records_.push_back(record_of(members, births, OwnContext(problem(), budget)));
     }
-    restart_idle_islands();
-}
-
-void GpSearch::restart_idle_islands() {
     for (Island& island : islands_) {
         if (island.idle() >= kIdleGenerations) {
             island.restart(front());
         }
     }
-}
-
-void GpSearch::record(const Budget& budget) {
-    const Loss& loss = task().sample.loss;
-    Effort uncounted;
-    Random unused(0, 0);
-    const double baseline =
-        loss.excess(constant_tree({task(), task().sample, unused, uncounted, budget}).loss);
-    const auto fitness = [&](double value) {
-        return std::pow(loss.excess(value) / baseline, loss.traits().is_sum_of_squares ? 0.5 : 1.0);
-    };
-    GenerationRecord record{0.0, kInfinity, 0.0, 0, 0, 0};
-    std::set<std::vector<NamedNode>> seen;
-    Index finite = 0;
-    for (const Island& island : islands_) {
-        for (const Tree& member : island.members()) {
-            record.duplicates += seen.insert(to_named(member.expression)).second ? 0 : 1;
-            if (member.loss < kInfinity) {
-                record.mean += fitness(member.loss);
-                record.best = std::min(record.best, fitness(member.loss));
-                record.worst = std::max(record.worst, fitness(member.loss));
-                ++finite;
-            }
-        }
-        for (const Birth& birth : island.births()) {
-            record.better += birth.loss < birth.parents_loss ? 1 : 0;
-            record.worse += birth.loss > birth.parents_loss ? 1 : 0;
-        }
-    }
-    record.mean /= real(finite);
-    records_.push_back(record);
 }
 
 void GpSearch::persist(Archive& archive) {

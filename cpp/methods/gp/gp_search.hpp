@@ -7,26 +7,13 @@
 
 namespace cfr {
 
-/// The population after a generation. Fitness is the root of a squared loss over that of the mean,
-/// or the plain ratio for other losses.
-struct GenerationRecord {
-    double mean;
-    double best;
-    double worst;  ///< Like the mean, of those that are finite
-    Index duplicates;
-    Index better;  ///< Children, than their parents' mean
-    Index worse;
-
-    void persist(Archive& archive) { archive(mean, best, worst, duplicates, better, worse); }
-};
-
 /// Genetic programming. A step is a generation of all islands.
 class GpSearch : public TreeSearch {
 public:
-    GpSearch(const Data& data, const GpOptions& options);
+    GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp);
 
     /// Makes searches like this one for parts of a problem.
-    static SearchMaker for_parts(const GpOptions& options);
+    static SearchMaker for_parts(const GpOptions& gp);
 
     [[nodiscard]] const std::vector<GenerationRecord>& records() const { return records_; }
 
@@ -35,10 +22,8 @@ public:
 private:
     void explore(const Budget& budget) override;
     void begin_with(const std::vector<Tree>& trees) override;
-    void restart_idle_islands();
-    void record(const Budget& budget);
 
-    GpOptions options_;
+    GpOptions gp_;
     std::vector<Island> islands_;
     std::vector<GenerationRecord> records_;
 };

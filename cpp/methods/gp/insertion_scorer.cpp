@@ -18,26 +18,26 @@ InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
     : tree_(tree),
       context_(context),
       fitting_(tree, context, Precision::Full),
-      point_(fitting_.problem.at(fitting_.start)) {
+      point_(fitting_.squares.at(fitting_.start)) {
     const Index count = point_.parameters.size();
     const Index rows = point_.prediction.size();
     if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
         return;
     }
     jacobian_.resize(rows, count + 1);
-    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.problem.row_scales(point_),
+    fitting_.curve.differentiate(point_.parameters, 0, rows, fitting_.squares.row_scales(point_),
                                  jacobian_);
     jacobian_.col(count) = point_.residuals;
     Matrix equations = Matrix::Zero(count + 1, count + 1);
     add_gram(jacobian_, equations);
-    context.effort +=
-        {1, real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8)))};
+    context.effort.spend_on_pass(
+        real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8))));
     if (!gram_.factor(equations, std::clamp(1e-3 * tree.variance, 1e-10, 1e-2) *
                                      damping_metric(equations, 0.0))) {
         return;
     }
     own_step_ = gram_.solve(equations.row(count).head(count));
-    variance_ = fitting_.problem.variance(point_, count);
+    variance_ = fitting_.squares.variance(point_, count);
 
     // The derivative by the weight of a centred input is not that by the constant in the tree.
     const Program& program = fitting_.curve.program();
@@ -66,14 +66,14 @@ void InsertionScorer::consider(Index site, const Expression& part,
     for (Index i = 0; i <= count; ++i) {
         products(i) = jacobian_.col(i).dot(column_);
     }
-    context_.effort.work += 0.06 * real(rows * (count + 4)) + 400.0;
+    context_.effort.spend(0.06 * real(rows * (count + 4)) + 400.0);
     const Vector overlap = products.topRows(count);
     const Vector shadow = gram_.solve(overlap);
     const double whole = column_.squaredNorm();
     const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
     const double slope = products(count) - own_step_.dot(overlap);
     const double price =
-        complexity_price(part, context_) + 2.0 * real(part.count(Op::Constant)) + 3.0;
+        context_.price_of(complexity_of(part)) + 2.0 * real(part.count(Op::Constant)) + 3.0;
     const double gain = square(slope) / (fresh * variance_);
     const double worth = gain * std::sqrt(context_.random.uniform() / price);
     if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {
@@ -82,7 +82,7 @@ void InsertionScorer::consider(Index site, const Expression& part,
 }
 
 void InsertionScorer::consider_inputs(Index count) {
-    const TreeTable& table = context_.rows.table;
+    const TreeTable& table = context_.rows.table();
     const Index rows = table.padded_rows();
     const Index sites = length(sites_);
     Matrix gradients(rows, sites);
@@ -93,13 +93,12 @@ void InsertionScorer::consider_inputs(Index count) {
     Matrix slopes = Matrix::Zero(sites, table.inputs());
     add_products<double>({gradients.data(), rows, sites, rows},
                          {&table.full(0, table.inputs()), rows, table.inputs(), rows}, slopes);
-    context_.effort.work += 0.05 * real(rows * sites * (table.inputs() + 8));
+    context_.effort.spend(0.05 * real(rows * sites * (table.inputs() + 8)));
 
     std::vector<std::tuple<double, Index, Index>> ranked;
-    for (const Index input : context_.task.inputs) {
+    for (const Index input : context_.problem.inputs) {
         for (Index i = 0; i < sites; ++i) {
-            const double slope =
-                std::abs(slopes(i, input)) / context_.task.data.scaling.scale[input];
+            const double slope = std::abs(slopes(i, input)) / context_.data().scaling.scale[input];
             ranked.emplace_back(
                 std::isfinite(slope) ? -slope * context_.random.uniform(0.4, 1.0) : 0.0, sites_[i],
                 input);
@@ -116,7 +115,7 @@ void InsertionScorer::consider_inputs(Index count) {
 
 Index InsertionScorer::promising_input() {
     const bool steep = !steep_inputs_.empty() && context_.random.chance(0.5);
-    return context_.random.pick(steep ? steep_inputs_ : context_.task.inputs);
+    return context_.random.pick(steep ? steep_inputs_ : context_.problem.inputs);
 }
 
 std::optional<Expression> InsertionScorer::best() const {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "methods/gp/breeding.hpp"
-#include "methods/gp/subtrees.hpp"
 #include "trees/pruning.hpp"
 #include "trees/restart.hpp"
 #include "trees/tree_fit.hpp"
@@ -19,17 +18,16 @@ constexpr Index kRememberedShapes = 4'096;
 constexpr Index kRememberedByAll = 1'024 * kRememberedShapes;
 constexpr std::uint64_t kMostTries =
     3;  // Another start can find another optimum of the same shape.
-constexpr Index kDeepestRamp = 7;
 
 }  // namespace
 
-Island::Island(const GpOptions& options, Index capacity, std::uint64_t stream)
-    : options_(options), capacity_(capacity), random_(options.trees.seed, stream) {
-    most_nodes_ = draw_size_limit(options_.trees.language, random_);
+Island::Island(const Problem& problem, const GpOptions& options, Index capacity, Random random)
+    : problem_(problem), options_(options), capacity_(capacity), random_(random) {
+    most_nodes_ = draw_size_limit(problem_.language(), random_);
 }
 
 void Island::restart(const Front<Tree>& front) {
-    most_nodes_ = draw_size_limit(options_.trees.language, random_);
+    most_nodes_ = draw_size_limit(problem_.language(), random_);
     repopulate({start_from(front, most_nodes_, random_)});
 }
 
@@ -42,27 +40,14 @@ void Island::repopulate(std::vector<Tree> founders) {
     idle_ = 0;
 }
 
-const Tree& Island::tournament() {
-    const Tree* winner = &random_.pick(members_);
-    for (Index round = 1; round < options_.tournament; ++round) {
-        const Tree& other = random_.pick(members_);
-        winner = scores_better(other, *winner) ? &other : winner;
-    }
-    return *winner;
-}
-
-void Island::advance(const TreeTask& task, const std::vector<Tree>& donors, const Budget& budget) {
+void Island::advance(const std::vector<Tree>& donors, const Budget& budget) {
     effort_ = {};
     children_.clear();
     births_.clear();
     if (budget.expired()) {
         return;
     }
-    const Context context{task, task.sample, random_, effort_, budget};
-    if (options_.trees.classic) {
-        advance_classically(context);
-        return;
-    }
+    const Context context{problem_, problem_.sample(), random_, effort_, budget};
     if (members_.empty()) {
         repopulate({constant_tree(context)});
     }
@@ -78,40 +63,8 @@ void Island::advance(const TreeTask& task, const std::vector<Tree>& donors, cons
     best_score_ = idle_ == 0 ? members_.front().score : best_score_;
 }
 
-void Island::advance_classically(const Context& context) {
-    const Index depth = std::min(context.language().most_depth, kDeepestRamp);
-    if (!members_.empty() && options_.elitism) {
-        children_.push_back(*std::min_element(members_.begin(), members_.end(), scores_better));
-    }
-    while (length(children_) < capacity_ && !context.budget.expired()) {
-        Tree child;
-        if (members_.empty()) {
-            // Ramped half-and-half
-            const Index i = length(children_);
-            child.expression = random_tree(
-                std::min(depth, 2 + (i / 2) % std::max<Index>(depth - 1, 1)), i % 2 == 0, context);
-            assess_plainly(child, context);
-        } else {
-            const Tree& parent = tournament();
-            const Tree& other = random_.chance(options_.crossover_chance) ? tournament() : parent;
-            child.expression = &other == &parent
-                                   ? parent.expression
-                                   : swap_subtree(parent.expression, other.expression, random_);
-            if (random_.chance(options_.mutation_chance)) {
-                child.expression = regrow_subtree(child.expression, depth, context);
-            }
-            assess_plainly(child, context);
-            births_.push_back({child.loss, 0.5 * (parent.loss + other.loss)});
-        }
-        children_.push_back(std::move(child));
-    }
-    if (!children_.empty()) {
-        members_ = children_;
-    }
-}
-
 void Island::breed(const std::vector<Tree>& donors, const Context& context) {
-    Tree child = tournament();
+    Tree child = tournament(members_, options_.tournament, random_);
     const double parent_estimate = child.estimate;
     double parents_loss = child.loss;
     bool changed = false;
@@ -119,7 +72,7 @@ void Island::breed(const std::vector<Tree>& donors, const Context& context) {
         std::optional<Tree> next = expression ? make_tree(*expression, context) : std::nullopt;
         if (next && !is_worn_out(next->shape)) {
             next->variance = std::max(child.variance, 1e-6);
-            fit(*next, 4, 0.5, context);
+            fit(*next, kBriefFit, context);
             if (next->estimate < kInfinity) {
                 child = std::move(*next);
                 changed = true;
@@ -127,8 +80,9 @@ void Island::breed(const std::vector<Tree>& donors, const Context& context) {
         }
     };
     if (random_.chance(options_.crossover_chance)) {
-        const Tree& donor =
-            !donors.empty() && random_.chance(0.7) ? random_.pick(donors) : tournament();
+        const Tree& donor = !donors.empty() && random_.chance(0.7)
+                                ? random_.pick(donors)
+                                : tournament(members_, options_.tournament, random_);
         parents_loss = 0.5 * (parents_loss + donor.loss);
         become(cross(child, donor, context));
     }
@@ -143,8 +97,8 @@ void Island::breed(const std::vector<Tree>& donors, const Context& context) {
         prune(child, most_nodes_, context);
         const bool contends = !options_.elitism || child.estimate < rival_of(child) + kWithinReach;
         if (contends && child.expression.size() <= most_nodes_) {
-            fit(child, 8, 0.2, context);
-            assess(child, context);
+            fit(child, kUsualFit, context);
+            judge(child, context);
             if (child.score < kInfinity) {
                 children_.push_back(child);
                 if (options_.elitism) {
@@ -167,9 +121,9 @@ void Island::persist(Archive& archive) {
 bool Island::is_worn_out(std::uint64_t shape) {
     if (tried_.empty()) {
         // The islands of a vast population share the memory that a thousand would have.
-        const Index population = options_.population * options_.trees.breadth;
-        tried_.resize(
-            std::clamp(kRememberedByAll * capacity_ / population, capacity_, kRememberedShapes));
+
+        tried_.resize(std::clamp(kRememberedByAll * capacity_ / options_.population, capacity_,
+                                 kRememberedShapes));
     }
     std::uint64_t& slot = tried_[(shape >> 8U) % tried_.size()];
     const std::uint64_t tries = (slot ^ shape) >> 8U == 0 ? slot & 0xffU : 0;

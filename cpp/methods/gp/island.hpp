@@ -3,23 +3,19 @@
 #include <cstdint>
 #include <vector>
 
+#include "methods/gp/generation.hpp"
 #include "methods/gp/options.hpp"
 
 namespace cfr {
 
-/// A child's loss, and its parents' mean loss.
-struct Birth {
-    double loss;
-    double parents_loss;
-};
-
 /// A part of the population that evolves by itself, with a random stream of its own.
 class Island {
 public:
-    Island(const GpOptions& options, Index capacity, std::uint64_t stream);
+    /// The problem and the options must outlive it.
+    Island(const Problem& problem, const GpOptions& options, Index capacity, Random random);
 
     /// One generation. `donors` are the best of all islands.
-    void advance(const TreeTask& task, const std::vector<Tree>& donors, const Budget& budget);
+    void advance(const std::vector<Tree>& donors, const Budget& budget);
 
     /// Forgets its members, and goes on from these.
     void repopulate(std::vector<Tree> founders);
@@ -27,7 +23,7 @@ public:
     /// Starts again from one of the front's models.
     void restart(const Front<Tree>& front);
 
-    /// From the best score, under the default preset.
+    /// They are sorted by score.
     [[nodiscard]] const std::vector<Tree>& members() const { return members_; }
 
     /// Of the last generation.
@@ -41,13 +37,12 @@ public:
     void persist(Archive& archive);
 
 private:
-    const Tree& tournament();
-    void advance_classically(const Context& context);
     void breed(const std::vector<Tree>& donors, const Context& context);
     bool is_worn_out(std::uint64_t shape);
     [[nodiscard]] double rival_of(const Tree& child) const;
     void admit(const Tree& child, std::vector<Tree>& members) const;
 
+    const Problem& problem_;
     const GpOptions& options_;
     Index capacity_;
     Index most_nodes_ = 0;

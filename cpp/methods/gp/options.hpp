@@ -1,12 +1,11 @@
 #pragma once
 
-#include "trees/tree_task.hpp"
+#include "core/types.hpp"
 
 namespace cfr {
 
 /// Python's option table has the meanings, ranges and defaults.
 struct GpOptions {
-    TreeOptions trees;
     Index population{};
     Index tournament{};
     double crossover_chance{};

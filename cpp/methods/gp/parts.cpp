@@ -36,7 +36,7 @@ std::optional<Index> Parts::varying_subtree(const Expression& expression, Random
 
 Expression Parts::shifted(Index input) {
     return Expression::variable(input) +
-           -context_.rows.table.full(random_.below(context_.rows.count()), input);
+           -context_.rows.table().full(random_.below(context_.rows.count()), input);
 }
 
 Expression Parts::atom() {
@@ -54,7 +54,7 @@ Expression Parts::atom() {
 }
 
 Expression Parts::bent_input() {
-    const Data& data = context_.task.data;
+    const Data& data = context_.data();
     const Index i = input();
     return bent(Expression::variable(i),
                 {data.scaling.centre[i], data.scaling.scale[i], data.box.low[i], data.box.high[i]},
@@ -73,7 +73,7 @@ Expression Parts::random_part() {
         return apply(divides ? Op::Div : Op::Mul, std::move(first), second);
     }
     if (draw < 0.9) {
-        const Array& scale = context_.task.data.scaling.scale;
+        const Array& scale = context_.data().scaling.scale;
         const Index one = input();
         const Index other = input();
         first = Expression::variable(one);
@@ -96,7 +96,7 @@ std::optional<Expression> Parts::bent(const Expression& operand, const Array& va
 
 Expression Parts::bent(const Expression& operand, const Spread& spread, bool gently) {
     const Language& language = context_.language();
-    const std::vector<Op>& functions = context_.task.functions;
+    const std::vector<Op> functions = context_.language().with_arity(1);
     // Reciprocals and fitted powers count as functions too.
     const Index choice = random_.below(length(functions) + 2);
     Op op = choice < length(functions) ? functions[choice]

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 // Koza's operators, which know nothing of the data.
 namespace cfr {

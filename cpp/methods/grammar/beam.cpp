@@ -21,18 +21,19 @@ struct Offspring {
         std::uint64_t hash;
         Index length;
     };
-    PackedList<Candidate> children;
+    PackedList<RankedSentence> children;
     std::vector<Label> labels;
 };
 
 }  // namespace
 
-BeamSearch::BeamSearch(const Data& data, const Options& options) : SentenceSearch(data, options) {
+BeamSearch::BeamSearch(const Problem& problem, const SearchOptions& search, const Options& options)
+    : SentenceSearch(problem, search, options) {
     begin_pass();
 }
 
 void BeamSearch::begin_pass() {
-    width_ = options.beam_width.value_or(
+    width_ = settings.beam_width.value_or(
         std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), kWidest));
     layers_.assign(grammar.most_length + 1, {});
     layers_[longest_ = length_ = 1].waiting.push_back({});
@@ -43,9 +44,9 @@ void BeamSearch::begin_pass() {
 
 double BeamSearch::share_done() const {
     if (length_ > grammar.most_length) {
-        return options.beam_width || !dropped_any_ ? 1.0 : 0.0;
+        return settings.beam_width || !dropped_any_ ? 1.0 : 0.0;
     }
-    return options.beam_width ? real(longest_ - 1) / real(grammar.most_length) : 0.0;
+    return settings.beam_width ? real(longest_ - 1) / real(grammar.most_length) : 0.0;
 }
 
 void BeamSearch::explore(const Budget& budget) {
@@ -54,13 +55,13 @@ void BeamSearch::explore(const Budget& budget) {
     }
     longest_ = std::max(longest_, length_);
     std::vector<double>& ranks = layers_[length_].ranks;
-    PackedList<Candidate> waiting = std::exchange(layers_[length_].waiting, {});
+    PackedList<RankedSentence> waiting = std::exchange(layers_[length_].waiting, {});
     const Index count = length(waiting);
     visited_ += real(count);
     std::vector<double> first_ranks(count, kInfinity);
     share_out(count, budget, [&](Index i, const Context& context) {
-        Candidate candidate = waiting[i];
-        fit(candidate, kFirstLook, context.on(task().screening));
+        RankedSentence candidate = waiting[i];
+        fit(candidate, kFirstLook, context.on(problem().screening()));
         first_ranks[i] = candidate.rank;
         waiting.replace(i, std::move(candidate));
     });
@@ -71,7 +72,8 @@ void BeamSearch::explore(const Budget& budget) {
     const Index wanted = std::min(count, width_ + 3);
     const Index room = room_for(kUnpackedShare, 500.0 + 100.0 * real(length_), wanted);
     cramped_ = cramped_ || room < wanted;
-    std::vector<Candidate> candidates = best_ranked(first_ranks, room, bar() + kRestartGain, batch);
+    std::vector<RankedSentence> candidates =
+        best_ranked(first_ranks, room, bar() + kRestartGain, batch);
     examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
     Index kept = 0;
     for (; kept < length(candidates) &&
@@ -94,21 +96,21 @@ bool BeamSearch::is_full() const {
     for (const Layer& layer : layers_) {
         bytes += layer.waiting.bytes();
     }
-    return static_cast<double>(bytes) >= kPackedShare * options.memory;
+    return static_cast<double>(bytes) >= kPackedShare * settings.memory;
 }
 
-void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budget) {
+void BeamSearch::grow(const std::vector<RankedSentence>& parents, const Budget& budget) {
     // The best parents come first, so it is their children that find room, and their values that a
     // child with several parents starts from.
     for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
         std::vector<Offspring> families(std::min(kParentsAtOnce, length(parents) - first));
         share_out(length(families), budget, [&](Index i, const Context& context) {
-            const Candidate& parent = parents[first + i];
+            const RankedSentence& parent = parents[first + i];
             Offspring offspring;
             for (Sentence& sentence : children(parent, context)) {
                 if (const std::uint64_t hash = hash_of(sentence); !built_.contains(hash)) {
                     offspring.labels.push_back({hash, length_of(sentence)});
-                    Candidate child{std::move(sentence), kInfinity, {}};
+                    RankedSentence child{std::move(sentence), kInfinity, {}};
                     child.tree.variance = parent.tree.variance;
                     offspring.children.push_back(std::move(child));
                 }
@@ -129,7 +131,8 @@ void BeamSearch::grow(const std::vector<Candidate>& parents, const Budget& budge
     }
 }
 
-std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Context& context) const {
+std::vector<Sentence> BeamSearch::children(const RankedSentence& parent,
+                                           const Context& context) const {
     std::vector<Sentence> offspring;
     const Hints hints = hints_for(parent, grammar, context);
     const Index terms = length(parent.sentence.terms);
@@ -163,7 +166,7 @@ std::vector<Sentence> BeamSearch::children(const Candidate& parent, const Contex
     for (const Monomial& monomial : hints.monomials) {
         add(terms, {monomial, {}});
     }
-    context.effort.work += 60.0 * real(length(offspring) * (length_ + 5));
+    context.effort.spend(60.0 * real(length(offspring) * (length_ + 5)));
     return offspring;
 }
 
@@ -178,7 +181,7 @@ void BeamSearch::persist(Archive& archive) {
     archive(built_);
     for (Index own = 0; own < length(layers_); ++own) {
         archive(layers_[own].ranks);
-        layers_[own].waiting.persist(archive, [&](const Candidate& candidate) {
+        layers_[own].waiting.persist(archive, [&](const RankedSentence& candidate) {
             return length_of(candidate.sentence) == own;
         });
     }

@@ -10,13 +10,13 @@ namespace cfr::grammar {
 /// ones that undo or exchange an earlier choice. A step looks at the shortest that are waiting.
 class BeamSearch : public SentenceSearch {
 public:
-    BeamSearch(const Data& data, const Options& options);
+    BeamSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 
     void persist(Archive& archive) override;
 
 private:
     struct Layer {
-        PackedList<Candidate> waiting;
+        PackedList<RankedSentence> waiting;
         std::vector<double> ranks;  ///< Of the best so far, sorted
     };
 
@@ -25,8 +25,8 @@ private:
     [[nodiscard]] double work_after_exact() const override { return 1e8; }
     void begin_pass();
     [[nodiscard]] bool is_full() const;
-    void grow(const std::vector<Candidate>& parents, const Budget& budget);
-    [[nodiscard]] std::vector<Sentence> children(const Candidate& parent,
+    void grow(const std::vector<RankedSentence>& parents, const Budget& budget);
+    [[nodiscard]] std::vector<Sentence> children(const RankedSentence& parent,
                                                  const Context& context) const;
 
     std::vector<Layer> layers_;

@@ -22,8 +22,9 @@ constexpr double kMostProducts = 3e9;  // About a tenth of a second's worth
 
 }  // namespace
 
-ExhaustiveSearch::ExhaustiveSearch(const Data& data, const Options& options)
-    : SentenceSearch(data, options) {
+ExhaustiveSearch::ExhaustiveSearch(const Problem& problem, const SearchOptions& search,
+                                   const Options& options)
+    : SentenceSearch(problem, search, options) {
     const std::vector<double> counts = count_sentences(grammar);
     total_ = std::accumulate(counts.begin(), counts.end(), 0.0);
 }
@@ -35,32 +36,33 @@ double ExhaustiveSearch::share_done() const {
 /// For as far as the memory bound allows.
 void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
     while (terms_.longest() < longest && !terms_are_cut_short_ && !budget.expired()) {
-        terms_are_cut_short_ = terms_.bytes_if_extended(grammar) > kPackedShare * options.memory;
+        terms_are_cut_short_ = terms_.bytes_if_extended(grammar) > kPackedShare * settings.memory;
         cramped_ = terms_are_cut_short_;
         if (!terms_are_cut_short_) {
-            terms_.extend(grammar, options.trees.threads, budget);
+            terms_.extend(grammar, options().threads, budget);
             tabulate_monomials();
         }
     }
 }
 
 void ExhaustiveSearch::tabulate_monomials() {
-    const TreeRows& rows = task().sample;
-    const Array& root_weight = rows.loss.response().root_weight;
+    const Sample& rows = problem().sample();
+    const Array& root_weight = rows.loss().response().root_weight;
     const double room = std::min(
         {kMostTabulated, std::sqrt(kMostProducts / real(root_weight.size())),
-         0.1 * options.memory / sizeof(double) / (kMostTabulated + real(root_weight.size()))});
+         0.1 * settings.memory / sizeof(double) / (kMostTabulated + real(root_weight.size()))});
     const Index known = columns_.cols();
     std::vector<Array> fresh;
     if (known == 0) {
-        fresh.push_back(rows.loss.response().target);
+        fresh.push_back(rows.loss().response().target);
     }
     for (Index i = length(places_); i < length(terms_); ++i) {
         const bool tabulated = terms_.is_monomial(i) && real(known + length(fresh)) < room;
         places_.push_back(tabulated ? known + length(fresh) : -1);
         if (tabulated) {
             const Monomial inputs = terms_[i].monomial;
-            fresh.emplace_back(rows.table.full(Eigen::placeholders::all, inputs).rowwise().prod());
+            fresh.emplace_back(
+                rows.table().full(Eigen::placeholders::all, inputs).rowwise().prod());
         }
     }
     const Index count = known + length(fresh);
@@ -148,7 +150,7 @@ double ExhaustiveSearch::linear_rank(const Index* choice, Index count) const {
                 j < i ? entry * lower(j, j) : (entry > 1e-13 ? 1.0 / std::sqrt(entry) : 0.0);
         }
     }
-    return rank_of(left, count, task().sample.count());
+    return rank_of(left, count, problem().sample().count());
 }
 
 void ExhaustiveSearch::explore(const Budget& budget) {
@@ -180,18 +182,19 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     }
     const Index count = length(starts) - 1;
     const auto candidate = [&](Index i) {
-        return Candidate{
+        return RankedSentence{
             sentence_of(chosen.data() + starts[i], starts[i + 1] - starts[i]), kInfinity, {}};
     };
 
     std::vector<double> ranks(count, kInfinity);
-    std::vector<PackedList<Candidate>> fitted((unfitted.size() + kFittedChunk - 1) / kFittedChunk);
+    std::vector<PackedList<RankedSentence>> fitted((unfitted.size() + kFittedChunk - 1) /
+                                                   kFittedChunk);
     share_out(length(fitted), budget, [&](Index chunk, const Context& context) {
-        PackedList<Candidate> packed;
+        PackedList<RankedSentence> packed;
         for (Index i = chunk * kFittedChunk;
              i < std::min(length(unfitted), (chunk + 1) * kFittedChunk); ++i) {
-            Candidate own = candidate(unfitted[i]);
-            fit(own, {2, 4, 4}, context.on(task().screening));
+            RankedSentence own = candidate(unfitted[i]);
+            fit(own, {2, 4, 4}, context.on(problem().screening()));
             ranks[unfitted[i]] = own.rank;
             packed.push_back(std::move(own));
         }
@@ -204,7 +207,7 @@ void ExhaustiveSearch::explore(const Budget& budget) {
                       if (!std::binary_search(unfitted.begin(), unfitted.end(), i)) {
                           ranks[i] =
                               linear_rank(chosen.data() + starts[i], starts[i + 1] - starts[i]);
-                          context.effort += {1, 100.0};
+                          context.effort.spend_on_pass(100.0);
                       }
                   }
               });
@@ -223,7 +226,7 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     for (const double rank : ranks) {
         best_rank_ = std::min(best_rank_, rank);
     }
-    std::vector<Candidate> best =
+    std::vector<RankedSentence> best =
         best_ranked(ranks, kExaminedPerBatch, best_rank_ + kWithinReach, looked_at);
     examine(best, kInfinity, budget);
     if (!more) {

@@ -9,7 +9,7 @@ namespace cfr::grammar {
 /// once, and only the terms take memory. A step is a batch of sentences of one length.
 class ExhaustiveSearch : public SentenceSearch {
 public:
-    ExhaustiveSearch(const Data& data, const Options& options);
+    ExhaustiveSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 
     [[nodiscard]] Index complete_length() const override { return complete_length_; }
 

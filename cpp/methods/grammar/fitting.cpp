@@ -113,7 +113,7 @@ double draw(const Inner& inner, const Context& context) {
     if (inner.monomial == nullptr) {
         return value;
     }
-    const Scaling& scaling = context.task.data.scaling;
+    const Scaling& scaling = context.data().scaling;
     if (inner.inside != Inside::SumAndPhase && is_far(*inner.monomial, scaling)) {
         const Index input = inner.monomial->front();
         if (inner.inside == Inside::Product) {
@@ -155,8 +155,8 @@ Expression without_idle_abs(Expression expression, const Box& box) {
 
 }  // namespace
 
-void fit(Candidate& candidate, const Tries& tries, const Context& context) {
-    const Writer written(candidate.sentence, context.task.data.scaling);
+void fit(RankedSentence& candidate, const Tries& tries, const Context& context) {
+    const Writer written(candidate.sentence, context.data().scaling);
     const std::vector<Inner>& inner = written.inner;
     Tree best{written.expression};
     Tree trial = best;
@@ -176,7 +176,7 @@ void fit(Candidate& candidate, const Tries& tries, const Context& context) {
                 open.push_back(&inner[i]);
             }
         }
-        trial = {drawn};
+        trial = Tree(drawn);
         double lowest = kInfinity;
         for (int i = 0; !open.empty() && i < tries.draws; ++i) {
             for (const Inner* each : open) {
@@ -185,7 +185,7 @@ void fit(Candidate& candidate, const Tries& tries, const Context& context) {
                     draw(*each, context) * (start + i == 0 ? 0.02 : 1.0);
             }
             point.parameters = program.read(drawn);
-            probe.problem.evaluate(point);
+            probe.squares.evaluate(point);
             if (point.sum_of_squares < lowest) {
                 lowest = point.sum_of_squares;
                 trial.expression = drawn;
@@ -193,7 +193,8 @@ void fit(Candidate& candidate, const Tries& tries, const Context& context) {
         }
         trial.variance = std::clamp(
             std::min(lowest / real(context.rows.count()), candidate.tree.variance), 1e-7, 1.0);
-        cfr::fit(trial, inner.empty() ? 0 : tries.iterations, 0.5, context, Precision::Projected);
+        cfr::fit(trial, {inner.empty() ? 0 : tries.iterations, kBriefFit.tolerance}, context,
+                 Precision::Projected);
         const bool recurs = std::abs(trial.estimate - best.estimate) < 1.0;
         if (trial.estimate < best.estimate) {
             best = trial;
@@ -212,22 +213,22 @@ void fit(Candidate& candidate, const Tries& tries, const Context& context) {
     candidate.tree = std::move(best);
 }
 
-Tree to_judged_tree(const Candidate& candidate, const Context& context) {
+Tree to_judged_tree(const RankedSentence& candidate, const Context& context) {
     if (!(candidate.rank < kInfinity)) {
         return {};
     }
     std::optional<Tree> tree =
-        make_tree(without_idle_abs(candidate.tree.expression, context.task.data.box), context);
+        make_tree(without_idle_abs(candidate.tree.expression, context.data().box), context);
     if (!tree) {
         return {};
     }
     tree->variance = candidate.tree.variance;
-    cfr::fit(*tree, 8, 0.1, context);
+    cfr::fit(*tree, kUsualFit, context);
     Tree pruned = *tree;
     prune(pruned, context.language().most_nodes, context);
-    assess(*tree, context);
+    judge(*tree, context);
     if (pruned.expression.size() < tree->expression.size()) {
-        assess(pruned, context);
+        judge(pruned, context);
     }
     return pruned.score < tree->score ? pruned : *tree;
 }

@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "methods/grammar/grammar.hpp"
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr::grammar {
 
 /// A sentence and how well it fits. Among those of one length, a lower rank is better.
-struct Candidate {
+struct RankedSentence {
     Sentence sentence;
     double rank = kInfinity;
     Tree tree;
@@ -23,9 +23,10 @@ inline double rank_of(double variance, Index parameters, Index rows) {
     return std::log(std::max(variance, 1e-14)) + 4.0 * real(parameters) / real(rows);
 }
 
-inline void sort_by_rank(std::vector<Candidate>& candidates) {
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Candidate& a, const Candidate& b) { return a.rank < b.rank; });
+inline void sort_by_rank(std::vector<RankedSentence>& candidates) {
+    std::stable_sort(
+        candidates.begin(), candidates.end(),
+        [](const RankedSentence& a, const RankedSentence& b) { return a.rank < b.rank; });
 }
 
 struct Tries {
@@ -36,10 +37,10 @@ struct Tries {
 
 /// Fits by variable projection. The first start keeps the parameters that have a value and draws
 /// the others; later ones draw some or all anew.
-void fit(Candidate& candidate, const Tries& tries, const Context& context);
+void fit(RankedSentence& candidate, const Tries& tries, const Context& context);
 
 /// The fitted candidate as a user would get it, with its score: simplified, and without parameters
 /// that can't be told from 0.
-Tree to_judged_tree(const Candidate& candidate, const Context& context);
+Tree to_judged_tree(const RankedSentence& candidate, const Context& context);
 
 }  // namespace cfr::grammar

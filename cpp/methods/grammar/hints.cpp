@@ -32,11 +32,11 @@ double gain(const Column& column, const Array& residuals) {
 
 }  // namespace
 
-Hints hints_for(const Candidate& candidate, const Grammar& grammar, const Context& context) {
+Hints hints_for(const RankedSentence& candidate, const Grammar& grammar, const Context& context) {
     TreeFitting fitting(candidate.tree, context, Precision::Fast);
     const Array residuals =
-        fitting.problem.at(fitting.start).residuals * context.rows.loss.response().root_weight;
-    const TreeTable& table = context.rows.table;
+        fitting.squares.at(fitting.start).residuals * context.loss().response().root_weight;
+    const TreeTable& table = context.rows.table();
     const auto raw = [&](Index input) { return table.full.col(input).array(); };
     Hints hints{grammar.inputs, {}};
 
@@ -54,7 +54,7 @@ Hints hints_for(const Candidate& candidate, const Grammar& grammar, const Contex
                            context.random.uniform(0.3, 1.0),
                 input);
         }
-        context.effort.work += real(residuals.size() * length(weighed));
+        context.effort.spend(real(residuals.size() * length(weighed)));
         hints.inputs = strongest(std::move(weighed), kMostInputs);
         std::sort(hints.inputs.begin(), hints.inputs.end());
     }
@@ -72,7 +72,7 @@ Hints hints_for(const Candidate& candidate, const Grammar& grammar, const Contex
             }
         }
     }
-    context.effort.work += real(length(weighed)) * (0.25 * real(residuals.size()) + 50.0);
+    context.effort.spend(real(length(weighed)) * (0.25 * real(residuals.size()) + 50.0));
     hints.monomials = strongest(std::move(weighed), kMonomials);
     return hints;
 }

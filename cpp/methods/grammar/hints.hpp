@@ -10,6 +10,6 @@ struct Hints {
     std::vector<Monomial> monomials;  ///< Whose shorter parts may show no gain, as with x·y·z
 };
 
-Hints hints_for(const Candidate& candidate, const Grammar& grammar, const Context& context);
+Hints hints_for(const RankedSentence& candidate, const Grammar& grammar, const Context& context);
 
 }  // namespace cfr::grammar

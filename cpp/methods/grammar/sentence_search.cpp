@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "trees/description_length.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr::grammar {
@@ -13,6 +12,13 @@ constexpr Tries kWithRestarts{4, 4, 8};
 
 }  // namespace
 
+Prices description_prices(const Objective& objective, std::optional<double> sigma) {
+    Prices prices = kTreePrices;
+    prices.criterion = Criterion::DescriptionLength;
+    prices.sigma = objective.factor == cfr::Factor::OverDy ? 1.0 : sigma;
+    return prices;
+}
+
 Grammar make_grammar(const Data& data, const Options& options) {
     const auto positive = (data.box.low > 0.0).eval();
     return {options.has_inputs,
@@ -22,31 +28,36 @@ Grammar make_grammar(const Data& data, const Options& options) {
             options.most_length};
 }
 
-std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count, double bar,
-                                   const Batch& batch) {
+std::vector<RankedSentence> best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                                        const Batch& batch) {
     RowList order = row_range(0, length(ranks));
     const auto end = order.begin() + std::min(count, length(order));
     std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
         return std::pair(ranks[a], a) < std::pair(ranks[b], b);
     });
-    std::vector<Candidate> best;
+    std::vector<RankedSentence> best;
     for (auto place = order.begin(); place != end && ranks[*place] <= bar; ++place) {
         best.push_back(batch(*place));
     }
     return best;
 }
 
-SentenceSearch::SentenceSearch(const Data& data, const Options& options)
-    : TreeSearch(data, options.trees), options(options), grammar(make_grammar(data, options)) {}
+SentenceSearch::SentenceSearch(const Problem& problem, const SearchOptions& search,
+                               const Options& options)
+    : TreeSearch(problem, search, description_prices(problem.objective, options.sigma)),
+      settings(options),
+      grammar(make_grammar(problem.data(), options)) {}
 
-void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, const Budget& budget) {
+void SentenceSearch::examine(std::vector<RankedSentence>& candidates, double bar,
+                             const Budget& budget) {
     share_out(length(candidates), budget, [&](Index i, const Context& context) {
-        fit(candidates[i], kWithRestarts, context.on(task().screening));
+        fit(candidates[i], kWithRestarts, context.on(problem().screening()));
         fit(candidates[i], {1, 1, 6}, context);
     });
     sort_by_rank(candidates);
-    const auto beyond = std::find_if(candidates.begin(), candidates.end(),
-                                     [&](const Candidate& each) { return !(each.rank < bar); });
+    const auto beyond =
+        std::find_if(candidates.begin(), candidates.end(),
+                     [&](const RankedSentence& each) { return !(each.rank < bar); });
     std::vector<Tree> trees(std::min<Index>(kOfferedAtOnce, beyond - candidates.begin()));
     share_out(length(trees), budget, [&](Index i, const Context& context) {
         fit(candidates[i], {1, 1, 15}, context);
@@ -56,7 +67,7 @@ void SentenceSearch::examine(std::vector<Candidate>& candidates, double bar, con
 }
 
 void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget) {
-    if (!options.listing) {
+    if (!settings.listing) {
         return;
     }
     const Index room = room_for(kPackedShare, 100.0 + sizeof(Node) * real(grammar.most_length),
@@ -67,15 +78,13 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
     std::vector<std::uint64_t> hashes(fresh.size());
     // With its own stream and no count of the work, so that keeping a list doesn't change the
     // search.
-    parallel_for(length(fresh), options.trees.threads, [&](Index i) {
+    parallel_for(length(fresh), options().threads, [&](Index i) {
         if (budget.expired()) {
             return;
         }
-        Candidate copy = batch(i);
+        RankedSentence copy = batch(i);
         hashes[i] = hash_of(copy.sentence);
-        Random random(options.trees.seed, hashes[i]);
-        Effort uncounted;
-        const Context context{task(), task().sample, random, uncounted, budget};
+        const OwnContext context(problem(), budget, Random(options().seed, hashes[i]));
         fit(copy, {1, 4, 15}, context);
         const bool fitted = copy.rank < kInfinity;
         fresh[i] = {length_of(copy.sentence), copy.tree.expression,

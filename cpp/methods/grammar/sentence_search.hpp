@@ -14,27 +14,30 @@ namespace cfr::grammar {
 
 /// Python's option table has the meanings, ranges and defaults.
 struct Options {
-    TreeOptions trees;
     bool has_inputs{};
     std::vector<std::uint8_t> kinds;
     Index most_length{};
     std::optional<Index> beam_width;  ///< Otherwise the beam widens from pass to pass
     bool listing{};
-    double memory{};  ///< In bytes
+    std::optional<double> sigma;  ///< The known size of an error, unless dy gives it
+    double memory{};              ///< In bytes
 };
 
 /// Of the memory: for packed sentences or terms, and again for the listing. Snapshots hold up to
 /// three more copies of each.
 inline constexpr double kPackedShare = 0.1;
 
+/// These choose by description length. `sigma` is as in the options.
+Prices description_prices(const Objective& objective, std::optional<double> sigma);
+
 Grammar make_grammar(const Data& data, const Options& options);
 
 /// Makes the candidate at a position of a batch, as its first look has left it.
-using Batch = std::function<Candidate(Index)>;
+using Batch = std::function<RankedSentence(Index)>;
 
 /// At most `count` that rank no higher than `bar`, with the best first.
-std::vector<Candidate> best_ranked(const std::vector<double>& ranks, Index count, double bar,
-                                   const Batch& batch);
+std::vector<RankedSentence> best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                                        const Batch& batch);
 
 struct Visit {
     Index length = 0;
@@ -49,7 +52,7 @@ struct Visit {
 /// list of all that were visited.
 class SentenceSearch : public TreeSearch {
 public:
-    SentenceSearch(const Data& data, const Options& options);
+    SentenceSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 
     /// After the run.
     PackedList<Visit> take_visits() { return std::exchange(visits_, {}); }
@@ -65,17 +68,17 @@ public:
 
 protected:
     /// Fits on all of the sample, with restarts, sorts, and offers the best that rank below `bar`.
-    void examine(std::vector<Candidate>& candidates, double bar, const Budget& budget);
+    void examine(std::vector<RankedSentence>& candidates, double bar, const Budget& budget);
 
     /// Adds the candidates to the list, if one is kept.
     void list(Index count, const Batch& batch, const Budget& budget);
 
     /// How many of the wanted items fit into a share of the memory.
     [[nodiscard]] Index room_for(double share, double bytes_each, Index wanted) const {
-        return static_cast<Index>(std::min(share * options.memory / bytes_each, real(wanted)));
+        return static_cast<Index>(std::min(share * settings.memory / bytes_each, real(wanted)));
     }
 
-    const Options options;
+    const Options settings;
     const Grammar grammar;
     double visited_ = 0.0;
     bool cramped_ = false;

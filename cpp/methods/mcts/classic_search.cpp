@@ -14,13 +14,13 @@ constexpr Index kPlayoutsInStep = 500;
 constexpr double kPlayoutWork = 300.0;
 constexpr std::size_t kRememberedRewards = 65'536;
 
-std::vector<PrefixGame::Token> classic_tokens(const TreeTask& task) {
+std::vector<PrefixGame::Token> classic_tokens(const Problem& problem) {
     std::vector<PrefixGame::Token> tokens =
-        operator_tokens(task.options.language, OperatorSet().set());
+        operator_tokens(problem.language(), OperatorSet().set());
     for (const double value : {0.0, 1.0, 2.0}) {
         tokens.push_back({Op::Constant, Expression::fixed(value)});
     }
-    for (const Index input : task.inputs) {
+    for (const Index input : problem.inputs) {
         tokens.push_back({Op::Variable, Expression::variable(input)});
     }
     return tokens;
@@ -31,21 +31,21 @@ std::vector<PrefixGame::Token> classic_tokens(const TreeTask& task) {
 class ClassicSearch::Game : public PrefixGame {
 public:
     explicit Game(ClassicSearch& search)
-        : PrefixGame(classic_tokens(search.task()), search.task().options.language.most_nodes),
+        : PrefixGame(classic_tokens(search.problem()), search.problem().language().most_nodes),
           // The other half is for its snapshots.
-          tree(*this, {}, {true, search.options_.exploration, 0.5 * search.options_.memory}),
+          tree(*this, {}, {true, search.settings_.exploration, 0.5 * search.settings_.memory}),
           search_(search),
-          curve_(
-              Expression::fixed(0.0), search.task().sample.table,
-              {search.task().fits_single_precision, false, search.task().data.scaling.target_centre,
-               search.task().data.scaling.target_scale}),
-          constrained_(search.task().options.language.limits_nesting()),
-          lowest_by_size_(search.task().options.language.most_nodes + 1, kInfinity),
+          curve_(Expression::fixed(0.0), search.problem().sample().table(),
+                 {search.problem().suits_single_precision, false,
+                  search.problem().data().scaling.target_centre,
+                  search.problem().data().scaling.target_scale}),
+          constrained_(search.problem().language().limits_nesting()),
+          lowest_by_size_(search.problem().language().most_nodes + 1, kInfinity),
           rewards_(kRememberedRewards) {}
 
     double reward(const State& state) {
         ++search_.playouts_;
-        context->effort.work += kPlayoutWork;
+        context->effort.spend(kPlayoutWork);
         // Short expressions come up again and again.
         std::uint64_t hash = 0;
         for (const std::int16_t token : state.tokens) {
@@ -62,7 +62,7 @@ public:
             if (excess < lowest * (1.0 - 1e-4) ||
                 (excess < lowest * 1.5 && excess < 1e-9 * lowest_by_size_[1])) {
                 lowest = excess;
-                assess_plainly(candidate_, *context);
+                judge(candidate_, *context);
                 search_.offer(candidate_);
             }
         }
@@ -83,14 +83,14 @@ public:
 
 private:
     double rough_excess() {
-        const Loss& loss = context->rows.loss;
+        const Loss& loss = context->rows.loss();
         if (constrained_ && !context->language().allows(candidate_.expression)) {
             return kInfinity;
         }
         curve_.assign(candidate_.expression);
         curve_.predict({}, prediction_);
-        context->effort +=
-            {1, real(loss.rows()) * (real(candidate_.expression.size()) * 0.2 + loss.row_work())};
+        context->effort.spend_on_pass(real(loss.rows()) *
+                                      (real(candidate_.expression.size()) * 0.2 + loss.row_work()));
         return loss.excess(loss(prediction_));
     }
 
@@ -103,29 +103,32 @@ private:
     Tree candidate_;
 };
 
-ClassicSearch::ClassicSearch(const Data& data, const Options& options)
-    : TreeSearch(data, options.trees), options_(options), game_(std::make_unique<Game>(*this)) {}
+ClassicSearch::ClassicSearch(const Problem& problem, const SearchOptions& search,
+                             const Options& options)
+    : ClassicTreeSearch(problem, search),
+      settings_(options),
+      game_(std::make_unique<Game>(*this)) {}
 
 ClassicSearch::~ClassicSearch() = default;
 
 double ClassicSearch::share_done() const {
-    return options_.iterations ? real(playouts_) / real(*options_.iterations) : 0.0;
+    return settings_.iterations ? real(playouts_) / real(*settings_.iterations) : 0.0;
 }
 
 void ClassicSearch::explore(const Budget& budget) {
     const Context own = context(budget);
     game_->context = &own;
     const Index end = std::min(playouts_ + kPlayoutsInStep,
-                               options_.iterations.value_or(playouts_ + kPlayoutsInStep));
+                               settings_.iterations.value_or(playouts_ + kPlayoutsInStep));
     const bool slow =
-        task().sample.count() > 1'000;  // Otherwise the clock would cost more than a playout
+        problem().sample().count() > 1'000;  // Otherwise the clock would cost more than a playout
     while (playouts_ < end && !(slow && budget.expired())) {
         game_->tree.iterate(own.random);
     }
 }
 
 void ClassicSearch::persist(Archive& archive) {
-    TreeSearch::persist(archive);
+    ClassicTreeSearch::persist(archive);
     archive(playouts_, *game_);
 }
 

@@ -8,9 +8,9 @@
 namespace cfr::mcts {
 
 /// Plain UCT on one tree, with the constants 0, 1 and 2 and the reward 1/(1 + loss).
-class ClassicSearch : public TreeSearch {
+class ClassicSearch : public ClassicTreeSearch {
 public:
-    ClassicSearch(const Data& data, const Options& options);
+    ClassicSearch(const Problem& problem, const SearchOptions& search, const Options& options);
     ~ClassicSearch() override;
 
     [[nodiscard]] Index playouts() const { return playouts_; }
@@ -23,7 +23,7 @@ private:
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
 
-    Options options_;
+    Options settings_;
     std::unique_ptr<Game> game_;
     Index playouts_ = 0;
 };

@@ -28,7 +28,7 @@ Expression core_of(const Expression& expression, Random& random) {
 }
 
 std::vector<PrefixGame::Token> hole_tokens(const Hole& hole, const Context& context) {
-    const TreeTask& task = context.task;
+    const std::vector<Index>& inputs = context.problem.inputs;
     OperatorSet wanted = hole.operators;
     if (context.language().is_affine()) {
         wanted.reset(
@@ -37,8 +37,8 @@ std::vector<PrefixGame::Token> hole_tokens(const Hole& hole, const Context& cont
     std::vector<PrefixGame::Token> tokens = operator_tokens(context.language(), wanted);
     const Node drawn{Op::Constant, kToBeDrawn, 1.0};
     tokens.push_back({Op::Constant, {{drawn}}});
-    for (const Index i : context.random.sample(kMostInputs, length(task.inputs))) {
-        Expression leaf = Expression::variable(task.inputs[i]);
+    for (const Index i : context.random.sample(kMostInputs, length(inputs))) {
+        Expression leaf = Expression::variable(inputs[i]);
         leaf.nodes[0].fixed = true;  // Marks it as new
         tokens.push_back({Op::Variable, std::move(leaf)});
     }
@@ -59,17 +59,18 @@ HoleGame::HoleGame(const Hole& hole, const Context& context)
     : PrefixGame(hole_tokens(hole, context), hole.most_tokens),
       hole_(hole),
       context_(context),
-      screening_(context.on(context.task.screening)),
+      screening_(context.on(context.problem.screening())),
       old_(hole.host.expression.subtree(hole.root)),
       old_size_(root_mean_square(values_of(old_, screening_))) {
     Tree host = hole.host;
-    fit(host, 2, 0.5, screening_, host.variance > 1e-11 ? Precision::Projected : Precision::Full);
+    fit(host, kGlanceFit, screening_,
+        host.variance > 1e-11 ? Precision::Projected : Precision::Full);
     host_estimate_ = host.estimate < kInfinity ? host.estimate : 0.0;
 }
 
 void HoleGame::draw_constants(Expression& part) const {
     Random& random = context_.random;
-    const Scaling& scaling = context_.task.data.scaling;
+    const Scaling& scaling = context_.data().scaling;
     const bool affine = context_.language().is_affine();
     for (Index i = part.size() - 1; i >= 0; --i) {
         Node& node = part.nodes[i];
@@ -83,7 +84,7 @@ void HoleGame::draw_constants(Expression& part) const {
             if (random.chance(odd_units ? 0.9 : 0.3)) {
                 const double slope = std::exp(random.uniform(-1.5, 2.0)) / scaling.scale[input];
                 const double place =
-                    context_.rows.table.full(random.below(context_.rows.count()), input);
+                    context_.rows.table().full(random.below(context_.rows.count()), input);
                 const Expression scaled = slope * Expression::variable(input);
                 part = part.replaced(i, random.chance(0.4) ? scaled + -slope * place : scaled);
             }
@@ -108,7 +109,7 @@ Expression HoleGame::filled(Expression part) const {
     part = (std::isnormal(scale) && !as_spelled ? scale : 1.0) * part;
     const Expression whole = hole_.host.expression.replaced(
         hole_.root, hole_.use == Hole::Use::Add ? old_ + part : part);
-    return whole + 1e-3 * context_.task.data.scaling.target_scale;
+    return whole + 1e-3 * context_.data().scaling.target_scale;
 }
 
 double HoleGame::reward(const State& state) {
@@ -127,9 +128,9 @@ double HoleGame::reward(const State& state) {
         return place->second;
     }
     tree->variance = std::max(hole_.host.variance, 1e-5);
-    fit(*tree, 3, 1.0, screening_, Precision::Projected);
+    fit(*tree, kGlanceFit, screening_, Precision::Projected);
     if (tree->estimate < host_estimate_) {
-        fit(*tree, 5, 1.0, screening_, Precision::Projected);
+        fit(*tree, kBriefFit, screening_, Precision::Projected);
     }
     place->second = std::max(floor, -tree->estimate / rows);
     if (tree->estimate < kInfinity) {
@@ -150,14 +151,14 @@ std::vector<Tree> HoleGame::winners() {
                              [&](const Tree& tree) { return tree.estimate > bar; }),
                 best_.end());
     for (Tree& tree : best_) {
-        fit(tree, 10, 0.3, screening_);
+        fit(tree, kUsualFit, screening_);
         prune(tree, hole_.most_nodes, screening_);
         if (tree.estimate > host_estimate_ + 5.0) {
             continue;
         }
-        fit(tree, 4, 0.3, context_);
+        fit(tree, kBriefFit, context_);
         prune(tree, hole_.most_nodes, context_);
-        assess(tree, context_);
+        judge(tree, context_);
     }
     return std::move(best_);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "methods/mcts/prefix_game.hpp"
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr::mcts {
 

@@ -2,13 +2,12 @@
 
 #include <optional>
 
-#include "trees/tree_task.hpp"
+#include "core/types.hpp"
 
 namespace cfr::mcts {
 
 /// Python's option table has the meanings, ranges and defaults.
 struct Options {
-    TreeOptions trees;
     std::optional<Index> iterations;
     Index nesting{};  ///< 0 for tree search, or the level of nested search
     double exploration{};

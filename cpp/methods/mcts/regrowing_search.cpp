@@ -57,8 +57,8 @@ void play(Game& game, Index playouts, const Options& options, const Context& con
         }
         return;
     }
-    const double memory = options.memory / real(kPlayers * options.trees.breadth);
-    GameTree<Game> tree(game, {}, {false, options.exploration, memory});
+
+    GameTree<Game> tree(game, {}, {false, options.exploration, options.memory});
     while (!stop() && !tree.exhausted()) {
         tree.iterate(context.random);
     }
@@ -66,20 +66,22 @@ void play(Game& game, Index playouts, const Options& options, const Context& con
 
 }  // namespace
 
-RegrowingSearch::RegrowingSearch(const Data& data, const Options& options)
-    : TreeSearch(data, options.trees), options_(options) {
-    for (Index i = 0; i < kPlayers * options.trees.breadth; ++i) {
-        players_.push_back({Random(options.trees.seed, i)});
+RegrowingSearch::RegrowingSearch(const Problem& problem, const SearchOptions& search,
+                                 const Options& options)
+    : TreeSearch(problem, search), settings_(options) {
+    for (Index i = 0; i < kPlayers * search.breadth; ++i) {
+        players_.push_back({Random(search.seed, i)});
     }
+    settings_.memory /= real(length(players_));
 }
 
 double RegrowingSearch::share_done() const {
-    return options_.iterations ? real(playouts_) / real(*options_.iterations) : 0.0;
+    return settings_.iterations ? real(playouts_) / real(*settings_.iterations) : 0.0;
 }
 
 void RegrowingSearch::restart(Player& player) const {
     Random& random = player.random;
-    player.most_nodes = draw_size_limit(options_.trees.language, random, 0.7);
+    player.most_nodes = draw_size_limit(problem().language(), random, 0.7);
     const bool afresh = random.chance(0.6);
     player.operators = afresh ? few_operators(0.0, random) : OperatorSet().set();
     player.tree =
@@ -93,8 +95,8 @@ std::vector<Tree> RegrowingSearch::regrow(Player& player, Index allowance,
     hole.operators = player.operators;
     HoleGame game(hole, context);
     const Index most = kPlayoutsPerToken * hole.most_tokens *
-                       std::max<Index>(1, options_.nesting * options_.nesting);
-    play(game, std::min(allowance, most), options_, context);
+                       std::max<Index>(1, settings_.nesting * settings_.nesting);
+    play(game, std::min(allowance, most), settings_, context);
     player.playouts += game.playouts();
     ++player.idle;
     return game.winners();
@@ -103,12 +105,12 @@ std::vector<Tree> RegrowingSearch::regrow(Player& player, Index allowance,
 std::vector<Tree> RegrowingSearch::sketch(const Context& context) const {
     const OperatorSet operators = few_operators(0.35, context.random);
     SketchGame game(operators, 5 + context.random.below(3), context);
-    play(game, kSketchPlayouts, options_, context);
+    play(game, kSketchPlayouts, settings_, context);
     return game.winners();
 }
 
 void RegrowingSearch::take_turn(Player& player, Index allowance, const Budget& budget) const {
-    const Context context{task(), task().sample, player.random, player.effort, budget};
+    const Context context{problem(), problem().sample(), player.random, player.effort, budget};
     // A sketch is for a law among its mimics, or for a first term where all short ones are useless.
     const double variance = front().chosen().model.variance;
     const bool sketches = (variance < kLawlikeVariance || variance > kBarrenVariance) &&
@@ -134,13 +136,13 @@ void RegrowingSearch::explore(const Budget& budget) {
         player.found.clear();
     }
     const Index left =
-        options_.iterations ? *options_.iterations - playouts_ : std::numeric_limits<int>::max();
+        settings_.iterations ? *settings_.iterations - playouts_ : std::numeric_limits<int>::max();
     // Short steps at first, since a portfolio may have only a little work to give.
     const double work = std::min(kWorkInStep, 1e5 + 0.3 * effort().work / real(length(players_)));
     // Equal work, so that the players with small trees get many more turns.
     // The last turn overruns that work, and by more the larger the tree.
     const auto size = [&](Index i) { return players_[i].tree.expression.size(); };
-    parallel_for_by_cost(length(players_), options_.trees.threads, size, [&](Index i) {
+    parallel_for_by_cost(length(players_), options().threads, size, [&](Index i) {
         Player& player = players_[i];
         const Index allowance = (left + i) / length(players_);
         while (player.playouts < allowance && player.effort.work < work &&

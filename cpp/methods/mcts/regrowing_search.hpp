@@ -12,7 +12,7 @@ namespace cfr::mcts {
 /// roots a new search there, and moves on to the best that the search finds.
 class RegrowingSearch : public TreeSearch {
 public:
-    RegrowingSearch(const Data& data, const Options& options);
+    RegrowingSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 
     [[nodiscard]] Index playouts() const { return playouts_; }
 
@@ -45,7 +45,7 @@ private:
     [[nodiscard]] std::vector<Tree> sketch(const Context& context) const;
     void take_turn(Player& player, Index allowance, const Budget& budget) const;
 
-    Options options_;
+    Options settings_;
     std::vector<Player> players_;
     Index playouts_ = 0;
 };

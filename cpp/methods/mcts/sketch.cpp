@@ -16,11 +16,11 @@ constexpr Index kSketchInputs = 4;
 constexpr Index kLargestKeptTerm = 4;
 
 std::vector<PrefixGame::Token> sketch_tokens(const OperatorSet& operators, const Context& context) {
-    const TreeTask& task = context.task;
+    const std::vector<Index>& inputs = context.problem.inputs;
     std::vector<PrefixGame::Token> tokens = operator_tokens(context.language(), operators);
     tokens.push_back({Op::Constant, Expression::constant(1.0)});
-    for (const Index i : context.random.sample(kSketchInputs, length(task.inputs))) {
-        tokens.push_back({Op::Variable, Expression::variable(task.inputs[i])});
+    for (const Index i : context.random.sample(kSketchInputs, length(inputs))) {
+        tokens.push_back({Op::Variable, Expression::variable(inputs[i])});
     }
     return tokens;
 }
@@ -32,15 +32,15 @@ SketchGame::SketchGame(const OperatorSet& operators, Index most_tokens, const Co
       context_(context),
       divides_(context.language().has(Op::Div) && operators[static_cast<int>(Op::Div)]),
       rows_(context.random.sample(kSketchRows, context.rows.count())),
-      inputs_(context.rows.inputs()(rows_, Eigen::placeholders::all)),
-      library_(context.rows.loss.response().target(rows_),
-               context.rows.loss.response().root_weight(rows_).square()),
+      inputs_(context.rows.table().full(rows_, Eigen::seqN(0, context.data().inputs.cols()))),
+      library_(context.loss().response().target(rows_),
+               context.loss().response().root_weight(rows_).square()),
       values_(length(rows_)) {}
 
 double SketchGame::reward(const State& state) {
     ++playouts_;
     spell(state, term_);
-    context_.effort.work += 300.0 + 4.0 * real(library_.count());
+    context_.effort.spend(300.0 + 4.0 * real(library_.count()));
     TermLibrary::Match match;
     if (context_.language().allows_but_for_size(term_)) {
         evaluate(term_, view_of(inputs_), values_.data());

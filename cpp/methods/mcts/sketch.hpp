@@ -5,7 +5,7 @@
 
 #include "methods/mcts/prefix_game.hpp"
 #include "methods/mcts/term_library.hpp"
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr::mcts {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "methods/fraction/search.hpp"
+#include "methods/fraction/fraction_search.hpp"
 #include "methods/gp/gp_search.hpp"
 #include "methods/grammar/beam.hpp"
 #include "methods/mcts/regrowing_search.hpp"
@@ -28,50 +28,62 @@ constexpr double kLargestDebt = 1e13;  // Far above any step's work
 
 }  // namespace
 
-Portfolio::Portfolio(const Data& data, const PortfolioOptions& options)
-    : TreeSearch(data, options.trees) {
-    // gp's options say how large a tree is worth breeding, and of which operators.
-    TreeOptions sized = task().options;
-    sized.language.most_nodes =
-        std::min(sized.language.most_nodes, options.gp.trees.language.most_nodes);
-    TreeOptions bred = sized;
-    bred.language.operators &= options.gp.trees.language.operators;
-    for (const Expression& start : bred.start) {
-        bred.language.make_room_for(start);
+Portfolio::Portfolio(const Problem& problem, const SearchOptions& options,
+                     const PortfolioOptions& members)
+    : TreeSearch(problem, options) {
+    Language language = problem.language();
+    language.most_nodes = std::min(language.most_nodes, members.bred.most_nodes);
+    const Problem sized = this->problem().with(language);
+    language.operators &= members.bred.operators;
+    for (const Expression& start : options.start) {
+        language.make_room_for(start);
     }
+    const Problem bred = sized.with(language);
     const auto enlist = [&](auto search, Shares shares) {
         TreeSearch* peer = search.get();
         members_.emplace_back(std::move(search), peer, shares);
     };
-    enlist(std::make_unique<GpSearch>(data, with_trees(options.gp, bred)), {0.2, 0.6});
-    if (auto power_laws = std::make_unique<PowerLawSearch>(data, bred); power_laws->applies()) {
-        enlist(std::move(power_laws), {options.transforms ? 0.12 : 0.05, 0.04});
+
+    enlist(std::make_unique<GpSearch>(bred, options, members.gp), {0.2, 0.6});
+    if (auto power_laws = std::make_unique<PowerLawSearch>(bred, options); power_laws->applies()) {
+        enlist(std::move(power_laws), {members.transforms ? 0.12 : 0.05, 0.04});
     }
-    enlist(std::make_unique<mcts::RegrowingSearch>(data, with_trees(options.mcts, bred)),
-           {0.2, 0.1});
-    if (options.transforms && bred.language.is_affine()) {
-        enlist(std::make_unique<TransformedSearch>(data, sized, for_parts(options)), {0.35, 0.02});
-        enlist(std::make_unique<SparseSumSearch>(data, sized), {0.3, 0.02});
+    enlist(std::make_unique<mcts::RegrowingSearch>(bred, options, members.mcts), {0.2, 0.1});
+    if (members.transforms && language.is_affine()) {
+        enlist(std::make_unique<TransformedSearch>(sized, options, for_parts(members)),
+               {0.35, 0.02});
+        enlist(std::make_unique<SparseSumSearch>(sized, options), {0.3, 0.02});
     }
-    grammar::Options sentences = options.grammar;
-    sentences.trees.seed = bred.seed;
-    sentences.trees.objective = bred.objective;
-    sentences.trees.tables = bred.tables;
-    sentences.most_length = std::min(sentences.most_length, bred.language.most_nodes);
+
+    // These two have languages and prices of their own, so they only leave out what we couldn't
+    // take.
+    const SearchOptions afresh{options.seed, options.threads, options.breadth};
+    grammar::Options sentences = members.grammar;
+    sentences.most_length = std::min(sentences.most_length, language.most_nodes);
+    const auto is_lacking = [&](std::uint8_t kind) {
+        return !problem.language().has(grammar::kFactorKinds[kind].op);
+    };
+    sentences.kinds.erase(
+        std::remove_if(sentences.kinds.begin(), sentences.kinds.end(), is_lacking),
+        sentences.kinds.end());
     members_.push_back(
-        {std::make_unique<grammar::BeamSearch>(data, sentences), nullptr, {0.05, 0.05}});
-    if (options.fraction) {
+        {std::make_unique<grammar::BeamSearch>(sized.with(members.sentences), afresh, sentences),
+         nullptr,
+         {0.05, 0.05}});
+    if (std::optional<FractionOptions> fraction = members.fraction) {
+        fraction->depth = problem.language().has(Op::Div) ? fraction->depth : 0;
         members_.push_back(
-            {std::make_unique<FractionSearch>(data, *options.fraction), nullptr, {0.03, 0.2}});
+            {std::make_unique<FractionSearch>(problem.with(Language{}), afresh, *fraction),
+             nullptr,
+             {0.03, 0.2}});
     }
 }
 
-SearchMaker Portfolio::for_parts(PortfolioOptions options) {
-    options.fraction.reset();
-    options.transforms = false;
-    options.grammar.trees.sigma.reset();
-    return [options](const Data& data, const TreeOptions& trees) {
-        return std::make_unique<Portfolio>(data, with_trees(options, trees));
+SearchMaker Portfolio::for_parts(PortfolioOptions members) {
+    members.fraction.reset();
+    members.transforms = false;
+    return [members](const Problem& problem, const SearchOptions& options) {
+        return std::make_unique<Portfolio>(problem, options, members);
     };
 }
 
@@ -87,8 +99,8 @@ void Portfolio::grant_work() {
         std::accumulate(members_.begin(), members_.end(), 0.0,
                         [&](double sum, const Member& member) { return sum + share(member); });
     // Short at first, when there is most to learn from each other.
-    const double round = std::clamp(0.3 * effort().work, kShortestRound, kLongestRound) *
-                         real(task().options.breadth);
+    const double round =
+        std::clamp(0.3 * effort().work, kShortestRound, kLongestRound) * real(options().breadth);
     while (total > 0.0 && std::none_of(members_.begin(), members_.end(), [](const Member& member) {
                return member.credit > 0.0 && !member.done;
            })) {
@@ -108,10 +120,11 @@ void Portfolio::explore(const Budget& budget) {
     std::vector<std::vector<Tree>> found(members_.size());
     std::vector<Effort> efforts(members_.size());
     parallel_for(
-        length(members_), task().options.threads,
+        length(members_), options().threads,
         [&](Index i) {
-            Random unused(0, 0);
-            found[i] = take_turn(members_[i], {task(), task().sample, unused, efforts[i], budget});
+            const OwnContext own(problem(), budget);
+            found[i] = take_turn(members_[i], own);
+            efforts[i] = own.effort;
         },
         true);
     for (Index i = 0; i < length(members_); ++i) {
@@ -155,9 +168,8 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Context& context) c
         if (std::optional<Tree> tree = fitted_and_judged(expression, context)) {
             found.push_back(std::move(*tree));
         }
-        if (status.certified) {
-            found.push_back(as_certified(expression, context));
-        }
+        // Simplifying would lose a fraction's form, and with it the proof that it has no pole.
+        found.push_back(judged_as_it_is(expression, context));
     }
     const double bar = front().chosen().merit.score;
     const bool gained = std::any_of(found.begin(), found.end(),
@@ -178,7 +190,7 @@ void Portfolio::persist(Archive& archive) {
     TreeSearch::persist(archive);
     archive(members_);
     for (const Member& member : members_) {
-        archive.require(member.credit <= kLongestRound * real(task().options.breadth));
+        archive.require(member.credit <= kLongestRound * real(options().breadth));
     }
 }
 

@@ -12,7 +12,8 @@
 namespace cfr {
 
 struct PortfolioOptions {
-    TreeOptions trees;  ///< The portfolio's own, which replace those of gp and mcts
+    Language bred;       ///< How large a tree is worth breeding, and of which operators
+    Language sentences;  ///< The grammar's own
     GpOptions gp;
     mcts::Options mcts;
     grammar::Options grammar;
@@ -24,10 +25,11 @@ struct PortfolioOptions {
 /// and a search's share grows while it improves the choice.
 class Portfolio : public TreeSearch {
 public:
-    Portfolio(const Data& data, const PortfolioOptions& options);
+    Portfolio(const Problem& problem, const SearchOptions& options,
+              const PortfolioOptions& members);
 
     /// Makes portfolios like this one for parts of a problem.
-    static SearchMaker for_parts(PortfolioOptions options);
+    static SearchMaker for_parts(PortfolioOptions members);
 
     void persist(Archive& archive) override;
 
@@ -48,7 +50,7 @@ private:
         double credit = 0.0;   ///< The work that it is owed
         double promise = 0.0;  ///< Grows with its gains, and fades with its work
         Effort counted = {};
-        double score = kInfinity;  ///< Its own, of its choice
+        double score = kInfinity;  ///< The score that it gives its own choice
         bool done = false;
 
         void persist(Archive& archive);

@@ -27,7 +27,7 @@ public:
         Expression result = Expression::constant(coefficient);
         for (Index i = 0; i < length(inputs_); ++i) {
             const Expression relative =
-                Expression::fixed(1.0 / context_.task.data.scaling.centre[inputs_[i]]) *
+                Expression::fixed(1.0 / context_.data().scaling.centre[inputs_[i]]) *
                 Expression::variable(inputs_[i]);
             result =
                 std::move(result) * apply(Op::Pow, relative, Expression::constant(exponents[i]));
@@ -63,13 +63,13 @@ private:
 
     /// Of a product, or of one input in its own units, as an angle would be.
     std::optional<Expression> function() {
-        const std::vector<Op>& functions = context_.task.functions;
+        const std::vector<Op> functions = context_.language().with_arity(1);
         const Op op = functions.empty() ? Op::Square : random_.pick(functions);
         if (describe(op).degree != 0.0) {
             return std::nullopt;  // A power of a product is a product.
         }
         if (random_.chance(0.35)) {
-            return apply(op, 1.0 * Expression::variable(random_.pick(context_.task.inputs)));
+            return apply(op, 1.0 * Expression::variable(random_.pick(context_.problem.inputs)));
         }
         const double scale = std::exp(random_.uniform(-1.0, 1.7));
         const double inner = op == Op::Exp ? random_.sign() * std::min(scale, 1.5) : scale;
@@ -99,7 +99,7 @@ bool is_fitted_exponent(const Expression& expression, Index i) {
 /// Returns the trees along the way that keep to the language.
 std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
     std::vector<Tree> trees;
-    fit(form, 10, 0.3, context, Precision::Projected);
+    fit(form, kUsualFit, context, Precision::Projected);
     for (const double tolerance : {0.02, 0.06, 0.12, 0.26}) {
         bool changed = false;
         for (Index i = 0; i < form.expression.size(); ++i) {
@@ -114,13 +114,13 @@ std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
         if (!changed || !(form.estimate < kInfinity)) {
             continue;
         }
-        fit(form, 6, 0.3, context, Precision::Projected);
+        fit(form, kUsualFit, context, Precision::Projected);
         std::optional<Tree> tree = make_tree(form.expression, context);
         if (tree && tree->expression.size() <= context.language().most_nodes) {
             tree->variance = form.variance;
-            fit(*tree, 6, 0.3, context);
+            fit(*tree, kUsualFit, context);
             prune(*tree, context.language().most_nodes, context);
-            assess(*tree, context);
+            judge(*tree, context);
             trees.push_back(std::move(*tree));
         }
     }
@@ -129,21 +129,21 @@ std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
 
 }  // namespace
 
-PowerLawSearch::PowerLawSearch(const Data& data, const TreeOptions& options)
-    : TreeSearch(data, options) {
-    std::copy_if(task().inputs.begin(), task().inputs.end(), std::back_inserter(positive_),
-                 [&](Index input) { return data.box.low[input] > 0.0; });
+PowerLawSearch::PowerLawSearch(const Problem& problem, const SearchOptions& options)
+    : TreeSearch(problem, options) {
+    std::copy_if(problem.inputs.begin(), problem.inputs.end(), std::back_inserter(positive_),
+                 [&](Index input) { return problem.data().box.low[input] > 0.0; });
     leading_.setZero(length(positive_));
 }
 
 bool PowerLawSearch::applies() const {
-    return task().options.language.is_affine() && !positive_.empty() &&
+    return problem().language().is_affine() && !positive_.empty() &&
            length(positive_) <= kMostPositiveInputs;
 }
 
 void PowerLawSearch::explore(const Budget& budget) {
     const bool first = steps_++ == 0;
-    std::vector<Tree> forms(first ? 1 : kStartsInStep * task().options.breadth);
+    std::vector<Tree> forms(first ? 1 : kStartsInStep * options().breadth);
     share_out(length(forms), budget, [&](Index i, const Context& context) {
         FormMaker maker(positive_, context);
         Expression& form = forms[i].expression;
@@ -152,7 +152,8 @@ void PowerLawSearch::explore(const Budget& budget) {
              --brackets) {
             form = std::move(form) * maker.bracket();
         }
-        fit(forms[i], first ? 60 : 25, 0.5, context.on(task().screening), Precision::Projected);
+        fit(forms[i], first ? kFinalFit : kLongFit, context.on(problem().screening()),
+            Precision::Projected);
     });
     for (Index node = 0, i = 0; first && node < forms[0].expression.size(); ++node) {
         if (is_fitted_exponent(forms[0].expression, node)) {
@@ -166,7 +167,7 @@ void PowerLawSearch::explore(const Budget& budget) {
     std::stable_sort(forms.begin(), forms.end(),
                      [&](const Tree& a, const Tree& b) { return misfit(a) < misfit(b); });
     std::vector<std::vector<Tree>> rounded(
-        std::min(kRoundedInStep * task().options.breadth, length(forms)));
+        std::min(kRoundedInStep * options().breadth, length(forms)));
     share_out(length(rounded), budget, [&](Index i, const Context& context) {
         // Rounding never lowers the error, so a form that is far behind stays there.
         if (first || misfit(forms[i]) < std::max(1.5 * front().chosen().model.variance, 1e-7)) {

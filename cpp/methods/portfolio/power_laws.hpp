@@ -12,7 +12,7 @@ namespace cfr {
 /// with a fitted exponent, so one descent sorts them all out, and the exponents are then rounded.
 class PowerLawSearch : public TreeSearch {
 public:
-    PowerLawSearch(const Data& data, const TreeOptions& options);
+    PowerLawSearch(const Problem& problem, const SearchOptions& options);
 
     /// Whether the data and the language leave it anything to do.
     [[nodiscard]] bool applies() const;

@@ -117,7 +117,7 @@ Expression best_sum(const Data& data, const PartialResponse& response, const Con
         prices[i] = 8.0 + 3.0 * product.degree;
     }
     columns = columns.array().isFinite().select(columns, 0.0);
-    context.effort.work += real(columns.size()) * 2.0 + 200.0 * real(count);
+    context.effort.spend(real(columns.size()) * 2.0 + 200.0 * real(count));
     const Subset subset =
         choose_subset(columns, response.target * root_weight, prices, count, context.effort);
     Expression top = Expression::constant(0.0);
@@ -133,7 +133,7 @@ Expression best_sum(const Data& data, const PartialResponse& response, const Con
 }
 
 std::optional<Tree> try_a_transformation(const Tree& best, const Context& context) {
-    const Context screening = context.on(context.task.screening);
+    const Context screening = context.on(context.problem.screening());
     // A user's loss must see all rows even at a screening.
     const std::optional<TransformedProblem> posed =
         screening.rows.count() <= kMostSumRows
@@ -152,7 +152,7 @@ std::optional<Tree> try_a_transformation(const Tree& best, const Context& contex
     if (!tree || tree->expression.size() - kSpareCoefficientNodes > context.language().most_nodes) {
         return std::nullopt;
     }
-    fit(*tree, 2, 0.5, screening);
+    fit(*tree, kGlanceFit, screening);
     // A smaller tree is of use to the others even if it fits worse.
     const double slack = tree->expression.size() < best.expression.size() ? 10.0 : 1.2;
     return tree->variance < slack * best.variance + 1e-20
@@ -163,7 +163,7 @@ std::optional<Tree> try_a_transformation(const Tree& best, const Context& contex
 }  // namespace
 
 void SparseSumSearch::explore(const Budget& budget) {
-    std::vector<std::optional<Tree>> found(kSumsInStep * task().options.breadth);
+    std::vector<std::optional<Tree>> found(kSumsInStep * options().breadth);
     share_out(length(found), budget, [&](Index i, const Context& context) {
         found[i] = try_a_transformation(front().chosen().model, context);
     });

@@ -5,7 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "eval/slope.hpp"
+#include "eval/interpreter.hpp"
+#include "expression/derivative.hpp"
 
 namespace cfr {
 namespace {
@@ -28,15 +29,14 @@ double norm(const Array& values) { return values.matrix().norm(); }
 
 std::vector<Quantity> used_quantities(const Expression& fit, const Array& weight,
                                       const Context& context) {
-    Matrix rows = context.rows.inputs();
+    const InputView rows = context.rows.inputs();
     std::vector<Quantity> quantities;
     for (const Index input : fit.used_inputs()) {
-        const Array slope =
-            slope_by(fit, rows, input, 1e-5 * context.task.data.scaling.scale[input]) * weight;
+        const Array slope = evaluate(derivative(fit, input), rows) * weight;
         quantities.push_back(
             {Expression::variable(input), rows.col(input), slope.isFinite().select(slope, 0.0)});
     }
-    context.effort.work += 10.0 * real(rows.rows() * fit.size() * length(quantities));
+    context.effort.spend(10.0 * real(rows.rows() * fit.size() * length(quantities)));
     return quantities;
 }
 
@@ -90,8 +90,8 @@ Expression raised(const Expression& base, double exponent) {
 
 Reduction reduce(const Expression& fit, double tolerance, const Context& context) {
     Random& random = context.random;
-    const Matrix rows = context.rows.inputs();
-    const Array values = evaluate(fit, view_of(rows));
+    const InputView rows = context.rows.inputs();
+    const Array values = evaluate(fit, rows);
     // Between absolute and relative errors, and such that the weighted values have length 1.
     Array weight = (values.square() + 0.3 * values.square().mean()).rsqrt();
     weight /= norm(values * weight);
@@ -132,7 +132,7 @@ Reduction reduce(const Expression& fit, double tolerance, const Context& context
     }
     Reduction reduction{parts.front(), {parts.begin() + 1, parts.end()}};
     for (Expression& group : reduction.groups) {
-        if (group.count(Op::Pow) > 0 && evaluate(group, view_of(rows)).minCoeff() > 0.0) {
+        if (group.count(Op::Pow) > 0 && evaluate(group, rows).minCoeff() > 0.0) {
             const bool has_roots = std::any_of(group.nodes.begin(), group.nodes.end(), [](auto& n) {
                 return n.value != std::round(n.value);
             });

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "trees/tree_task.hpp"
+#include "trees/tree.hpp"
 
 namespace cfr {
 

@@ -79,27 +79,27 @@ void Transformation::persist(Archive& archive) {
     archive.within(outer, 0, length(kOuters) - 1);
 }
 
-std::optional<TransformedProblem> draw_transformation(const Tree& fit, const TreeRows& rows,
+std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sample& rows,
                                                       bool may_be_plain, const Context& context) {
     Random& random = context.random;
     const double error = std::max(std::sqrt(fit.variance), 1e-4);
     const double tolerance = std::min(0.3, error * std::pow(10.0, random.uniform(0.0, 1.7)));
     Transformation transformation{
-        reduce(fit.expression, tolerance, context.on(context.task.screening))};
+        reduce(fit.expression, tolerance, context.on(context.problem.screening()))};
     const Index groups = length(transformation.reduction.groups);
     const bool reduces = groups < length(fit.expression.used_inputs());
 
-    const Matrix inputs = rows.inputs();
-    const Array fitted = evaluate(fit.expression, view_of(inputs));
-    Array factor = evaluate(transformation.reduction.factor, view_of(inputs));
+    const InputView inputs = rows.inputs();
+    const Array fitted = evaluate(fit.expression, inputs);
+    Array factor = evaluate(transformation.reduction.factor, inputs);
     if ((fitted * factor).sum() < 0.0) {  // Roots and exponentials are positive.
         transformation.reduction.factor = Expression::fixed(-1.0) * transformation.reduction.factor;
         factor = -factor;
     }
-    const Loss& loss = rows.loss;
+    const Loss& loss = rows.loss();
     const Array seen = loss.response().target.head(rows.count()) * loss.target_scale() +
-                       context.task.data.scaling.target_centre;
-    context.effort.work += 2e4 + real(rows.count()) * (5.0 * real(fit.expression.size()) + 100.0);
+                       context.data().scaling.target_centre;
+    context.effort.spend(2e4 + real(rows.count()) * (5.0 * real(fit.expression.size()) + 100.0));
     for (int attempt = 0; attempt < kOutersTried && groups > 0; ++attempt) {
         const Outer& outer = random.pick_weighted(kOuters);
         transformation.outer = &outer - kOuters.data();

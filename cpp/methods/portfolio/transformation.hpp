@@ -27,7 +27,7 @@ struct TransformedProblem {
 
 /// A random transformation that suits the fit and the language, if one turns up. Unless
 /// `may_be_plain`, it differs from the problem as it was given.
-std::optional<TransformedProblem> draw_transformation(const Tree& fit, const TreeRows& rows,
+std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sample& rows,
                                                       bool may_be_plain, const Context& context);
 
 }  // namespace cfr

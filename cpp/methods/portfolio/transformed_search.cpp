@@ -17,12 +17,12 @@ constexpr std::uint64_t kTransformedStream = 3'000;
 
 }  // namespace
 
-TransformedSearch::TransformedSearch(const Data& data, const TreeOptions& options,
+TransformedSearch::TransformedSearch(const Problem& problem, const SearchOptions& options,
                                      SearchMaker maker)
-    : TreeSearch(data, options),
+    : TreeSearch(problem, options),
       maker_(std::move(maker)),
-      rows_(data, *options.objective,
-            data.at_most(kTransformedRows, Random(options.seed, kTransformedStream))) {}
+      rows_(problem.data(), problem.objective,
+            problem.data().at_most(kTransformedRows, Random(options.seed, kTransformedStream))) {}
 
 void TransformedSearch::explore(const Budget& budget) {
     const Context own = context(budget);
@@ -79,10 +79,8 @@ void TransformedSearch::transform(const Context& context) {
 bool TransformedSearch::pose() {
     inputs_ = std::make_unique<DerivedInputs>(transformation_.reduction.groups, rows_.inputs());
     if (inputs_->finite()) {
-        TreeOptions options = task().options;
-        options.objective = &find_objective("mse");
-        options.language.most_nodes = most_nodes_;
-        subsearch_.emplace(inputs_->data(), options, maker_);
+        subsearch_.emplace(problem().by_least_squares(), inputs_->data(), most_nodes_, options(),
+                           maker_);
     }
     return subsearch_.has_value();
 }

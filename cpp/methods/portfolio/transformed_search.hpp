@@ -11,7 +11,7 @@ namespace cfr {
 /// Gives one transformation of the problem after another a short search of its own.
 class TransformedSearch : public TreeSearch {
 public:
-    TransformedSearch(const Data& data, const TreeOptions& options, SearchMaker maker);
+    TransformedSearch(const Problem& problem, const SearchOptions& options, SearchMaker maker);
 
     void persist(Archive& archive) override;
 
@@ -21,7 +21,7 @@ private:
     bool pose();
 
     SearchMaker maker_;
-    TreeRows rows_;
+    Sample rows_;
     Transformation transformation_;
     std::unique_ptr<DerivedInputs> inputs_;
     std::optional<Subsearch> subsearch_;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "fit/evidence.hpp"
 #include "linalg/dense.hpp"
 #include "loss/row_minima.hpp"
 
@@ -45,7 +44,7 @@ Matrix Mixing::residuals(const Matrix& outputs, Effort& effort) const {
         own = outputs.row(row);
         result.col(row) -= matrix(row).lazyProduct(own);
     }
-    effort += {1, real(result.size() * (members_ + 4))};
+    effort.spend_on_pass(real(result.size() * (members_ + 4)));
     return result;
 }
 
@@ -72,7 +71,7 @@ Array ErrorFunction::call(const Matrix& outputs, Effort& effort) {
     Array errors = function_(outputs);
     errors = errors.isFinite().select(errors, kInfinity);
     lowest_ = lowest_.min(errors);
-    effort += {1, 10'000.0 + 10.0 * real(outputs.size())};
+    effort.spend_on_pass(10'000.0 + 10.0 * real(outputs.size()));
     return errors;
 }
 

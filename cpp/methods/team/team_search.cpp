@@ -18,7 +18,7 @@ constexpr int kGenerationsInStep = 4;
 constexpr int kMostSweeps = 100;
 constexpr Index kStepsAfterExact = 3;
 constexpr double kResponsePrecision = 1e-13;  // Relative to the largest member's values
-constexpr double kPricePerNode = 2.0;
+constexpr Prices kTeamPrices{Criterion::Loss, 2.0};
 
 Index total_size(const std::vector<Expression>& members) {
     Index nodes = 0;
@@ -30,15 +30,18 @@ Index total_size(const std::vector<Expression>& members) {
 
 }  // namespace
 
-TeamSearch::TeamSearch(const Data& data, Coupling& coupling, Index size, const GpOptions& options)
-    : data_(data),
+TeamSearch::TeamSearch(Problem problem, const SearchOptions& options, const GpOptions& gp,
+                       Coupling& coupling, Index size)
+    : problem_(std::move(problem)),
+      data_(problem_.data()),
       coupling_(coupling),
-      options_(options),
+      seed_(options.seed),
       current_{std::vector<Expression>(size, Expression::constant(0.0)),
-               Matrix::Zero(data.rows(), size)},
-      random_(options.trees.seed, 0) {
+               Matrix::Zero(data_.rows(), size)},
+      random_(seed_, 0) {
     for (Index member = 0; member < size; ++member) {
-        subsearches_.emplace_back(data, options.trees, GpSearch::for_parts(options));
+        subsearches_.emplace_back(problem_, data_, problem_.language().most_nodes, options,
+                                  GpSearch::for_parts(gp));
     }
 }
 
@@ -71,18 +74,19 @@ void TeamSearch::evolve(Index member, const Budget& budget) {
 template <class Change>
 void TeamSearch::sweep(Team& team, const Budget& budget, const Change& change) {
     for (Index member = 0; member < length(team.members) && !budget.expired(); ++member) {
-        const Subproblem problem(data_, response_of(team, member));
-        const TreeTask task(problem.data(), options_.trees);
-        effort_.work +=
-            100.0 * real(task.sample.count()) + settling_work(team.members[member].size(), data_);
-        const Context context{task, task.sample, random_, effort_, budget};
+        const Subproblem part(problem_, data_, response_of(team, member),
+                              problem_.language().most_nodes, seed_);
+        const Problem problem = part.problem().with(kTreePrices, kTreeSampling);
+        const Context context{problem, problem.sample(), random_, effort_, budget};
+        effort_.spend(100.0 * real(context.rows.count()) +
+                      cfr::finishing_work(team.members[member].size(), data_));
         if (std::optional<Tree> tree = make_tree(team.members[member], context)) {
-            fit(*tree, 4, 0.1, context, Precision::Full);
+            fit(*tree, kBriefFit, context, Precision::Full);
             prune(*tree, context.language().most_nodes, context);
-            const bool was_safe =
-                certify(team.members[member], data_.box, 32).verdict == Verdict::Holds;
-            assess(*tree, context);
-            if (tree->score < kInfinity && (tree->safe || !was_safe)) {
+
+            judge(*tree, context);
+            if (tree->score < kInfinity &&
+                (tree->safe || !context.allows({team.members[member]}, true, Rigour::Search))) {
                 assign(team, member, change(std::move(*tree), context).expression);
             }
         }
@@ -122,9 +126,9 @@ void TeamSearch::step(const Budget& budget) {
 void TeamSearch::finish(const Budget& budget) {
     Team tidy = best_;
     sweep(tidy, budget, [](Tree tree, const Context& context) {
-        return refitted(as_a_person_writes(std::move(tree), context), context);
+        return refined<TreeCandidate>(as_a_person_writes(std::move(tree), context), context);
     });
-    if (score(tidy) <= score(best_) + kPricePerNode) {
+    if (score(tidy) <= score(best_) + kTeamPrices.node) {
         best_ = std::move(tidy);
     }
 }
@@ -136,8 +140,9 @@ double TeamSearch::exact_excess() const {
 double TeamSearch::score(const Team& team) const {
     const double excess = std::max(team.error - coupling_.least_error(),
                                    first_error_ < kInfinity ? exact_excess() : 0.0);
-    return 2.0 * real(team.outputs.size()) * std::log(excess) +
-           kPricePerNode * real(total_size(team.members));
+    // The error is a size and not a square, so each output counts twice.
+    return cfr::score({2.0 * real(team.outputs.size()), excess}, {real(total_size(team.members))},
+                      kTeamPrices);
 }
 
 double TeamSearch::finishing_work() const {
@@ -149,11 +154,12 @@ Status TeamSearch::status() const {
             exact_steps_ > kStepsAfterExact};
 }
 
-std::vector<FoundTree> TeamSearch::result() const {
-    std::vector<FoundTree> found;
+std::vector<Found> TeamSearch::result() const {
+    std::vector<Found> found;
     found.reserve(best_.members.size());
     for (const Expression& member : best_.members) {
-        found.push_back({member, certify(member, data_.box, 5'000)});
+        Effort uncounted;
+        found.push_back({{member}, problem_.constraints.poles({member}, Rigour::Final, uncounted)});
     }
     return found;
 }

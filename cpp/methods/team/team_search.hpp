@@ -11,8 +11,9 @@ namespace cfr {
 /// a few generations towards what the others leave for it, and then all constants are refitted.
 class TeamSearch : public Search {
 public:
-    /// Of `data`, only the inputs count. It and the coupling must outlive the search.
-    TeamSearch(const Data& data, Coupling& coupling, Index size, const GpOptions& options);
+    /// Of the problem's data, only the inputs count. The coupling must outlive the search.
+    TeamSearch(Problem problem, const SearchOptions& options, const GpOptions& gp,
+               Coupling& coupling, Index size);
 
     void step(const Budget& budget) override;
     void finish(const Budget& budget) override;
@@ -20,7 +21,7 @@ public:
     [[nodiscard]] Status status() const override;
 
     /// After `finish`.
-    [[nodiscard]] std::vector<FoundTree> result() const;
+    [[nodiscard]] std::vector<Found> result() const;
 
     void persist(Archive& archive) override;
 
@@ -41,9 +42,10 @@ private:
     [[nodiscard]] double score(const Team& team) const;
     [[nodiscard]] double exact_excess() const;
 
+    Problem problem_;
     const Data& data_;
     Coupling& coupling_;
-    GpOptions options_;
+    std::uint64_t seed_;
     Team current_;
     Team best_;
     std::vector<Subsearch> subsearches_;

@@ -5,8 +5,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "eval/slope.hpp"
+#include "eval/interpreter.hpp"
 #include "eval/waves.hpp"
+#include "expression/derivative.hpp"
+#include "search/tuning.hpp"
 #include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
 
@@ -18,11 +20,13 @@ constexpr Index kTriedInTurn = 4;
 constexpr int kFirstTries = 40;
 constexpr int kScannedSizes = 500;  // Either way, in tenths of a decade
 
-TreeOptions for_the_whole(TreeOptions options) {
-    options.language.operators.set();
-    options.language.forbidden_inside = {};
-    options.double_only = true;  // The data's size tells nothing of a hole's.
-    return options;
+Problem for_the_whole(const Problem& problem) {
+    Language language = problem.language();
+    language.operators.set();
+    language.forbidden_inside = {};
+    Problem whole = problem.with(language);
+    whole.suits_single_precision = false;  // The data's size tells nothing of a hole's.
+    return whole;
 }
 
 /// Whether the hole is all of a divisor.
@@ -57,14 +61,14 @@ std::optional<Expression> in_terms_of(const Expression& whole, Index root,
 /// Moves each constant in turn to the best of all sizes and signs, where a descent can take over.
 void scan_scales(Tree& tree, const Context& context) {
     TreeFitting fitting(tree, context, Precision::Plain);
-    Point best = fitting.problem.at(fitting.start);
+    Point best = fitting.squares.at(fitting.start);
     for (Index i = 0; i < best.parameters.size(); ++i) {
         Point trial = best;
         for (int step = -kScannedSizes; step <= kScannedSizes && !context.budget.expired();
              ++step) {
             for (const double sign : {1.0, -1.0}) {
                 trial.parameters[i] = sign * std::pow(10.0, 0.1 * step);
-                fitting.problem.evaluate(trial);
+                fitting.squares.evaluate(trial);
                 if (trial.sum_of_squares < 0.999 * best.sum_of_squares) {
                     best = trial;
                 }
@@ -76,39 +80,37 @@ void scan_scales(Tree& tree, const Context& context) {
 
 }  // namespace
 
-TemplateSearch::TemplateSearch(const Data& data, const TreeOptions& options, Template form,
-                               const SearchMaker& maker)
-    : TreeSearch(data, for_the_whole(options)),
+TemplateSearch::TemplateSearch(const Problem& problem, const SearchOptions& options, Template form)
+    : TreeSearch(for_the_whole(problem), options),
       form_(std::move(form)),
-      hole_language_(options.language),
-      rows_(Matrix::Zero(task().sample.count(), data.inputs.cols() + length(form_.arguments))) {
-    rows_.leftCols(data.inputs.cols()) = task().sample.inputs();
+      hole_language_(problem.language()) {
+    const InputView inputs = this->problem().sample().inputs();
     const Index holes = length(form_.arguments);
-    const Index room = options.language.most_nodes - form_.outer.size() + holes;
-    TreeOptions inner = options;
-    inner.objective = &find_objective("mse");
-    inner.language.most_nodes = std::max<Index>(1, 2 * room / (holes + 1));
+    rows_.setZero(inputs.rows(), inputs.cols() + holes);
+    rows_.leftCols(inputs.cols()) = inputs;
+    const Index room = hole_language_.most_nodes - form_.outer.size() + holes;
     for (const std::vector<Expression>& arguments : form_.arguments) {
         arguments_.push_back(std::make_unique<DerivedInputs>(arguments, rows_));
-        subsearches_.emplace_back(arguments_.back()->data(), inner, maker);
+        subsearches_.emplace_back(problem.by_least_squares(), arguments_.back()->data(),
+                                  std::max<Index>(1, 2 * room / (holes + 1)), options, form_.maker);
     }
 }
 
 Tree TemplateSearch::assembled(const Filling& filling) const {
     std::vector<Expression> variables;
     variables.reserve(rows_.cols());
-    for (Index i = 0; i < task().data.inputs.cols(); ++i) {
+    for (Index i = 0; i < problem().data().inputs.cols(); ++i) {
         variables.push_back(Expression::variable(i));
     }
     for (Index hole = 0; hole < length(form_.arguments); ++hole) {
         variables.push_back(substituted(filling[hole], form_.arguments[hole]));
     }
-    return {substituted(filling.back(), variables)};
+    return Tree(substituted(filling.back(), variables));
 }
 
 /// The reverse of `assembled`, for a tree that differs from its result only in its constants.
 void TemplateSearch::take_constants(const Expression& whole, Filling& filling) const {
-    const Index inputs = task().data.inputs.cols();
+    const Index inputs = problem().data().inputs.cols();
     auto next = whole.nodes.begin();
     for (Node& node : filling.back().nodes) {
         if (node.op != Op::Variable || node.input < inputs) {
@@ -127,7 +129,7 @@ void TemplateSearch::take_constants(const Expression& whole, Filling& filling) c
 }
 
 std::optional<TemplateSearch::Filling> TemplateSearch::filling_of(const Expression& whole) const {
-    const Index inputs = task().data.inputs.cols();
+    const Index inputs = problem().data().inputs.cols();
     Filling filling(form_.arguments.size());
     filling.push_back(form_.outer);
     // From the root, since a hole's end is known only once all after it has been matched.
@@ -157,8 +159,8 @@ std::vector<Tree> TemplateSearch::variants_of(const Expression& start, const Con
 
 Tree TemplateSearch::attempt(Filling filling, const Context& context) {
     Tree tree = assembled(filling);
-    fit(tree, 20, 0.1, context);
-    assess(tree, context);
+    fit(tree, kLongFit, context);
+    judge(tree, context);
     if (tree.score < best_score_) {
         take_constants(tree.expression, filling);
         best_ = std::move(filling);
@@ -182,7 +184,7 @@ Tree TemplateSearch::first_tree(const Context& context) {
         }
         if (i == 1) {
             Tree scanned = assembled(best_.empty() ? filling : best_);
-            scan_scales(scanned, context.on(task().screening));
+            scan_scales(scanned, context.on(problem().screening()));
             take_constants(scanned.expression, filling);
         }
         if (best_.empty() || !context.budget.expired()) {
@@ -195,13 +197,14 @@ Tree TemplateSearch::first_tree(const Context& context) {
             "rows, keep to max_depth, and change with each hole");
     }
     Tree tree = assembled(best_);
-    assess(tree, context);
+    judge(tree, context);
     return tree;
 }
 
 /// A divisor is searched for as its reciprocal, in which the whole is linear.
 bool TemplateSearch::is_inverted(Index hole) const {
-    return hole_language_.has(Op::Div) && divides(form_.outer, task().data.inputs.cols() + hole);
+    return hole_language_.has(Op::Div) &&
+           divides(form_.outer, problem().data().inputs.cols() + hole);
 }
 
 Expression TemplateSearch::turned(Index hole, const Expression& formula) const {
@@ -212,7 +215,7 @@ Expression TemplateSearch::turned(Index hole, const Expression& formula) const {
 }
 
 PartialResponse TemplateSearch::response_of(Index hole, const Context& context) const {
-    const Index inputs = task().data.inputs.cols();
+    const Index inputs = problem().data().inputs.cols();
     Matrix rows = rows_;
     for (Index i = 0; i < length(arguments_); ++i) {
         rows.col(inputs + i) = evaluate(best_[i], arguments_[i]->data().inputs);
@@ -220,13 +223,13 @@ PartialResponse TemplateSearch::response_of(Index hole, const Context& context) 
     const Array values = rows.col(inputs + hole);
     const double size = std::sqrt(values.square().mean());
     TreeFitting fitting(assembled(best_), context, Precision::Full);
-    const Point point = fitting.problem.at(fitting.start);
-    const Array slope =
-        slope_by(best_.back(), rows, inputs + hole, size > 0.0 ? 1e-5 * size : 1e-5) *
-        fitting.problem.row_scales(point).head(rows.rows()) / context.rows.loss.target_scale();
+    const Point point = fitting.squares.at(fitting.start);
+    const Array slope = evaluate(derivative(best_.back(), inputs + hole), view_of(rows)) *
+                        fitting.squares.row_scales(point).head(rows.rows()) /
+                        context.loss().target_scale();
     const Array step = point.residuals.head(rows.rows()) / slope;
     const auto sound = (step.isFinite() && slope.isFinite()).eval();
-    context.effort.work += 200.0 * real(rows.rows());
+    context.effort.spend(200.0 * real(rows.rows()));
     const Array move = sound.select(step, 0.0);
     const Array weight = sound.select(slope.square(), 0.0);
     if (is_inverted(hole)) {
@@ -242,10 +245,10 @@ void TemplateSearch::explore(const Budget& budget) {
     for (Index hole = 0; hole < length(subsearches_) && !budget.expired(); ++hole) {
         Subsearch& subsearch = subsearches_[hole];
         subsearch.follow(response_of(hole, own), turned(hole, best_[hole]), own.random);
-        const double end = own.effort.work + kWorkInTurn * real(task().options.breadth);
+        const double end = own.effort.work + kWorkInTurn * real(options().breadth);
         do {
             subsearch.step(budget, own.effort);
-            own.effort.work += 1e5;
+            own.effort.spend(1e5);
         } while (own.effort.work < end && !budget.expired());
 
         // Once all constants are refitted, a smaller formula may do as well as the hole's choice.
@@ -279,11 +282,11 @@ void TemplateSearch::try_in(Index hole, const Expression& found, const Context& 
     }
 }
 
-std::vector<Tree> TemplateSearch::polished_trees(const Budget& budget) {
-    const Context own = context(budget);
+std::vector<Tree> TemplateSearch::polished_trees(const Context& own) {
     Tree tree = assembled(best_);
-    assess(tree, own);
-    tree = refitted(with_round_constants(without_spare_constants(std::move(tree), own), own), own);
+    judge(tree, own);
+    tree = refined<TreeCandidate>(
+        with_round_constants(without_spare_constants(std::move(tree), own), own), own);
     Filling filling = best_;
     take_constants(tree.expression, filling);
     for (Index hole = 0; hole < length(subsearches_); ++hole) {
@@ -292,14 +295,14 @@ std::vector<Tree> TemplateSearch::polished_trees(const Budget& budget) {
             filling[hole] = std::move(printed);
         }
     }
-    if (Expression printed = assembled(filling).expression; own.language().allows(printed)) {
+    if (Expression printed = assembled(filling).expression; own.allows({printed}, tree.safe)) {
         tree.expression = std::move(printed);
     }
-    tree.score = std::min(tree.score, front().chosen().merit.score) - 1e-3;
-    std::vector<Tree> all = trees();
+    tree.score = std::min(tree.score, front().chosen().merit.score) - kTieBreak;
+    std::vector<Tree> all = individuals();
     all.insert(all.begin(), std::move(tree));
     for (Tree& each : all) {
-        make_amplitudes_positive(each.expression, task().data.box);
+        make_amplitudes_positive(each.expression, problem().data().box);
     }
     return all;
 }
@@ -311,7 +314,7 @@ void TemplateSearch::persist(Archive& archive) {
         archive.inputs = std::max(archive.inputs, length(arguments));
     }
     archive(best_, best_score_, subsearches_);
-    archive.inputs = task().data.inputs.cols();
+    archive.inputs = problem().data().inputs.cols();
     if (!archive.loading()) {
         return;
     }

@@ -11,15 +11,15 @@ namespace cfr {
 struct Template {
     Expression outer;
     std::vector<std::vector<Expression>> arguments;  ///< Of each hole, as formulas of the inputs
+    SearchMaker maker;                               ///< It makes the search for each hole.
 };
 
 /// Fills a template. In a step each hole in turn is searched for what the rest leaves for it, to
 /// first order, and the constants of the whole are then fitted together.
 class TemplateSearch : public TreeSearch {
 public:
-    /// The options' operators and nestings bind the holes, and their size and depth the whole.
-    TemplateSearch(const Data& data, const TreeOptions& options, Template form,
-                   const SearchMaker& maker);
+    /// The language's operators and nestings bind the holes, and its size and depth the whole.
+    TemplateSearch(const Problem& problem, const SearchOptions& options, Template form);
 
     void persist(Archive& archive) override;
 
@@ -31,7 +31,7 @@ private:
     std::vector<Tree> variants_of(const Expression& start, const Context& context) override;
     [[nodiscard]] bool rounds_as_it_goes() const override { return false; }
     void explore(const Budget& budget) override;
-    std::vector<Tree> polished_trees(const Budget& budget) override;
+    std::vector<Tree> polished_trees(const Context& own) override;
 
     [[nodiscard]] Tree assembled(const Filling& filling) const;
     void take_constants(const Expression& whole, Filling& filling) const;

@@ -63,6 +63,10 @@ class Fraction:
         """The number of active coefficients."""
         return int(self.active.sum())
 
+    @classmethod
+    def from_native(cls, native: _core.Fraction) -> "Fraction":
+        return cls(native.coefficients, native.active, native.base or None, native.rounding)
+
     def native(self) -> _core.Fraction:
         return _core.Fraction(self.coefficients, self.active, self.base or 0.0, self.rounding)
 

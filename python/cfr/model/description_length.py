@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from cfr import _core
 from cfr.data.arrays import dataset_over
 from cfr.data.scores import native_columns
@@ -28,8 +26,6 @@ def description_length(model: Model, X: Any, y: Any, sigma: Any = None) -> Descr
     Every constant of the model counts as a fitted parameter.
     """
     data = dataset_over(model.names, model.used, X, y, dy=sigma)
-    low, high = data.X.min(axis=0), data.X.max(axis=0)
-    scaling = _core.Scaling(data.X.mean(axis=0), np.ones_like(low), 0.0, 1.0)
-    native = _core.Data(data.X, *native_columns(data), _core.Box(low, high), scaling)
-    objective, known = ("mse", None) if sigma is None else ("cw", 1.0)
-    return DescriptionLength(*_core.description_length(model.expression, native, objective, known))
+    native = _core.Data(data.X, *native_columns(data), _core.Box(*_core.ranges_of(data.X).T))
+    objective = "mse" if sigma is None else "cw"
+    return DescriptionLength(*_core.description_length(model.expression, native, objective))

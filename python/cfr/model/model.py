@@ -18,7 +18,6 @@ from cfr.data.arrays import dataset_over
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded
-from cfr.expression.derivative import derivative
 from cfr.expression.formula import Formula
 from cfr.expression.fraction import Fraction
 from cfr.expression.names import Spellings, match_labels
@@ -30,7 +29,8 @@ from cfr.model.uncertainty import Uncertainty, estimate
 if TYPE_CHECKING:
     import sympy
 
-POLE_STATUSES = ("none", "inside", "unknown")
+_POLE_STATUSES = ("none", "inside", "unknown")
+_LARGEST_DERIVATIVE = 500_000
 """In the order of the core's numbers for them."""
 
 _LONGEST_REPR = 200
@@ -48,7 +48,7 @@ class Poles:
     at: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
-        if self.status not in POLE_STATUSES:
+        if self.status not in _POLE_STATUSES:
             raise InputError(f"a pole status is none, inside or unknown, not {self.status!r}")
         if self.at is not None:
             object.__setattr__(self, "at", tuple(map(float, self.at)))
@@ -172,7 +172,12 @@ class Model(Formula):
             raise InputError(f"the model has no input {name!r}; give one of {listed(self.names)}")
         column = self.names.index(known)
         target = f"d({self.target})/d({self.names[column]})"
-        return Model(derivative(self.expression, column), self.names, target, self.ranges)
+        try:
+            slope = self.expression.derivative(column, _LARGEST_DERIVATIVE)
+        except ValueError:
+            limit = f"{_LARGEST_DERIVATIVE:,} nodes"
+            raise InputError(f"the derivative would pass the limit of {limit}") from None
+        return Model(slope, self.names, target, self.ranges)
 
     def with_uncertainty(self, X: Any, y: Any, weights: Any = None, dy: Any = None) -> "Model":
         """The same model with standard errors and intervals, from the rows it was fitted to.

@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any
 
 from cfr import _core
-from cfr.expression.forms import form_of
 from cfr.model.listing import Visit
 from cfr.model.model import Model
 from cfr.model.team import Team
@@ -228,6 +227,11 @@ class FormulaFit(Result):
     @property
     def converged(self) -> bool:
         return self.stop_reason == "converged"
+
+
+def form_of(model: Model) -> int:
+    """A hash that `2*x - 1` shares with `5 + x`, and `x*y/z` with `y/(3*z)*x`."""
+    return _core.simplify(_core.Expression(model.expression.nodes))[1]
 
 
 def front_of(entries: Iterable[FrontEntry]) -> tuple[FrontEntry, ...]:

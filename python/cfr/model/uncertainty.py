@@ -154,7 +154,7 @@ def estimate(
         typical = largest * math.sqrt(np.square(data.dy / largest).mean())
     r_factor, positions = np.zeros((width, width)), list(places.values())
     for block in row_blocks(rows, places):
-        r_factor = _core.absorb_rows(
+        r_factor = _core.qr_update(
             r_factor, expression, positions, data.X[block], data.y[block], scale[block]
         )
     if fitted_rows:

@@ -8,14 +8,8 @@ from cfr.options import common, starts
 from cfr.options.kinds import Choice, Custom, Integer, ListOf
 from cfr.options.option import Option, Settings
 
-# Steps have no gradient to fit by, and a bare minus sign comes with subtraction.
-_NAMES = tuple(
-    name
-    for name, arity in _core.OPERATORS.items()
-    if arity and name not in ("neg", "floor", "ceil", "round")
-)
 _OPERATOR = Choice(
-    _NAMES,
+    tuple(_core.SEARCHABLE_OPERATORS),
     {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
     | {"sen": "sin", "ln": "log"},
 )

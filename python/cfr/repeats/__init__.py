@@ -42,7 +42,7 @@ def run(job: Job, engine: Callable[..., Solver]) -> Result:
             runner.run([folds])
     if not runs:
         raise _why_nothing(runner)
-    result = merged(runs, job) if searches > 1 else runs[0]
+    result = merged(runs) if searches > 1 else runs[0]
     answered = tuple(
         Fold(tuple(parts[k - 1].tolist()), errors.train_mse, errors.test_mse)
         for k in folds.among(runner.answers)
@@ -93,7 +93,7 @@ def _rounds(job: Job, runner: Runner, folds: Batch) -> list[Result]:
         # A fit that has stopped may still have this round's answers in its checkpoint.
         if runner.stop_reason and len(runs) == sum(kind_of(key) == "run" for key in runner.answers):
             break
-        start = METHODS[runs[0].method].restart(merged(runs, job), settings) if runs else {}
+        start = METHODS[runs[0].method].restart(merged(runs), settings) if runs else {}
         batch = Batch("run", numbers, partial(_run_task, start, job))
         # Where no time needs sharing out, the folds fill the machines that the runs leave idle.
         fillers = [folds] if before + 1 == settings.rounds and not settings.time_limit else []

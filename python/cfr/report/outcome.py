@@ -21,9 +21,6 @@ from cfr.model.result import Range
 from cfr.report.formulas import used_columns
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
 
-# These aim at a value or hold a penalty, so they don't fall along a front. The squared error does.
-_NO_ERRORS = ("med.err", "pearson", "theil", "emc", "aic")
-
 Arrays = tuple[Any, ...]
 """X and y, and then the values of any roles, in their order."""
 
@@ -111,8 +108,11 @@ class Outcome:
 
     @property
     def measure(self) -> str:
-        """The error by which the models of the front and of the stages are listed."""
-        return "mse" if self.objective in _NO_ERRORS else self.objective
+        """The error by which the models of the front and of the stages are listed.
+
+        A statistic or a penalty doesn't fall along a front, but the squared error does.
+        """
+        return self.objective if _core.OBJECTIVES[self.objective]["error_size"] else "mse"
 
     def errors(self, entry: FrontEntry) -> dict[str, float]:
         """That error, for each part of the rows."""

@@ -30,8 +30,8 @@ def run(job: Job) -> Result:
         "operators": given.get("operators", BRED_OPERATORS),
     }
     length = min(job.settings.max_size, _LONGEST_SENTENCE)
-    by_method = {
-        "auto": trees.native_options(job),
+    options = trees.native_options(job)
+    options["members"] = {
         "gp": trees.native_options(_member(job, gp_options.OPTIONS, **bred)),
         "mcts": trees.native_options(_member(job, mcts_options.OPTIONS)),
         "grammar": grammar.native_options(_member(job, grammar_options.OPTIONS, max_length=length)),
@@ -39,11 +39,11 @@ def run(job: Job) -> Result:
     }
     work = default_work(len(job.rows.y))
     if job.settings.template:
-        return templates.run(job, by_method, work)
-    outcome, front = _core.search_portfolio(
-        trees.native_data(job), by_method, job.supervision(work)
+        return templates.run(job, options, work)
+    outcome, front, _ = _core.search_portfolio(
+        trees.native_data(job), options, job.supervision(work)
     )
-    return trees.result(job, outcome, front)
+    return job.result(outcome, front)
 
 
 def _member(job: Job, options: tuple[Option, ...], **own: Any) -> Job:

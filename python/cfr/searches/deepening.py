@@ -1,6 +1,5 @@
 """Continued fractions of depth 0, 1, ..., each starting from the one before."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,7 @@ from cfr.searches.sequence import in_sequence
 
 # Each use of the meta-feature repeats the whole previous formula, so sizes multiply.
 _LARGEST_FORMULA = 100_000
-_LEAST_GAIN = 1e-3
+_LEAST_GAIN = 0.1  # A mere refit can move a score by less.
 # Of the time left. A stage with too little brings no gain, which would end the search.
 _LEAST_SHARE = 1 / 9
 
@@ -27,19 +26,17 @@ def run(job: Job) -> Result:
     first = settings.start.fraction.depth if settings.start else 0
     stages: list[Result] = []
     feature: _MetaFeature | None = None
-    baseline = math.inf
     for depth in range(first, settings.depth + 1):
         stage = job.share_of_time(max(1 / (settings.depth + 1 - depth), _LEAST_SHARE), depth=depth)
         stage = stage.as_part(depth - first, settings.depth + 1 - first)
         if feature:
             result, feature = feature.run(stage)
-            result = _by_loss_alone(result, feature.model, stages, baseline)
+            result = _as_stack(result, feature.model, len(stages), job)
         else:
             start = {"init": "sol", "start": stages[-1].model} if stages else {}
             result = fraction.run(stage.changed(**start))
             if settings.meta_feature:
-                baseline = result.front[0].loss
-                result = _by_loss_alone(result, result.model, stages, baseline)
+                result = _as_stack(result, result.model, 0, job)
                 feature = _MetaFeature(
                     result.model, result.model, job.data.X, job.ranges, job.data.weights
                 )
@@ -52,16 +49,9 @@ def run(job: Job) -> Result:
     return replace(in_sequence(stages, front), stages=tuple(stages))
 
 
-def _by_loss_alone(result: Result, model: Model, stages: list[Result], baseline: float) -> Result:
-    """A stage's own score leaves out the parameters inside its meta-feature, so it can't be
-    compared with another's. In its place, the score falls by 1 if the loss does by more than a mere
-    refit would bring. A loss may be negative, so that is also measured from the constant's."""
-    loss, score = result.chosen.loss, 0.0
-    if stages:
-        last = stages[-1].chosen
-        notable = 0.005 * min(abs(last.loss), baseline - last.loss)
-        score = last.score - (loss < last.loss - notable)
-    return replace(result, front=(FrontEntry(model, loss, score),))
+def _as_stack(result: Result, model: Model, stages: int, job: Job) -> Result:
+    """A stage's own score leaves out the parameters inside its meta-feature."""
+    return replace(result, front=(FrontEntry(model, *job.merit_of(model.expression, stages)),))
 
 
 class _MetaFeature:

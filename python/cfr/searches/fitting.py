@@ -12,14 +12,13 @@ from cfr.base.typing import Floats
 from cfr.base.wording import listed, quoted
 from cfr.data import Dataset, as_dataset
 from cfr.data.arrays import dataset_over
-from cfr.data.scores import native_columns
 from cfr.errors import InputError, SearchWarning
 from cfr.expression.names import normalised
 from cfr.expression.nodes import columns_in
 from cfr.expression.parameters import Places, check_count, with_fixed
 from cfr.expression.parsing import parse_model
 from cfr.model import FormulaFit, FrontEntry, Model
-from cfr.model.uncertainty import estimate, estimate_quickly
+from cfr.model.uncertainty import Uncertainty, estimate, estimate_quickly
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
 from cfr.options.parameters import BOUNDS, FIXED, START, respelled, starts_and_bounds
@@ -36,7 +35,6 @@ OPTIONS = (
     replace(TIME_LIMIT, help="seconds of wall time, after which the best fit so far is returned"),
 )
 
-_BOXES_FOR_POLES = 200
 _SECONDS_PER_CELL = 4e-9  # Of a pass over rows by nodes, on a slow machine
 _UNFINISHED = {
     "stalled": "the fit has not converged; give other starting values or bounds, or simplify it",
@@ -103,23 +101,21 @@ class Fitter(Solver):
         fixed = options["fixed"] or {}
         if fixed:
             expression, places = with_fixed(expression, places, fixed)
-        rows, objective = job.rows, job.objective
+        objective = job.objective
         if notify:
             notify(job.notices())
-        expression, loss, reason, steps, evaluations, keeps_digits = _core.fit_formula(
+        front, reason, steps, evaluations, keeps_digits = _core.fit_formula(
             expression,
             list(places.values()),
             start,
             low,
             high,
-            rows.X,
-            *native_columns(rows),
-            job.native_loss(),
+            job.native_data(),
             objective,
             options["seed"],
             _seconds_to_descend(job, expression),
         )
-        if not math.isfinite(loss):
+        if not front:
             tried = "any start that was tried" if any(map(math.isnan, start)) else "its start"
             raise InputError(
                 f"the formula or its error isn't finite on all rows at {tried}; "
@@ -130,7 +126,9 @@ class Fitter(Solver):
                 "the argument of a sine or cosine is so large that it has lost its digits; measure "
                 "the input from within its range, or give the frequency a start or bounds"
             )
-        model = _finished(job, expression, places, is_urgent=reason in ("time", "interrupted"))
+        expression, poles, loss, *_ = front[0]
+        uncertainty = _uncertainty(job, expression, places, reason in ("time", "interrupted"))
+        model = job.model(expression, poles, given_places=places, uncertainty=uncertainty)
         notices = [*job.notices(), *_notices(model, reason, job, options["bounds"] or {})]
         return FormulaFit(
             (FrontEntry(model, loss, loss),),
@@ -173,13 +171,12 @@ def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:
     return max(left - len(job.rows.y) * len(expression) * _SECONDS_PER_CELL, 0.5 * left)
 
 
-def _finished(job: Job, expression: _core.Expression, places: Places, is_urgent: bool) -> Model:
+def _uncertainty(
+    job: Job, expression: _core.Expression, places: Places, is_urgent: bool
+) -> Uncertainty | None:
     seconds = len(job.rows.y) * (len(expression) + len(places) ** 2 / 4) * _SECONDS_PER_CELL
     method = estimate_quickly if is_urgent or seconds > job.seconds_left else estimate
-    ranges = job.ranges
-    certificate = _core.certify(expression, _core.Box(ranges[:, 0], ranges[:, 1]), _BOXES_FOR_POLES)
-    uncertainty = method(expression, places, job.rows)
-    return job.model(expression, certificate, given_places=places, uncertainty=uncertainty)
+    return method(expression, places, job.rows)
 
 
 def _notices(model: Model, reason: str, job: Job, bounds: Mapping[str, Any]) -> list[str]:

@@ -8,10 +8,9 @@ import numpy as np
 from cfr import _core
 from cfr.base.typing import Floats
 from cfr.errors import InputError
-from cfr.expression.fraction import ROUNDINGS
-from cfr.model import Fraction, FrontEntry, Result
+from cfr.model import Fraction, Result
 from cfr.model.result import front_of
-from cfr.options.fraction import STARTS, base_of
+from cfr.options.fraction import base_of
 from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence
 
@@ -50,37 +49,20 @@ def native_options(job: Job) -> dict[str, Any]:
     return job.native_options() | {
         "standardised": settings.normalisation == "z-score",
         "base": base_of(settings) or 0.0,
-        "integer_terms": ROUNDINGS.index(settings.integer_terms),
+        "start": (),
         "row_share": settings.local_search_rows / 100,
         "window_share": settings.window / 100,
-        "init": STARTS.index(settings.init),
         "solution": _start(job),
         "parameter_counts": _parameter_counts(job),
     }
 
 
 def _search(job: Job, ranges: Floats | None) -> Result:
-    options = native_options(job)
-    base, rounding = options["base"] or None, options["integer_terms"]
     data = job.native_data(_scaling(job), ranges)
     supervision = job.supervision(_default_work(len(job.rows.y)), _PATIENCE, "generations")
-    outcome, front = _core.search_fraction(data, options, supervision)
-    return job.result(
-        outcome,
-        (
-            FrontEntry(
-                job.model(
-                    expression,
-                    certificate,
-                    fraction=Fraction(matrix.coefficients, matrix.active, base, rounding),
-                ),
-                loss,
-                score,
-                is_kept,
-            )
-            for expression, certificate, loss, score, is_kept, matrix in front
-        ),
-    )
+    search = _core.search_fraction_classically if job.settings.classic else _core.search_fraction
+    outcome, front, _ = search(data, native_options(job), supervision)
+    return job.result(outcome, front)
 
 
 def _default_work(rows: int) -> float:

@@ -19,10 +19,9 @@ def default_work(rows: int) -> float:
 def run(job: Job) -> Result:
     work = default_work(len(job.rows.y))
     if job.settings.template:
-        return templates.run(job, {"gp": trees.native_options(job)}, 2 * work, "generations")
+        return templates.run(job, trees.native_options(job), 2 * work, "generations")
     supervision = job.supervision(work, _PATIENCE, "generations")
-    outcome, front, records = _core.search_gp(
-        trees.native_data(job), trees.native_options(job), supervision
-    )
+    search = _core.search_gp_classically if job.settings.classic else _core.search_gp
+    outcome, front, records = search(trees.native_data(job), trees.native_options(job), supervision)
     generations = tuple(Generation(*record) for record in records)
-    return replace(trees.result(job, outcome, front), generations=generations)
+    return replace(job.result(outcome, front), generations=generations)

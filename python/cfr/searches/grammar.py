@@ -41,7 +41,7 @@ def run(job: Job) -> Result:
     work = default_work(len(job.rows.y), settings.max_length)
     supervision = job.supervision(work, ends=bool(exhaustive or settings.beam_width))
     search = _core.search_exhaustively if exhaustive else _core.search_beam
-    outcome, front, visits, visited, complete, cramped = search(data, options, supervision)
+    outcome, front, (visits, visited, complete, cramped) = search(data, options, supervision)
 
     notices = []
     if visited < total:
@@ -51,7 +51,7 @@ def run(job: Job) -> Result:
     if cramped:
         notices.append("the memory limit cut short the beam, the list of terms or the listing")
     listing = Listing(visits, job.data.names, job.data.target) if len(visits) else ()
-    result = trees.result(job, outcome, front)
+    result = job.result(outcome, front)
     return replace(result, visited=int(visited), listing=listing, notices=tuple(notices))
 
 
@@ -63,7 +63,6 @@ def native_options(job: Job) -> dict[str, Any]:
     functions = [_core.FACTORS[kind] for kind in factors if kind != "input"]
     own = {
         "factors": factors,
-        "sigma": 1.0 if job.objective == "cw" else settings.noise_sigma,
         "operators": ["add", "sub", "mul", "square", "abs", *functions],
         "forbid": (),
         "max_size": settings.max_length,

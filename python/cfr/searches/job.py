@@ -19,8 +19,7 @@ from cfr.data.checks import MIN_ROWS
 from cfr.data.scaling import centres_and_scales
 from cfr.data.scores import native_columns
 from cfr.errors import InputError
-from cfr.model import FrontEntry, Model, Poles, Progress, Result
-from cfr.model.model import POLE_STATUSES
+from cfr.model import Fraction, FrontEntry, Model, Poles, Progress, Result
 from cfr.options import Settings
 from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
@@ -128,7 +127,9 @@ class Job:
     @property
     def is_least_squares(self) -> bool:
         """In the sense that standard errors assume."""
-        return self.objective in (("mse", "nmse", "aic") if self.data.dy is None else ("cw",))
+        traits = _core.OBJECTIVES.get(self.objective, {})
+        uses_any_dy = traits.get("needs_dy") == (self.data.dy is not None)
+        return uses_any_dy and traits["least_squares"]
 
     def notices(self) -> tuple[str, ...]:
         relative = _core.OBJECTIVES.get(self.objective, {}).get("relative")
@@ -139,9 +140,16 @@ class Job:
             notices.append(self.checkpoint.notice)
         return tuple(notices)
 
-    def native_data(self, scaling: _core.Scaling, ranges: Floats | None = None) -> _core.Data:
+    def native_data(
+        self, scaling: _core.Scaling | None = None, ranges: Floats | None = None
+    ) -> _core.Data:
         box = _core.Box(*(self.ranges if ranges is None else ranges).T)
         return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, self.native_loss())
+
+    def merit_of(self, expression: _core.Expression, stages: int = 0) -> tuple[float, float]:
+        """Its loss, and its score as a stack of so many fractions."""
+        prediction = expression.evaluate(self.rows.X)
+        return _core.stacked_merit(self.objective, prediction, self.native_data(), stages)
 
     def native_loss(self) -> Callable[[Floats], Floats] | None:
         if not self.settings.loss:
@@ -156,7 +164,6 @@ class Job:
             "threads": self.threads,
             "breadth": self.breadth,
             "objective": self.objective,
-            "classic": self.settings.classic,
             "memory": options.get("memory_limit", 0) * 2**20,
         }
 
@@ -186,14 +193,21 @@ class Job:
         return self.observer is None or self.observer(self._progress(progress)) is not False
 
     def model(self, expression: _core.Expression, found: _core.Certificate, **more: Any) -> Model:
-        status = POLE_STATUSES[found.poles]
-        poles = Poles(status, found.witness.tolist() if status == "inside" else None)
+        poles = Poles(found.status, found.witness.tolist() if found.status == "inside" else None)
         return Model(
             expression, self.data.names, self.data.target, self.ranges, poles=poles, **more
         )
 
-    def result(self, run: _core.Run, front: Iterable[FrontEntry]) -> Result:
-        entries = tuple(front)
+    def result(self, run: _core.Run, front: "Iterable[_core.Found]") -> Result:
+        entries = tuple(
+            FrontEntry(
+                self.model(expression, poles, fraction=own and Fraction.from_native(own)),
+                loss,
+                score,
+                is_kept,
+            )
+            for expression, poles, loss, score, is_kept, own in front
+        )
         if not entries:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
         return Result(
@@ -210,7 +224,7 @@ class Job:
             "steps": run.last.step,
             "evaluations": run.last.evaluations,
             "seconds": self.seconds,
-            "stop_reason": limits.stop_reason(run),
+            "stop_reason": run.reason,
         }
 
     def _progress(self, at: _core.Progress) -> Progress:

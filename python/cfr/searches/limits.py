@@ -5,7 +5,6 @@ import math
 from cfr import _core
 from cfr.options import Settings
 
-_STOP_REASONS = ("steps", "work", "time", "converged", "exact", "interrupted", "complete")
 _THREADS_PER_BREADTH = 3
 _MOST_BREADTH = 64
 
@@ -44,7 +43,3 @@ def native(
     effort = settings.effort or (math.inf if ends or steps or settings.time_limit else 1.0)
     seconds = max(seconds, 1.0 if has_ended else 1e-6)
     return _core.Limits(steps or math.inf, effort * work, seconds, max(effort, 1) * patience)
-
-
-def stop_reason(run: _core.Run) -> str:
-    return _STOP_REASONS[run.reason]

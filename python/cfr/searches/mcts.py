@@ -20,4 +20,4 @@ def run(job: Job) -> Result:
     supervision = job.supervision(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
     search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
     outcome, front, playouts = search(trees.native_data(job), options, supervision)
-    return replace(trees.result(job, outcome, front), visited=playouts)
+    return replace(job.result(outcome, front), visited=playouts)

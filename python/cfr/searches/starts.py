@@ -58,12 +58,12 @@ def with_starts(job: Job, options: dict[str, Any]) -> dict[str, Any]:
     options["max_size"] = max(size, options["max_size"])
     if "max_depth" not in settings.given:
         options["max_depth"] = max(size, options["max_depth"])
-    if not all(_core.allows(options | {"start": []}, start) for start in starts):
+    if not all(_core.allows(options, start) for start in starts):
         settings.refuse("{start} breaks {max_depth} or {forbid}; loosen those")
     if job.incumbent:
         # It came from these same options, so they needn't make way. A template has its own check.
         incumbent = job.incumbent.expression_over(job.data.names)
-        if settings.given.get("template") or _core.allows(options | {"start": []}, incumbent):
+        if settings.given.get("template") or _core.allows(options, incumbent):
             starts.append(incumbent)
     return options | {"start": starts}
 
@@ -73,8 +73,7 @@ def with_incumbent_kept(result: Result, job: Job) -> Result:
     if job.incumbent is None:
         return result
     expression = job.incumbent.expression_over(job.data.names)
-    data = job.native_data(_core.Scaling(*job.centres_and_scales("none")))
-    loss = _core.loss_of(job.objective, expression.evaluate(job.rows.X), data)
+    loss, _ = job.merit_of(expression)
     # Rounding must not make a copy of the search's own entry look better than that.
     loss += _ROUNDING * abs(loss)
     last = max(entry.score for entry in result.front) + 1
@@ -89,5 +88,5 @@ def as_fraction(start: Model | str, job: Job) -> Model:
             "start (--start) must be a continued fraction g0 + h0/(g1 + ...) of linear terms; "
             "for other formulas use auto or gp"
         )
-    fraction = Fraction(found.coefficients, found.active)
+    fraction = Fraction.from_native(found)
     return replace(model, expression=fraction.expression(), fraction=fraction)

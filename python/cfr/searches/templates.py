@@ -17,17 +17,16 @@ from cfr.searches import trees
 from cfr.searches.job import Job
 
 
-def run(job: Job, by_method: dict[str, Any], work: float, count: str = "") -> Result:
+def run(job: Job, options: dict[str, Any], work: float, count: str = "") -> Result:
     """`work` is what the method would spend on one formula."""
     parsed = parse_model(
         job.settings.template, job.data.names, others=[job.data.target], holes=True
     )
     _check(parsed, job)
-    form = _core.Template(parsed.expression, [hole.arguments for hole in parsed.holes])
+    form = {"outer": parsed.expression, "arguments": [hole.arguments for hole in parsed.holes]}
     supervision = job.supervision(work, count=count)
-    result = trees.result(
-        job, *_core.search_template(form, trees.native_data(job), by_method, supervision)
-    )
+    outcome, found, _ = _core.search_template(trees.native_data(job), options | form, supervision)
+    result = job.result(outcome, found)
     front = (replace(entry, model=_with_names(entry.model, parsed)) for entry in result.front)
     return replace(result, front=tuple(front))
 

@@ -7,12 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from cfr import _core
-from cfr.base.typing import Floats
 from cfr.model import Model, Poles
-from cfr.model.model import POLE_STATUSES
 
-_MOST_BOXES = 20_000
-_MOST_VISITED_NODES = 20_000_000
 _BESIDE_A_POLE = 1e-5  # As a share of each range
 
 
@@ -37,16 +33,6 @@ def _poles_hold(model: Model) -> bool:
         if not ((low - reach <= at) & (at <= high + reach)).all():
             return False
         low, high = np.clip(at - reach, low, high), np.clip(at + reach, low, high)
-    return _status(model, low, high) == model.poles.status
-
-
-def _status(model: Model, low: Floats, high: Floats) -> str:
-    """Intervals take a zero of any inner denominator for a pole, so a fraction has its own test."""
-    box = _core.Box(low, high)
-    boxes = max(1, min(_MOST_BOXES, _MOST_VISITED_NODES // (model.size + len(low))))
-    status = POLE_STATUSES[_core.certify(model.expression, box, boxes).poles]
-    if status == "none":
-        return status
-    own = model.fraction
-    fraction = own.native() if own else _core.to_fraction(model.expression, len(low))
-    return status if fraction is None else POLE_STATUSES[fraction.certify(box).poles]
+    fraction = model.fraction.native() if model.fraction else None
+    poles = _core.find_poles(model.expression, fraction, _core.Box(low, high))
+    return poles.status == model.poles.status

@@ -1,0 +1,58 @@
+#include "methods/formula/candidate.hpp"
+
+#include "eval/waves.hpp"
+
+namespace cfr {
+
+Descent FormulaCandidate::go_down(LeastSquares& surrogate, const Vector& start,
+                                  const DescentOptions& options) {
+    Descent descent = cfr::descend(surrogate, task_.bounds, start, options, context.budget);
+    iterations_ += descent.iterations;
+    // Far out a phase has lost its digits, so the fit must go on from its reduced value.
+    const Vector reduced = with_reduced_phases(descent.point.parameters);
+    if (reduced != descent.point.parameters && descent.point.sum_of_squares < kInfinity) {
+        descent = cfr::descend(surrogate, task_.bounds, reduced, options, context.budget);
+        iterations_ += descent.iterations;
+    }
+    return descent;
+}
+
+Expression FormulaCandidate::expression_at(const Vector& parameters) const {
+    Formula fitted = task_.formula;
+    fitted.assign(parameters);
+    return std::move(fitted.expression);
+}
+
+Vector FormulaCandidate::with_reduced_phases(Vector parameters) const {
+    const bool has_waves = task_.formula.expression.has_waves();
+    for (Index j = 0; has_waves && j < parameters.size(); ++j) {
+        const double low = task_.bounds.low[j];
+        const double high = task_.bounds.high[j];
+        const double anchor = std::isnan(task_.start[j])
+                                  ? std::clamp(0.0, low + kPi, std::max(low + kPi, high - kPi))
+                                  : task_.start[j];
+        const double reduced = reduced_phase(expression_at(parameters), task_.formula.places[j],
+                                             anchor, context.data().box);
+        parameters[j] = low <= reduced && reduced <= high ? reduced : parameters[j];
+    }
+    return parameters;
+}
+
+Vector FormulaCandidate::with_positive_amplitudes(Vector parameters) const {
+    const Formula& formula = task_.formula;
+    Expression expression = expression_at(parameters);
+    for (Index i = 0; i < expression.size(); ++i) {
+        const Index j = formula.parameter_at[i];
+        expression.nodes[i].fixed = j == Formula::kNoParameter || formula.places[j].size() > 1 ||
+                                    !std::isnan(task_.start[j]) ||
+                                    std::isfinite(task_.bounds.low[j]) ||
+                                    std::isfinite(task_.bounds.high[j]);
+    }
+    make_amplitudes_positive(expression, context.data().box);
+    for (Index j = 0; j < parameters.size(); ++j) {
+        parameters[j] = expression.nodes[formula.places[j].front()].value;
+    }
+    return parameters;
+}
+
+}  // namespace cfr

@@ -1,0 +1,68 @@
+#pragma once
+
+// Every search chooses by this one score, at prices of its own. A score is about rows × log(error)
+// plus the prices, so that a difference of 1 is one unit of χ².
+
+#include <optional>
+
+#include "expression/expression.hpp"
+
+namespace cfr {
+
+/// What the prices are charged on. A kind of model fills in the counts that it has.
+struct Complexity {
+    double nodes = 0.0;
+    double functions = 0.0;  ///< The sum of its operators' `Traits::price`
+    double variables = 0.0;  ///< The places where an input stands
+    double parameters = 0.0;
+    double nonlinear_parameters = 0.0;
+    Index inputs = 0;  ///< The distinct ones that it uses
+    bool is_linear = true;
+};
+
+enum class Criterion : std::uint8_t {
+    LeftOut,  ///< The error is the relative variance on rows that the fit has left out.
+    Loss,     ///< The error is the loss's excess, and the prices alone hold a model back.
+    Akaike,   ///< The same, but with Akaike's price in place of ours.
+    DescriptionLength,
+};
+
+struct Prices {
+    Criterion criterion = Criterion::Loss;
+    double node = 0.0;
+    double node_per_row = 0.0;
+    double function = 0.0;
+    double variable = 0.0;  ///< This and the next are times the logarithm of the inputs on offer.
+    double nonlinear_slope = 0.0;
+    double linear_parameter = 0.0;
+    double nonlinear_parameter = 0.0;
+    double nonlinearity = 0.0;
+    double digit = 0.0;          ///< For each parameter, and each e-fold that the fit is closer
+    double input_choice = 0.0;   ///< Times the logarithm of the ways to choose the inputs in use
+    double input_share = 0.0;    ///< The error grows by this share for each input in use.
+    double extrapolation = 0.0;  ///< Times `Candidate::extrapolation_penalty`
+    bool minds_poles = false;
+    std::optional<double> sigma =
+        {};  ///< For description lengths: an error's known size, in units of any dy
+};
+
+struct Evidence {
+    double rows;
+    double error;  ///< As the criterion has it
+    bool is_exact = false;
+    double sample_rows = rows;  ///< Those on which the final scores are taken
+    Index inputs = 0;           ///< Those that the search chooses among
+};
+
+double price(const Complexity& complexity, const Evidence& evidence, const Prices& prices);
+
+/// It is infinite rather than NaN.
+double score(const Evidence& evidence, const Complexity& complexity, const Prices& prices);
+
+/// Generalised cross-validation: how much leaving rows out raises the squared error if every row
+/// has the average leverage.
+inline double average_left_out_growth(double parameters, double rows) {
+    return square(rows / (rows - parameters));
+}
+
+}  // namespace cfr
