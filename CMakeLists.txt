@@ -25,15 +25,72 @@ function(add_cython_module folder name)
   install(TARGETS ${name} DESTINATION ${folder})
 endfunction()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+option(CFR_SANITIZE "Build the core with all its checks and with sanitizers" OFF)
+option(CFR_CPP_TESTS "Also build the core's own tests, which need doctest" OFF)
 
-# Most of the compiler's time goes on Eigen's headers, so each folder is compiled as one unit.
-option(CFR_UNITY_BUILD "Compile each folder as one unit" ON)
-foreach(source IN LISTS core_sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME group)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-endforeach()
+# The sets go from the slowest to the fastest. python/cfr/_processor.pyx tells which can run.
+set(known_instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
+   AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  list(APPEND known_instruction_sets avx2 avx512)
+endif()
+set(avx2_flags -mavx2 -mfma -mtune=haswell)
+set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512
+                 -mtune=skylake-avx512)
+set(CFR_INSTRUCTION_SETS "${known_instruction_sets}" CACHE STRING "The builds of the core to make")
+
+# A folder is compiled for each set up to the last that it gains from, and the faster builds share
+# that copy. So three builds take little longer than two whole ones would.
+set(baseline_folders bindings constraints expression search trees
+                     methods/formula methods/team methods/template)
+set(avx2_folders methods/gp methods/grammar methods/mcts methods/portfolio)
+set(avx512_folders curves eval fit fraction linalg loss methods/fraction)
+
+add_library(core_settings INTERFACE)
+target_include_directories(core_settings INTERFACE cpp)
+target_include_directories(core_settings SYSTEM INTERFACE "${eigency_dir}/eigen")
+# Code for different sets passes arrays around, so all must align them alike.
+target_compile_definitions(core_settings INTERFACE EIGEN_DONT_PARALLELIZE EIGEN_MAX_ALIGN_BYTES=64
+                                                   EIGEN_MAX_STATIC_ALIGN_BYTES=64)
+target_compile_options(core_settings INTERFACE
+  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno;-fno-trapping-math>")
+target_link_libraries(core_settings INTERFACE Threads::Threads
+                                              $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+if(CFR_SANITIZE)
+  target_compile_options(core_settings INTERFACE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
+                         -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(core_settings INTERFACE -fsanitize=address,undefined)
+endif()
+
+# Sets `objects` to those of one build. The fastest come first, since a linker keeps the first copy
+# of each inline function.
+function(core_objects_for instruction_set)
+  list(FIND known_instruction_sets ${instruction_set} wanted)
+  if(wanted EQUAL -1)
+    message(FATAL_ERROR "CFR_INSTRUCTION_SETS may hold only ${known_instruction_sets} here")
+  endif()
+  set(level 0)
+  foreach(tier baseline avx2 avx512)
+    if(level LESS_EQUAL wanted)
+      set(own ${tier})
+    endif()
+    math(EXPR level "${level} + 1")
+    foreach(folder IN LISTS ${tier}_folders)
+      string(MAKE_C_IDENTIFIER ${folder}_${own} name)
+      if(NOT TARGET ${name})
+        # Most of the compiler's time goes on Eigen's headers, so a folder is compiled as one unit.
+        file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cpp/${folder}/*.cpp)
+        add_library(${name} OBJECT ${sources})
+        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                                                 POSITION_INDEPENDENT_CODE ON)
+        target_compile_options(${name} PRIVATE ${${own}_flags})
+        target_link_libraries(${name} PRIVATE core_settings)
+      endif()
+      list(PREPEND all $<TARGET_OBJECTS:${name}>)
+    endforeach()
+  endforeach()
+  set(objects ${all} PARENT_SCOPE)
+endfunction()
 
 # A checkpoint's state means something only to the code that wrote it: its layout, its scores and
 # its random streams all depend on that. So its version is a digest of the sources.
@@ -43,46 +100,30 @@ foreach(source IN LISTS state_sources)
   file(SHA256 "${source}" digest)
   string(SHA256 state_version "${state_version}${digest}")
 endforeach()
-set_source_files_properties(cpp/bindings/module.cpp PROPERTIES
-                            COMPILE_DEFINITIONS CFR_STATE_VERSION="${state_version}")
-
-option(CFR_SANITIZE "Build the core with assertions and sanitizers" OFF)
-
-set(known_instruction_sets baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC
-   AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
-  list(APPEND known_instruction_sets avx2)
-endif()
-set(avx2_flags -mavx2 -mfma -mtune=haswell)
-set(CFR_INSTRUCTION_SETS "${known_instruction_sets}" CACHE STRING "The builds of the core to make")
-
-# One shared object per instruction set: mixing them would break Eigen's one-definition rule.
-function(add_core instruction_set)
-  set(name _core_${instruction_set})
-  pybind11_add_module(${name} NO_EXTRAS ${core_sources})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ${CFR_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
-  target_include_directories(${name} PRIVATE cpp)
-  target_precompile_headers(${name} PRIVATE <Eigen/Core> <future> <optional> <unordered_map>)
-  target_include_directories(${name} SYSTEM PRIVATE "${eigency_dir}/eigen")
-  target_compile_definitions(${name} PRIVATE CFR_MODULE=${name}
-                             CFR_INSTRUCTION_SET="${instruction_set}" EIGEN_DONT_PARALLELIZE)
-  target_compile_options(${name} PRIVATE ${${instruction_set}_flags}
-                         "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-fno-math-errno;-fno-trapping-math>")
-  target_link_libraries(${name} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-  if(CFR_SANITIZE)
-    target_compile_options(${name} PRIVATE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
-                           -fsanitize=address,undefined -fno-sanitize-recover=all)
-    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
-  endif()
-  install(TARGETS ${name} DESTINATION cfr)
-endfunction()
 
 foreach(instruction_set IN LISTS CFR_INSTRUCTION_SETS)
-  if(NOT instruction_set IN_LIST known_instruction_sets)
-    message(FATAL_ERROR "CFR_INSTRUCTION_SETS may hold only ${known_instruction_sets} here")
-  endif()
-  add_core(${instruction_set})
+  core_objects_for(${instruction_set})
+  set(name _core_${instruction_set})
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <Python.h>
+    const char* cfr_state_version = \"${state_version}\";
+    PyMODINIT_FUNC PyInit__core();
+    PyMODINIT_FUNC PyInit_${name}() { return PyInit__core(); }")
+  python_add_library(${name} MODULE ${CMAKE_BINARY_DIR}/${name}.cpp ${objects} WITH_SOABI)
+  target_link_libraries(${name} PRIVATE core_settings)
+  install(TARGETS ${name} DESTINATION cfr)
 endforeach()
+target_link_libraries(bindings_baseline PRIVATE pybind11::module)
+
+if(CFR_CPP_TESTS)
+  list(GET CFR_INSTRUCTION_SETS -1 last_set)
+  list(FILTER objects EXCLUDE REGEX bindings)
+  add_library(core_objects INTERFACE)
+  target_sources(core_objects INTERFACE ${objects})
+  target_link_libraries(core_objects INTERFACE core_settings)
+  target_compile_options(core_objects INTERFACE ${${last_set}_flags})
+  add_subdirectory(tests/cpp)
+endif()
+
 add_cython_module(cfr _processor)
 add_cython_module(cfr/data _cells)
 add_cython_module(cfr/report _rows)

@@ -13,8 +13,7 @@ import pybind11
 
 ROOT = Path(__file__).resolve().parents[1]
 EIGEN = Path(find_spec("eigency").submodule_search_locations[0], "eigen")
-FLAGS = ["-std=c++17", f"-I{ROOT}/cpp", "-DCFR_MODULE=_core", '-DCFR_INSTRUCTION_SET="baseline"']
-FLAGS += ['-DCFR_STATE_VERSION="lint"']
+FLAGS = ["-std=c++17", f"-I{ROOT}/cpp"]
 FLAGS += [
     f"-isystem{path}" for path in (EIGEN, pybind11.get_include(), sysconfig.get_path("include"))
 ]

@@ -76,7 +76,7 @@ EIGEN_ALWAYS_INLINE void fill_powers(A a, B b, double* __restrict out, Index cou
 }
 
 template <class Rule, class A, class B>
-EIGEN_ALWAYS_INLINE void fill_rows(A a, B b, double* __restrict out, Index count) {
+void fill_rows(A a, B b, double* __restrict out, Index count) {
     constexpr bool kIsPower = std::is_base_of_v<doubles::Pow, Kernel<Rule>>;
     if constexpr (kIsPower) {
         fill_powers(a, b, out, count);
@@ -96,46 +96,21 @@ EIGEN_ALWAYS_INLINE void fill_rows(A a, B b, double* __restrict out, Index count
     }
 }
 
-// NumPy's functions use AVX-512 where there is any, so these loops must too if they are to keep up.
-// They hold nothing of Eigen's, and give the same bits at either width.
-#if defined(__AVX2__) && defined(__GNUC__)
-#ifdef __clang__
-#define CFR_WIDE gnu::target("avx512f,avx512dq,avx512vl"), clang::min_vector_width(512)
-#else
-#define CFR_WIDE gnu::target("avx512f,avx512dq,avx512vl,prefer-vector-width=512")
-#endif
-template <class Rule, class A, class B>
-[[CFR_WIDE]] void fill_rows_widely(A a, B b, double* __restrict out, Index count) {
-    fill_rows<Rule>(a, b, out, count);
-}
-#endif
-
-template <class Rule, class A, class B>
-void run_kernel(A a, B b, double* out, Index count) {
-#ifdef CFR_WIDE
-    if (count >= 64 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
-        return fill_rows_widely<Rule>(a, b, out, count);
-    }
-#endif
-    fill_rows<Rule>(a, b, out, count);
-}
-#undef CFR_WIDE
-
 void raise_rows(const double* base, double exponent, double* out, Index count) {
     if (exponent == 2.0) {
-        run_kernel<WholePower<2>>(base, exponent, out, count);
+        fill_rows<WholePower<2>>(base, exponent, out, count);
     } else if (exponent == 3.0) {
-        run_kernel<WholePower<3>>(base, exponent, out, count);
+        fill_rows<WholePower<3>>(base, exponent, out, count);
     } else if (exponent == 4.0) {
-        run_kernel<WholePower<4>>(base, exponent, out, count);
+        fill_rows<WholePower<4>>(base, exponent, out, count);
     } else if (exponent == 0.5) {
-        run_kernel<HalfPower>(base, exponent, out, count);
+        fill_rows<HalfPower>(base, exponent, out, count);
     } else if (exponent == 1.0) {
-        run_kernel<rules::Mul>(base, 1.0, out, count);
+        fill_rows<rules::Mul>(base, 1.0, out, count);
     } else if (exponent == -1.0) {
-        run_kernel<rules::Div>(1.0, base, out, count);
+        fill_rows<rules::Div>(1.0, base, out, count);
     } else {
-        run_kernel<rules::Pow>(base, exponent, out, count);
+        fill_rows<rules::Pow>(base, exponent, out, count);
     }
 }
 
@@ -143,11 +118,11 @@ void raise_rows(const double* base, double exponent, double* out, Index count) {
 
 void gather_rows(const double* first, Index step, double* out, Index count) {
     if (step == 2) {
-        run_kernel<Copy>(Spaced<2>{first}, 0.0, out, count);
+        fill_rows<Copy>(Spaced<2>{first}, 0.0, out, count);
     } else if (step == 3) {
-        run_kernel<Copy>(Spaced<3>{first}, 0.0, out, count);
+        fill_rows<Copy>(Spaced<3>{first}, 0.0, out, count);
     } else if (step == 4) {
-        run_kernel<Copy>(Spaced<4>{first}, 0.0, out, count);
+        fill_rows<Copy>(Spaced<4>{first}, 0.0, out, count);
     } else {
 #pragma GCC unroll 4
         for (Index i = 0; i < count; ++i) {
@@ -164,14 +139,14 @@ RowValues apply_to_rows(Op op, RowValues a, RowValues b, double* out, Index coun
         using Rule = decltype(rule);
         if constexpr (Rule::kArity == 2) {
             if (b.rows != nullptr) {
-                return a.rows != nullptr ? run_kernel<Rule>(a.rows, b.rows, out, count)
-                                         : run_kernel<Rule>(a.constant, b.rows, out, count);
+                return a.rows != nullptr ? fill_rows<Rule>(a.rows, b.rows, out, count)
+                                         : fill_rows<Rule>(a.constant, b.rows, out, count);
             }
         }
         if constexpr (std::is_same_v<Rule, rules::Pow>) {
             raise_rows(a.rows, b.constant, out, count);
         } else {
-            run_kernel<Rule>(a.rows, b.constant, out, count);
+            fill_rows<Rule>(a.rows, b.constant, out, count);
         }
     });
     return {out};

@@ -7,7 +7,7 @@
 namespace cfr {
 namespace {
 
-constexpr int kRegisterBytes = std::max(EIGEN_MAX_ALIGN_BYTES, 16);
+constexpr int kRegisterBytes = std::max(EIGEN_IDEAL_MAX_ALIGN_BYTES, 16);
 // Twelve sums and four operands fill the sixteen vector registers.
 constexpr int kTileRows = 4;
 constexpr int kTileColumns = 3;

@@ -32,5 +32,5 @@ finally:
         del os.environ[_name]
     os.environ.update(_before)
 
-vars(_core)["USABLE_INSTRUCTION_SETS"] = _usable
+vars(_core).update(INSTRUCTION_SET=_chosen, USABLE_INSTRUCTION_SETS=_usable)
 sys.modules[__name__] = _core

@@ -4,14 +4,17 @@
 cdef extern from *:
     """
     #if defined(__x86_64__) && defined(__GNUC__)
-    #define CFR_RUNS_AVX2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    #define CFR_HAS(feature) __builtin_cpu_supports(feature)
     #else
-    #define CFR_RUNS_AVX2 0
+    #define CFR_HAS(feature) 0
     #endif
+    #define CFR_RUNS_AVX2 (CFR_HAS("avx2") && CFR_HAS("fma"))
+    #define CFR_RUNS_AVX512 (CFR_HAS("avx512f") && CFR_HAS("avx512dq") && CFR_HAS("avx512vl"))
     """
-    bint CFR_RUNS_AVX2
+    bint CFR_RUNS_AVX2, CFR_RUNS_AVX512
 
 
 def instruction_sets():
     """Slowest first."""
-    return ["baseline", "avx2"] if CFR_RUNS_AVX2 else ["baseline"]
+    runs = {"baseline": True, "avx2": CFR_RUNS_AVX2, "avx512": CFR_RUNS_AVX2 and CFR_RUNS_AVX512}
+    return [name for name in runs if runs[name]]
