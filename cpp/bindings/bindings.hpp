@@ -1,5 +1,7 @@
 #pragma once
 
+// The bindings carry data and options between Python and the core, and hold no logic of their own.
+
 #include <pybind11/eigen.h>
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+// These hold Python's data for a search, and drive the search with the interpreter unlocked.
+
 #include "bindings/bindings.hpp"
 #include "core/data.hpp"
 #include "expression/certificate.hpp"

@@ -1,10 +1,11 @@
 #pragma once
 
+// These read each method's options from the keywords of `cfr.Engine`, once Python has checked and
+// completed them.
+
 #include "bindings/bindings.hpp"
 #include "methods/portfolio/portfolio.hpp"
 
-// Each method's options, from the keywords of `cfr.Engine` once Python has checked and completed
-// them.
 namespace cfr {
 
 Language read_language(const py::dict& given);

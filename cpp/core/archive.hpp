@@ -1,5 +1,7 @@
 #pragma once
 
+// An archive saves a search's state for a checkpoint, and checks it as it is loaded.
+
 #include <algorithm>
 #include <bitset>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A box is the region of the inputs, or of the parameters, that something is claimed of.
+
 #include "core/types.hpp"
 
 namespace cfr {

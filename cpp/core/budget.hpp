@@ -1,5 +1,7 @@
 #pragma once
 
+// A search counts its work, and asks a budget whether its time is up.
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The data is a view of the caller's rows, which the core never copies whole.
+
 #include <algorithm>
 #include <functional>
 #include <numeric>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A hash set remembers which forms a search has seen.
+
 #include <algorithm>
 #include <cstdint>
 #include <utility>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A packed list holds very many small values cheaply.
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>

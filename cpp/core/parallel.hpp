@@ -1,5 +1,7 @@
 #pragma once
 
+// These loops share work among threads, and give the same result with any number of them.
+
 #include <algorithm>
 #include <exception>
 #include <numeric>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Random streams are our own, so that a seed means the same everywhere.
+
 #include <algorithm>
 #include <cstdint>
 #include <vector>

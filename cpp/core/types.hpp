@@ -1,5 +1,7 @@
 #pragma once
 
+// All of the core uses these types and small functions.
+
 #include <Eigen/Core>
 #include <cmath>
 #include <limits>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A long computation runs beside its caller, who can then notice Ctrl-C.
+
 #include <chrono>
 #include <future>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// This curve fits a user's formula, with the exact interpreter's values.
+
 #include <optional>
 #include <vector>
 

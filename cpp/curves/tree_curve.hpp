@@ -1,5 +1,7 @@
 #pragma once
 
+// This curve fits the trees of a search, with the SIMD machine's values.
+
 #include <optional>
 
 #include "core/data.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The interpreter gives every figure that a user sees.
+
 #include "core/types.hpp"
 #include "expression/expression.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The Jacobian of a given formula serves its fit and its standard errors.
+
 #include <vector>
 
 #include "core/data.hpp"

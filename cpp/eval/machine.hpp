@@ -1,5 +1,7 @@
 #pragma once
 
+// The machine evaluates the trees of a search, as fast as the processor allows.
+
 #include <vector>
 
 #include "eval/program.hpp"
@@ -10,8 +12,8 @@ namespace cfr {
 /// Runs a program with SIMD on blocks of rows that stay in the first-level cache, forwards for the
 /// value and backwards for the Jacobian. It allocates only for a larger program than it has had.
 ///
-/// Its sums round otherwise than the printed formula's, and its functions are Eigen's, so a figure
-/// that a user sees comes from `evaluate` instead.
+/// Its sums round otherwise than the printed formula's, and its functions are less exact, so a
+/// figure that a user sees comes from `evaluate` instead.
 template <class Scalar>
 class Machine {
 public:

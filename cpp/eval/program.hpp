@@ -1,5 +1,7 @@
 #pragma once
 
+// A program is what the machine runs.
+
 #include <cstdint>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// These loops apply one operator to many rows, for the interpreter.
+
 #include "core/types.hpp"
 #include "expression/operators.hpp"
 

@@ -1,12 +1,13 @@
 #pragma once
 
+// A fit can carry a wave's phase or frequency anywhere, since no value makes the wave large. These
+// functions find the values that have run off.
+
 #include <vector>
 
 #include "core/box.hpp"
 #include "expression/expression.hpp"
 
-// A fit can carry a wave's phase or frequency anywhere, since no value makes the wave large. These
-// functions find the values that have run off.
 namespace cfr {
 
 /// How large the arguments of a formula's sines and cosines get, in radians.

@@ -1,9 +1,10 @@
 #pragma once
 
+// These functions give a number's bit pattern, and turn one back.
+
 #include <Eigen/Core>
 #include <cstdint>
 
-// A number's bit pattern, and back.
 namespace cfr {
 
 EIGEN_ALWAYS_INLINE std::uint32_t bits_of(float value) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// A certificate is the outcome of a proof.
+
 #include <cstdint>
 
 #include "core/types.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// An expression is a formula as a list of nodes, which these functions cut and join.
+
 #include <cstdint>
 #include <string>
 #include <utility>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A formula with named parameters is an expression, and the places where each parameter stands.
+
 #include <vector>
 
 #include "expression/expression.hpp"

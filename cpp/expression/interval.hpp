@@ -1,5 +1,7 @@
 #pragma once
 
+// Interval arithmetic bounds a formula's values all over a box, and so can rule out poles.
+
 #include "core/box.hpp"
 #include "expression/certificate.hpp"
 #include "expression/expression.hpp"

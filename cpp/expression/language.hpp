@@ -1,5 +1,7 @@
 #pragma once
 
+// A language limits the operators, nestings and size of a formula.
+
 #include <array>
 #include <bitset>
 #include <iterator>

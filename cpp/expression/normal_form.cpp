@@ -90,6 +90,10 @@ const Factor* sole_factor(const Sum& sum) {
     return sole ? sum.terms[0].factors.data() : nullptr;
 }
 
+bool is_plain_power(const Factor& factor) {
+    return factor.op == Op::Pow && factor.second->terms.empty();
+}
+
 class Algebra {
 public:
     explicit Algebra(const Rules& rules) : rules_(rules) {}
@@ -153,6 +157,9 @@ private:
         if (loose != factors.end()) {
             return without(std::move(term), loose - factors.begin());
         }
+        if (std::optional<Sum> merged = with_powers_merged(term)) {
+            return std::move(*merged);
+        }
         if (factors.empty() || term.coefficient == 0.0) {
             return constant(term.coefficient);
         }
@@ -168,6 +175,39 @@ private:
         Sum sum;
         sum.terms.push_back(std::move(term));
         return sum;
+    }
+
+    /// x^p·x^q, x·x^p and (x^p)² each become one power. Nothing if the term has none of those.
+    [[nodiscard]] std::optional<Sum> with_powers_merged(const Term& term) const {
+        for (const Factor& own : term.factors) {
+            if (!is_plain_power(own)) {
+                continue;
+            }
+            Term rest{term.coefficient, {}, {}};
+            Sum exponent{0.0, {}, true};
+            for (const Factor& factor : term.factors) {
+                const bool is_power = is_plain_power(factor);
+                const bool has_base = is_power || factor.op == Op::Sqrt || factor.op == Op::Add;
+                const Factor* sole = sole_factor(*own.first);
+                const bool shares_base = has_base
+                                             ? factor.first->key().exact == own.first->key().exact
+                                             : sole != nullptr && own.first->constant == 0.0 &&
+                                                   own.first->terms[0].coefficient == 1.0 &&
+                                                   sole->key.exact == factor.key.exact;
+                if (!shares_base) {
+                    rest.factors.push_back(factor);
+                    continue;
+                }
+                exponent.constant += factor.power * (is_power ? factor.second->constant
+                                                     : factor.op == Op::Sqrt ? 0.5
+                                                                             : 1.0);
+                exponent.fixed = exponent.fixed && (!is_power || factor.second->fixed);
+            }
+            if (rest.factors.size() + 1 < term.factors.size() || std::abs(own.power) > 1) {
+                return product(sum_of(std::move(rest)), power(*own.first, std::move(exponent)));
+            }
+        }
+        return std::nullopt;
     }
 
     /// Takes out a factor that has a simpler form, or all exponentials, and multiplies it in again.
@@ -300,8 +340,7 @@ Key Sum::key() const {
 
 bool has_unit_operand(const Factor& factor) {
     const Op op = factor.op;
-    return op == Op::Add || describe(op).degree != 0.0 || op == Op::Log ||
-           (op == Op::Pow && factor.second->terms.empty());
+    return op == Op::Add || describe(op).degree != 0.0 || op == Op::Log || is_plain_power(factor);
 }
 
 Term under_one_root(Term term) {

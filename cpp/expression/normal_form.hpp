@@ -1,5 +1,8 @@
 #pragma once
 
+// The normal form is a sum of products of powers, with like parts merged and the rest sorted, so
+// that formulas which differ only in how they are written become equal.
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -7,8 +10,6 @@
 
 #include "expression/expression.hpp"
 
-// A formula as a sum of products of powers, with like parts merged and the rest sorted, so that
-// formulas which differ only in how they are written become equal.
 namespace cfr::normal {
 
 /// Identifies a part: `shape` ignores the values of its fitted constants, and `exact` doesn't.

@@ -1,5 +1,7 @@
 #pragma once
 
+// The operator table holds all that the core knows of each operator.
+
 #include <cmath>
 #include <cstdint>
 #include <optional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Regrouping finds short forms that the normal form misses.
+
 #include <functional>
 
 #include "core/box.hpp"

@@ -1,8 +1,9 @@
 #pragma once
 
+// These functions find the simple numbers that the constants of an exact fit may stand for.
+
 #include <optional>
 
-// The simple numbers that the constants of an exact fit may stand for.
 namespace cfr {
 
 /// ratio × π^power

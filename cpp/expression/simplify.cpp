@@ -69,15 +69,17 @@ private:
         }
         const double coefficient = sign * term.coefficient;
         const bool unit = std::abs(coefficient) == 1.0 && (bare || purpose_ == Purpose::Printing);
-        const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(),
-                                               [](const auto& f) { return f.power > 0; });
+        // Without division, a divisor is a negative power.
+        const bool divides = language_.has(Op::Div) || !language_.has(Op::Pow);
+        const auto is_above = [&](const normal::Factor& f) { return f.power > 0 || !divides; };
+        const bool has_numerator = std::any_of(term.factors.begin(), term.factors.end(), is_above);
         const bool hidden = unit && has_numerator && (coefficient > 0.0 || language_.has(Op::Neg));
         if (!hidden) {
             put(coefficient, unit);
         }
         bool started = !hidden;
         for (const normal::Factor& each : term.factors) {
-            if (each.power > 0) {
+            if (is_above(each)) {
                 power(each, each.power);
                 if (started || coefficient < 0.0) {
                     put(started ? Op::Mul : Op::Neg);
@@ -87,7 +89,7 @@ private:
         }
         int divisors = 0;
         for (const normal::Factor& each : term.factors) {
-            if (each.power < 0) {
+            if (!is_above(each)) {
                 power(each, -each.power);
                 if (++divisors > 1) {
                     put(Op::Mul);
@@ -102,7 +104,7 @@ private:
     void power(const normal::Factor& base, int exponent) {
         if (exponent == 1) {
             factor(base);
-        } else if (language_.has(Op::Pow) && (exponent > 2 || !language_.has(Op::Square))) {
+        } else if (language_.has(Op::Pow) && (exponent != 2 || !language_.has(Op::Square))) {
             factor(base);
             put(exponent, true);
             put(Op::Pow);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Simplifying writes a formula's normal form out again, for a fit or for a reader.
+
 #include <cstdint>
 
 #include "expression/language.hpp"

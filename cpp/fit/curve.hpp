@@ -1,5 +1,7 @@
 #pragma once
 
+// A curve lets one fitter serve every kind of model.
+
 #include "core/types.hpp"
 #include "linalg/dense.hpp"
 

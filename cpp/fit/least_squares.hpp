@@ -1,5 +1,7 @@
 #pragma once
 
+// Every fit is posed as a sum of squares, whatever the loss.
+
 #include <array>
 
 #include "core/budget.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The searches fit by Levenberg and Marquardt's method, on the normal equations.
+
 #include "fit/least_squares.hpp"
 
 namespace cfr {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Nelder and Mead's simplex minimises a function that may have no derivatives.
+
 #include <functional>
 
 #include "core/budget.hpp"

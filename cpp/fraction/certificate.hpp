@@ -1,5 +1,7 @@
 #pragma once
 
+// A fraction has a pole only where its denominator is 0, which these functions look for.
+
 #include <optional>
 
 #include "core/box.hpp"

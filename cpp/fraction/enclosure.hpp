@@ -1,5 +1,7 @@
 #pragma once
 
+// The enclosure is the interval arithmetic of fractions.
+
 #include <vector>
 
 #include "fraction/fraction.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// A continued fraction is held as a matrix of coefficients.
+
 #include <cstdint>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The kernel gives a fraction's values and derivatives.
+
 #include <vector>
 
 #include "fraction/fraction.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// A fraction is printed, saved and exported as an expression.
+
 #include "expression/expression.hpp"
 #include "fraction/fraction.hpp"
 

@@ -1,9 +1,10 @@
 #pragma once
 
+// These kernels suit the tall, narrow and small matrices of curve fitting, where Eigen's general
+// ones spend most of their time packing and dispatching.
+
 #include "core/types.hpp"
 
-// Kernels for the tall, narrow and small matrices of curve fitting, where Eigen's general ones
-// spend most of their time packing and dispatching.
 namespace cfr {
 
 template <class Scalar>

@@ -1,11 +1,12 @@
 #pragma once
 
+// The factor R of [J r] = Q·R, for a Jacobian J and residuals r, says all that the normal equations
+// do, but with twice their digits.
+
 #include <vector>
 
 #include "core/data.hpp"
 
-// The factor R of [J r] = Q·R, for a Jacobian J and residuals r. It says all that the normal
-// equations do, but with twice their digits.
 namespace cfr {
 
 /// The Euclidean length, in any units.

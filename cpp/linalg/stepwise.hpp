@@ -1,5 +1,7 @@
 #pragma once
 
+// Stepwise selection chooses which parameters a fit should have.
+
 #include <vector>
 
 #include "core/types.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Subset selection chooses the terms of a sparse sum.
+
 #include <vector>
 
 #include "core/budget.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// A user's function gives no target, so each row's best prediction is searched for.
+
 #include "core/data.hpp"
 
 namespace cfr {

@@ -1,5 +1,7 @@
 #pragma once
 
+// These statistics serve the objectives that are no mean over the rows.
+
 #include "core/types.hpp"
 
 namespace cfr {

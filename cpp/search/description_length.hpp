@@ -1,5 +1,7 @@
 #pragma once
 
+// Grammar search chooses by the length of a formula's description of the data.
+
 #include "search/judge.hpp"
 
 namespace cfr {

@@ -1,5 +1,7 @@
 #pragma once
 
+// The driver steps a search, and alone owns its limits, its progress and its snapshots.
+
 #include <cstdint>
 #include <functional>
 #include <optional>

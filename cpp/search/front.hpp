@@ -1,5 +1,7 @@
 #pragma once
 
+// A front keeps the best model of each size, and has the one rule of choice.
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Snapshots pass a run's state from the driver to whoever writes the checkpoint.
+
 #include <memory>
 #include <mutex>
 #include <string>

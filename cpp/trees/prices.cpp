@@ -6,10 +6,6 @@
 namespace cfr {
 namespace {
 
-constexpr double kTameWithin = 0.5;  // Of the target's range, beyond it
-constexpr double kWildest = 100.0;   // In ranges too. A pole counts as that.
-constexpr double kLooseBounds = 100.0;
-
 /// How far a tree may soar between the rows, as exp(50·cos(x)) does, on a logarithmic scale. Its
 /// bounds are often loose by a good deal, so that much is free.
 double spike_height(const Tree& tree, double target_range, const Context& context) {
@@ -60,11 +56,11 @@ double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
         prediction.allFinite() && is_defined_in_margin(tree.expression, rigour, context);
     const double worst = is_defined ? std::clamp(excess - kTameWithin, 0.0, kWildest) : kWildest;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
-    const double doubt =
-        tree.variance < kLawlikeVariance
-            ? std::min(1.0, 20.0 * square(real(parameters.size())) / real(context.rows.count()))
-            : 1.0;
-    return doubt * (std::log1p(worst) + 0.25 * spike_height(tree, high - low, context));
+    const double doubt = tree.variance < kLawlikeVariance
+                             ? std::min(1.0, kRowsPerTrust * square(real(parameters.size())) /
+                                                 real(context.rows.count()))
+                             : 1.0;
+    return doubt * (std::log1p(worst) + kSpikeShare * spike_height(tree, high - low, context));
 }
 
 }  // namespace cfr

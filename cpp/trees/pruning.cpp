@@ -12,9 +12,6 @@
 namespace cfr {
 namespace {
 
-constexpr double kNearlyConstant = 0.03;
-constexpr int kMostPrunings = 12;
-
 /// In c·exp(p·x + q), q can make up for any change of c, so c would seem to be of no use, and
 /// hide the constants that really are. This holds each such q.
 Tree with_shifts_held(Tree tree) {
@@ -44,7 +41,7 @@ Tree with_shifts_held(Tree tree) {
 std::optional<Tree> without_unit_coefficients(const Tree& tree, const Context& context) {
     Expression expression = tree.expression;
     for (Node& node : expression.nodes) {
-        if (node.is_parameter() && std::abs(std::abs(node.value) - 1.0) < 0.05) {
+        if (node.is_parameter() && std::abs(std::abs(node.value) - 1.0) < kNearUnitCoefficient) {
             node.value = std::copysign(1.0, node.value);
         }
     }
@@ -54,8 +51,9 @@ std::optional<Tree> without_unit_coefficients(const Tree& tree, const Context& c
     }
     bare->variance = tree.variance;
     fit(*bare, kBriefFit, context);
-    return bare->estimate < kInfinity && bare->variance < 1.2 * tree.variance + 1e-9 ? bare
-                                                                                     : std::nullopt;
+    return bare->estimate < kInfinity && bare->variance < kLargestWorsening * tree.variance + 1e-9
+               ? bare
+               : std::nullopt;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+// Pruning takes the parts out of a tree that don't earn their price.
+
 #include <optional>
 
 #include "trees/tree.hpp"
@@ -10,9 +12,6 @@ namespace cfr {
 /// others moved to make up for it, to first order. Unless `forced`, only if that promises a better
 /// score. The result is not yet fitted.
 std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced, const Context& context);
-
-/// How far over its size limit a tree may be for coefficients alone that turn out to be 1.
-inline constexpr Index kSpareCoefficientNodes = 10;
 
 /// Prunes and refits while the tree is too large or its estimate gains by it.
 void prune(Tree& tree, Index most_nodes, const Context& context);

@@ -6,13 +6,13 @@
 namespace cfr {
 
 Index draw_size_limit(const Language& language, Random& random, double tight_chance) {
-    constexpr double kTightest = 12.0;
     const Index most = language.most_nodes;
     if (!random.chance(tight_chance)) {
         return most;
     }
     return std::min<Index>(
-        most, std::lround(kTightest * std::pow(real(most) / kTightest, random.uniform(0.0, 0.7))));
+        most, std::lround(kTightest *
+                          std::pow(real(most) / kTightest, random.uniform(0.0, kLoosestShare))));
 }
 
 const Tree& start_from(const Front<Tree>& front, Index most_nodes, Random& random) {
@@ -21,7 +21,9 @@ const Tree& start_from(const Front<Tree>& front, Index most_nodes, Random& rando
     while (last > 0 && entries[last].merit.size > most_nodes) {
         --last;
     }
-    return entries[random.chance(0.3) ? last : random.below(random.chance(0.4) ? 1 : last + 1)]
+    return entries[random.chance(kBestStartChance)
+                       ? last
+                       : random.below(random.chance(kSmallestStartChance) ? 1 : last + 1)]
         .model;
 }
 

@@ -80,7 +80,7 @@ void Subsearch::follow(PartialResponse response, const Expression& current, Rand
             return (weight * (response.target - values).square()).mean();
         };
         if (distance(problem_->response().target) <=
-            0.1 * distance(evaluate(current, inputs_->inputs))) {
+            kStillResponse * distance(evaluate(current, inputs_->inputs))) {
             return;
         }
         for (const auto& entry : search_->front().entries()) {

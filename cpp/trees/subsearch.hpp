@@ -1,12 +1,13 @@
 #pragma once
 
+// Searches that are made of others pose them problems of their own.
+
 #include <functional>
 #include <memory>
 #include <vector>
 
 #include "trees/tree_search.hpp"
 
-// Searches that are made of others pose them problems of their own.
 namespace cfr {
 
 /// What a part of a model should give on each row, and how much each row knows about it.

@@ -10,9 +10,6 @@
 namespace cfr {
 namespace {
 
-constexpr double kSingleDownTo = 1e-8;  // The variance below which its rounding would show
-constexpr double kRunawayPhase = 1e4;   // A fit that has moved one so far has fitted its rounding.
-
 TreeCurveOptions curve_options(const Tree& tree, const Context& context, Precision precision) {
     const Scaling& scaling = context.data().scaling;
     const bool projected = precision == Precision::Projected;
@@ -39,7 +36,7 @@ void TreeCandidate::assign(const Vector& parameters) {
 
 Point TreeCandidate::descend(LeastSquares& squares, Vector start,
                              const Thoroughness& thoroughness) {
-    const double damping = std::clamp(5e-3 * tree_.variance, 1e-10, 1e-3);
+    const double damping = std::clamp(kFirstDamping * tree_.variance, 1e-10, 1e-3);
     return levenberg_marquardt(squares, std::move(start), {thoroughness, damping}, context_.budget)
         .point;
 }

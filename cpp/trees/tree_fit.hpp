@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions make a tree, fit its constants and have it judged.
+
 #include <optional>
 
 #include "expression/simplify.hpp"

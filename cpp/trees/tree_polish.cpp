@@ -16,9 +16,6 @@
 namespace cfr {
 namespace {
 
-constexpr double kWorthOfRoundness = 4.0;  // In the units of a score
-constexpr Index kLargestRegrouped = 45;
-
 /// The simple number that a constant may stand for. With noise it must also save nodes or be an
 /// exponent: a measured 1.99 is not ours to round.
 std::optional<double> round_candidate(const Expression& expression, Index node, bool exact) {
@@ -28,10 +25,10 @@ std::optional<double> round_candidate(const Expression& expression, Index node, 
     }
     const double half = 0.5 * std::round(2.0 * value);
     if (expression.is_exponent(node)) {
-        return std::abs(value - half) < 0.2 ? std::optional(half) : std::nullopt;
+        return std::abs(value - half) < kNearHalfExponent ? std::optional(half) : std::nullopt;
     }
-    return std::abs(std::abs(value) - 1.0) < 0.25 ? std::optional(std::copysign(1.0, value))
-                                                  : std::nullopt;
+    return std::abs(std::abs(value) - 1.0) < kNearOne ? std::optional(std::copysign(1.0, value))
+                                                      : std::nullopt;
 }
 
 /// A person writes 4·π, not 12.566.

@@ -1,10 +1,11 @@
 #pragma once
 
+// These functions put the best trees into the form that a reader would want.
+
 #include <vector>
 
 #include "trees/tree.hpp"
 
-// What the default presets do once a search over trees is over.
 namespace cfr {
 
 /// Ever smaller versions of a tree, each refitted, to fill the front below it.

@@ -11,12 +11,6 @@
 namespace cfr {
 namespace {
 
-constexpr Index kLargestContender = 40;
-constexpr Index kRoundedAtOnce = 4;
-constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
-constexpr double kRoundingShare = 0.05;    // Of the work
-constexpr Index kMostRoundedShapes = 10'000;
-
 std::vector<Finalist> with_starts(std::vector<Finalist> finalists, const SearchOptions& options,
                                   const Context& context) {
     for (const Expression& start : options.start) {
@@ -155,7 +149,8 @@ std::vector<Finalist> TreeSearch::finalists(const Context& context) {
 
 bool TreeSearch::has_shortest_exact(Index size, double work, Index /*steps*/) const {
     // The longer an exact formula, the likelier that there is a shorter one.
-    return work >= square(std::clamp(real(size) / 7.0, 1.0, 2.5)) * work_after_exact();
+    return work >=
+           square(std::clamp(real(size) / kShortExact, 1.0, kMostWaitRoot)) * work_after_exact();
 }
 
 void TreeSearch::persist(Archive& archive) {

@@ -34,7 +34,7 @@ protected:
     virtual void explore(const Budget& budget) = 0;
 
     /// How much more work an exact fit is given, for the search to find a shorter one.
-    [[nodiscard]] virtual double work_after_exact() const { return 5e7; }
+    [[nodiscard]] virtual double work_after_exact() const { return kWorkAfterExact; }
 
     /// Whether its trees may be rewritten with round constants while it runs.
     [[nodiscard]] virtual bool rounds_as_it_goes() const { return true; }

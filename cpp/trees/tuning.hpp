@@ -1,15 +1,13 @@
 #pragma once
 
-// These numbers are shared by the searches over trees. Each is derived, tuned on the sets that its
-// comment names, or arbitrary.
+// These numbers are shared by the searches over trees.
 
 #include "fit/levenberg_marquardt.hpp"
 #include "search/problem.hpp"
 
 namespace cfr {
 
-inline constexpr Sampling kTreeSampling{3'000, 1'000'000};
-
+// The prices were tuned together on the Feynman and Strogatz laws and on SRBench's black-box sets.
 inline constexpr Prices kTreePrices = [] {
     Prices prices{Criterion::LeftOut};
     prices.node = 1.6;
@@ -23,15 +21,59 @@ inline constexpr Prices kTreePrices = [] {
     prices.minds_poles = true;
     return prices;
 }();
+inline constexpr double kTameWithin = 0.5;     // A tree may pass the target's range by this share.
+inline constexpr double kWildest = 100.0;      // A pole counts as straying by so many ranges.
+inline constexpr double kLooseBounds = 100.0;  // Intervals may overstate a range by this factor.
+inline constexpr double kSpikeShare =
+    0.25;  // Soaring between the rows costs less than beyond them.
+inline constexpr double kRowsPerTrust =
+    20.0;  // A law needs so many rows for each parameter squared.
+
+// These two are derived from the digits of single and double precision.
+inline constexpr double kSingleDownTo = 1e-8;  // Below this variance, rounding would show.
+inline constexpr double kRunawayPhase =
+    1e4;  // A fit that has moved one so far has fitted its rounding.
+
+// All that follow are arbitrary.
+inline constexpr Sampling kTreeSampling{3'000, 1'000'000};
+inline constexpr double kLawlikeVariance = 0.01;  // A fit that leaves less may be close to a law.
 
 inline constexpr Thoroughness kNoFit{0, 0.0};
-inline constexpr Thoroughness kGlanceFit{3, 1.0};
-inline constexpr Thoroughness kBriefFit{4, 0.5};
-inline constexpr Thoroughness kUsualFit{8, 0.2};
-inline constexpr Thoroughness kLongFit{25, 0.3};
+inline constexpr Thoroughness kGlanceFit{3, 1.0};  // It shows whether a tree has any promise.
+inline constexpr Thoroughness kBriefFit{4, 0.5};   // It follows a small change to a fitted tree.
+inline constexpr Thoroughness kUsualFit{8, 0.2};   // It comes before a tree is judged.
+inline constexpr Thoroughness kLongFit{25, 0.3};   // It starts from guessed constants.
 inline constexpr Thoroughness kFinalFit{60, 1e-3};
+inline constexpr double kFirstDamping = 5e-3;  // Times the variance, since a close fit needs little
 
-/// A fit that leaves less of the target's variance may be close to a law.
-inline constexpr double kLawlikeVariance = 0.01;
+inline constexpr double kNearlyConstant = 0.03;  // A subtree that varies less may become a number.
+inline constexpr int kMostPrunings = 12;
+inline constexpr Index kSpareCoefficientNodes =
+    10;  // Over the size limit, for factors that may be 1
+inline constexpr double kNearUnitCoefficient = 0.05;
+inline constexpr double kLargestWorsening = 1.2;  // Of the variance, for dropping those factors
+
+inline constexpr double kWorthOfRoundness = 4.0;  // A round constant may raise the score by this.
+inline constexpr double kNearHalfExponent =
+    0.2;                                  // An exponent so near a multiple of 1/2 tries that.
+inline constexpr double kNearOne = 0.25;  // Another constant so near ±1 tries that.
+inline constexpr Index kLargestRegrouped = 45;
+inline constexpr Index kLargestContender =
+    40;  // Only so small a tree is rounded during the search.
+inline constexpr Index kRoundedAtOnce = 4;
+inline constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
+inline constexpr double kRoundingShare = 0.05;    // Of the work
+inline constexpr Index kMostRoundedShapes = 10'000;
+
+inline constexpr double kTightChance = 0.4;   // That a restart gets a tighter size limit
+inline constexpr double kTightest = 12.0;     // In nodes
+inline constexpr double kLoosestShare = 0.7;  // Of the way from there to the limit, in logarithms
+inline constexpr double kBestStartChance = 0.3;
+inline constexpr double kSmallestStartChance = 0.4;
+inline constexpr double kStillResponse = 0.1;  // A subsearch goes on if its response moves less.
+
+inline constexpr double kWorkAfterExact = 5e7;
+inline constexpr double kShortExact = 7.0;  // Past this size, the wait grows with the size squared,
+inline constexpr double kMostWaitRoot = 2.5;  // up to the square of this factor.
 
 }  // namespace cfr

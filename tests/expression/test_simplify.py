@@ -61,6 +61,19 @@ def test_a_phase_of_an_eighth_turn_has_one_form():
     assert simplified(once)[1] == shape
 
 
+@pytest.mark.parametrize(
+    ("tree", "exponent"),
+    [
+        (("mul", 0, ("pow", 0, 0.7)), 1.7),
+        (("div", ("pow", 0, 0.7), ("pow", 0, 0.45)), 0.25),
+        (("square", ("pow", 0, 0.7)), 1.4),
+        (("mul", ("sqrt", 0), ("pow", 0, 0.25)), 0.75),
+    ],
+)
+def test_powers_of_one_base_are_merged(tree, exponent):
+    assert simplified(postfix(tree))[0] == postfix(("pow", 0, pytest.approx(exponent)))
+
+
 def test_the_order_of_operands_does_not_matter():
     for tree, _, rng in defined_cases(800):
         other = reordered(tree, rng)
