@@ -3,6 +3,7 @@
 from itertools import permutations, product
 
 import numpy as np
+import pytest
 from expression_kit import (
     assert_within,
     cases,
