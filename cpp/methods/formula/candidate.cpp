@@ -4,20 +4,29 @@
 
 namespace cfr {
 
-Descent FormulaCandidate::go_down(LeastSquares& surrogate, const Vector& start,
-                                  const DescentOptions& options) {
-    Descent descent = cfr::descend(surrogate, task_.bounds, start, options, context.budget);
+Point FormulaCandidate::descend(LeastSquares& surrogate, Vector start,
+                                const Thoroughness& /*thoroughness*/) {
+    // The parameters are the result, so each descent goes on until it can say if it has converged.
+    Descent descent = descend_from(surrogate, start, kRefiningDescent);
+    has_converged = has_converged || descent.converged;
+    return std::move(descent.point);
+}
+
+Descent FormulaCandidate::descend_from(LeastSquares& sum, const Vector& start,
+                                       const DescentOptions& options) {
+    Descent descent = cfr::descend(sum, task_.bounds, start, options, context.budget);
     iterations_ += descent.iterations;
     // Far out a phase has lost its digits, so the fit must go on from its reduced value.
     const Vector reduced = with_reduced_phases(descent.point.parameters);
     if (reduced != descent.point.parameters && descent.point.sum_of_squares < kInfinity) {
-        descent = cfr::descend(surrogate, task_.bounds, reduced, options, context.budget);
+        descent = cfr::descend(sum, task_.bounds, reduced, options, context.budget);
         iterations_ += descent.iterations;
     }
     return descent;
 }
 
 Expression FormulaCandidate::expression_at(const Vector& parameters) const {
+    CFR_CHECK(parameters.size() == task_.formula.parameters());
     Formula fitted = task_.formula;
     fitted.assign(parameters);
     return std::move(fitted.expression);
@@ -28,9 +37,8 @@ Vector FormulaCandidate::with_reduced_phases(Vector parameters) const {
     for (Index j = 0; has_waves && j < parameters.size(); ++j) {
         const double low = task_.bounds.low[j];
         const double high = task_.bounds.high[j];
-        const double anchor = std::isnan(task_.start[j])
-                                  ? std::clamp(0.0, low + kPi, std::max(low + kPi, high - kPi))
-                                  : task_.start[j];
+        const double near_zero = std::clamp(0.0, low + kPi, std::max(low + kPi, high - kPi));
+        const double anchor = std::isnan(task_.start[j]) ? near_zero : task_.start[j];
         const double reduced = reduced_phase(expression_at(parameters), task_.formula.places[j],
                                              anchor, context.data().box);
         parameters[j] = low <= reduced && reduced <= high ? reduced : parameters[j];
@@ -40,13 +48,12 @@ Vector FormulaCandidate::with_reduced_phases(Vector parameters) const {
 
 Vector FormulaCandidate::with_positive_amplitudes(Vector parameters) const {
     const Formula& formula = task_.formula;
+    const auto is_bounded = task_.bounds.low.isFinite() || task_.bounds.high.isFinite();
     Expression expression = expression_at(parameters);
     for (Index i = 0; i < expression.size(); ++i) {
         const Index j = formula.parameter_at[i];
         expression.nodes[i].fixed = j == Formula::kNoParameter || formula.places[j].size() > 1 ||
-                                    !std::isnan(task_.start[j]) ||
-                                    std::isfinite(task_.bounds.low[j]) ||
-                                    std::isfinite(task_.bounds.high[j]);
+                                    !std::isnan(task_.start[j]) || is_bounded[j];
     }
     make_amplitudes_positive(expression, context.data().box);
     for (Index j = 0; j < parameters.size(); ++j) {

@@ -3,8 +3,8 @@
 // This is a user's formula as the refinement sees it.
 
 #include "curves/formula_curve.hpp"
-#include "fit/trust_region.hpp"
 #include "methods/formula/formula_fit.hpp"
+#include "methods/formula/tuning.hpp"
 
 namespace cfr {
 
@@ -14,7 +14,6 @@ public:
     FormulaCandidate(const FormulaTask& task, const Context& context, std::int64_t& iterations)
         : context(context),
           curve(task.formula, context.rows.inputs(), context.loss(), task.bounds),
-          squares(curve, context.loss(), context.effort),
           task_(task),
           iterations_(iterations) {}
 
@@ -27,24 +26,16 @@ public:
     [[nodiscard]] Vector within_bounds(Vector parameters) const override {
         return task_.bounds.nearest(parameters);
     }
-    Point descend(LeastSquares& surrogate, Vector start,
-                  const Thoroughness& /*thoroughness*/) override {
-        // The parameters are the result, so each descent goes on until it can say if it has
-        // converged.
-        Descent descent = go_down(surrogate, start, {100, kNearEnough});
-        has_converged = has_converged || descent.converged;
-        return std::move(descent.point);
-    }
-
-    Descent go_down(LeastSquares& surrogate, const Vector& start, const DescentOptions& options);
+    Point descend(LeastSquares& surrogate, Vector start, const Thoroughness& thoroughness) override;
+    Descent descend_from(LeastSquares& sum, const Vector& start, const DescentOptions& options);
     [[nodiscard]] Expression expression_at(const Vector& parameters) const;
 
-    /// Only parameters that stand once, with neither a start nor a bound, are ours to turn.
+    /// It changes only parameters that stand once, and have neither a start nor a bound.
     [[nodiscard]] Vector with_positive_amplitudes(Vector parameters) const;
 
     const Context context;
     FormulaCurve curve;
-    LeastSquares squares;
+    LeastSquares squares{curve, context.loss(), context.effort};
     bool has_converged = false;
 
 private:

@@ -1,36 +1,23 @@
 #include "methods/formula/formula_fit.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "constraints/resolved_waves.hpp"
 #include "core/watch.hpp"
 #include "methods/formula/candidate.hpp"
 #include "methods/formula/starts.hpp"
 #include "search/refine.hpp"
-#include "search/tuning.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr Index kRowsForStarts = 1'000;
-
-constexpr DescentOptions kRoughly{40, 1e-2};
-
-/// A power of two, so that scaling by it is exact.
-double unit_of(const ArrayView& target) {
-    const double largest = target.abs().maxCoeff();
-    return largest > kTiny ? std::ldexp(1.0, std::ilogb(largest)) : 1.0;
+Vector mirrored(Vector parameters, Index j) {
+    parameters[j] = -parameters[j];
+    return parameters;
 }
 
 class Fitter {
 public:
     Fitter(const Problem& problem, const FormulaTask& task, const Budget& budget)
-        : problem_(problem),
-          task_(task),
-          budget_(budget),
-          own_(problem, budget, Random(task.seed, 1)) {}
+        : task_(task), own_(problem, budget, Random(task.seed, 1)) {}
 
     FormulaFit run() {
         Vector start = task_.start.hasNaN() ? best_start() : task_.start;
@@ -41,9 +28,12 @@ public:
         }
         FormulaCandidate all(task_, own_, iterations_);
         all.assign(start);
-        if (!budget_.expired()) {
-            problem_.objective.traits.is_sum_of_squares ? take(all, solve(all, start))
-                                                        : refine_both_ways(all, start);
+        if (!own_.budget.expired() && own_.problem.objective.traits.is_sum_of_squares) {
+            const Descent descent = solve(all, start);
+            all.assign(descent.point.parameters);
+            all.has_converged = descent.converged;
+        } else if (!own_.budget.expired()) {
+            refine_both_ways(all, start);
         }
         const Model model = all.printed();
         return {finish({{model, {{0, 0.0, 0.0}}, true}}, own_, 1),
@@ -54,15 +44,10 @@ public:
 private:
     static bool is_long(const Sample& rows) { return rows.count() > 2 * kLongTable; }
 
-    static void take(FormulaCandidate& candidate, const Descent& descent) {
-        candidate.assign(descent.point.parameters);
-        candidate.has_converged = descent.converged;
-    }
-
-    /// So many random rows at most, weighed as the objective weighs them.
+    /// Draws so many rows at most, for least squares with the objective's weights.
     [[nodiscard]] Sample by_squares(Index most_rows) const {
-        const Data& data = problem_.data();
-        return {data, problem_.objective.as_squares(),
+        const Data& data = own_.problem.data();
+        return {data, own_.problem.objective.as_squares(),
                 data.rows() <= most_rows ? row_range(0, data.rows())
                                          : Random(task_.seed, 0).sample(most_rows, data.rows())};
     }
@@ -76,7 +61,7 @@ private:
         const auto crossed = (end.parameters.array() * start.array() < 0.0).eval();
         const auto attempt = [&](const Vector& parameters) {
             Point other = candidate.squares.at(candidate.within_bounds(parameters));
-            if (other.sum_of_squares <= (1.0 + 1e-14) * end.sum_of_squares) {
+            if (other.sum_of_squares <= (1.0 + 1e-14) * end.sum_of_squares) {  // Up to rounding
                 end = std::move(other);
             }
         };
@@ -85,9 +70,7 @@ private:
         }
         for (Index j = 0; j < start.size(); ++j) {
             if (end.parameters[j] * start[j] < 0.0) {
-                Vector mirrored = end.parameters;
-                mirrored[j] = -mirrored[j];
-                attempt(mirrored);
+                attempt(mirrored(end.parameters, j));
             }
         }
     }
@@ -95,19 +78,19 @@ private:
     /// The plain descent goes where the start points. If it gets lost, one that solves for the
     /// linear parameters at each step, and so ignores their starts, often doesn't.
     Descent solve(FormulaCandidate& candidate, const Vector& start) {
-        Descent plain = candidate.go_down(candidate.squares, start, {});
+        Descent plain = candidate.descend_from(candidate.squares, start, {});
         if (!is_long(candidate.context.rows)) {
             restore_signs(candidate, start, plain.point);
         }
-        if ((plain.converged && !plain.singular) || budget_.expired()) {
+        if ((plain.converged && !plain.singular) || own_.budget.expired()) {
             return plain;
         }
         candidate.curve.solve_for(linear_parameters());
-        const Descent projected = candidate.go_down(candidate.squares, start, {});
+        const Descent projected = candidate.descend_from(candidate.squares, start, {});
         candidate.curve.solve_for({});
-        Descent other = candidate.go_down(candidate.squares, projected.point.parameters, {});
-        return other.point.sum_of_squares < (1.0 - 1e-9) * plain.point.sum_of_squares ? other
-                                                                                      : plain;
+        Descent other = candidate.descend_from(candidate.squares, projected.point.parameters, {});
+        const double beyond_rounding = (1.0 - 1e-9) * plain.point.sum_of_squares;
+        return other.point.sum_of_squares < beyond_rounding ? other : plain;
     }
 
     /// Each round descends from the best of a few draws, so that the rounds end in different
@@ -117,25 +100,23 @@ private:
         FormulaCandidate candidate(task_, own_.on(rows), iterations_);
         const std::vector<Index> linear = linear_parameters();
         candidate.curve.solve_for(linear);
-        Starts starts(task_.formula, rows.inputs(), candidate.context.loss().target_scale(),
-                      task_.start, task_.bounds);
+        Starts starts(task_, candidate.context);
         const Index drawn =
             task_.start.array().isNaN().count() - task_.start(linear).array().isNaN().count();
-        const Index rounds = drawn == 0 ? 1 : std::min<Index>(8 + 12 * drawn, 100);
-        const Index draws = drawn == 0               ? 1
-                            : starts.has_frequency() ? 50 + 2 * candidate.context.rows.count() / 3
-                                                     : 30;
-        Random& random = own_.random;
+        const Index rounds =
+            drawn == 0 ? 1 : std::min(kRounds + kRoundsPerParameter * drawn, kMostRounds);
+        const Index wave_draws = kWaveDraws + kDrawsPerThreeRows * rows.count() / 3;
+        const Index draws = drawn == 0 ? 1 : starts.has_frequency() ? wave_draws : kDraws;
         Point best;
-        for (Index round = 0; round < rounds && (round == 0 || !budget_.expired()); ++round) {
-            Point first = candidate.squares.at(starts.draw(random));
-            for (Index draw = 1; draw < draws && !budget_.expired(); ++draw) {
-                Point next = candidate.squares.at(starts.draw(random));
+        for (Index round = 0; round < rounds && (round == 0 || !own_.budget.expired()); ++round) {
+            Point first = candidate.squares.at(starts.draw());
+            for (Index draw = 1; draw < draws && !own_.budget.expired(); ++draw) {
+                Point next = candidate.squares.at(starts.draw());
                 if (next.sum_of_squares < first.sum_of_squares) {
                     first = std::move(next);
                 }
             }
-            Point end = candidate.go_down(candidate.squares, first.parameters, kRoughly).point;
+            Point end = candidate.descend_from(candidate.squares, first.parameters, kRoughly).point;
             if (round == 0 || (is_preferred(candidate, end, best) &&
                                own_.allows({candidate.expression_at(end.parameters)}, false))) {
                 best = std::move(end);
@@ -144,9 +125,8 @@ private:
         // A sign may not matter, as a width's doesn't.
         for (Index j = 0; j < best.parameters.size(); ++j) {
             if (best.parameters[j] < 0.0 && std::isnan(task_.start[j])) {
-                Vector mirrored = best.parameters;
-                mirrored[j] = -mirrored[j];
-                Point other = candidate.squares.at(candidate.within_bounds(mirrored));
+                Point other =
+                    candidate.squares.at(candidate.within_bounds(mirrored(best.parameters, j)));
                 if (is_preferred(candidate, other, best)) {
                     best = std::move(other);
                 }
@@ -155,20 +135,22 @@ private:
         return candidate.with_positive_amplitudes(best.parameters);
     }
 
-    /// Of fits that are equally good, the one with the fewest negative parameters, and then the one
-    /// with the smallest: a wave's aliases fit as well as it does.
+    /// Of equally good fits it prefers the one with few negative parameters, and with small ones,
+    /// since a wave's aliases fit as well as it does.
     static bool is_preferred(const FormulaCandidate& candidate, const Point& a, const Point& b) {
-        const double margin = 1e-3 * candidate.squares.variance(a, a.parameters.size()) +
-                              1e3 * real(candidate.context.rows.count()) *
-                                  candidate.context.loss().rounding_variance();
+        const Context& context = candidate.context;
+        const double margin =
+            kTiedGap * candidate.squares.variance(a, a.parameters.size()) +
+            kTiedRounding * real(context.rows.count()) * context.loss().rounding_variance();
         if (!(std::abs(a.sum_of_squares - b.sum_of_squares) < margin)) {
             return a.sum_of_squares < b.sum_of_squares;
         }
-        const auto oddness = [](const Point& point) {
+        const auto price_of = [](const Point& point) {
             const auto values = point.parameters.array();
-            return 3.0 * real((values < 0.0).count()) + (values.abs() + kTiny).log().sum();
+            return kNegativePrice * real((values < 0.0).count()) +
+                   (values.abs() + kTiny).log().sum();
         };
-        return oddness(a) < oddness(b) - 0.5;
+        return price_of(a) < price_of(b) - kLeastPreference;
     }
 
     /// The least squares lead most of the way, but outliers can make the start itself better.
@@ -192,9 +174,7 @@ private:
         }
     }
 
-    const Problem& problem_;
     const FormulaTask& task_;
-    const Budget& budget_;
     OwnContext own_;
     std::int64_t iterations_ = 0;
 };
@@ -202,10 +182,10 @@ private:
 /// Whether its fit is over within a moment, however it goes.
 bool is_brief(const Problem& problem, const FormulaTask& task) {
     const Index count = task.start.size();
-    const Index iteration =
-        (problem.data().rows() + 10 * count) * (task.formula.expression.size() + count * count);
+    const Index iteration = (problem.data().rows() + kRowsPerParameter * count) *
+                            (task.formula.expression.size() + count * count);
     return !task.start.hasNaN() && problem.objective.traits.is_sum_of_squares &&
-           iteration < 100'000;
+           iteration < kBriefIteration;
 }
 
 }  // namespace
@@ -214,7 +194,9 @@ FormulaFit fit_formula(const Data& given, const Objective& objective, const Form
                        double seconds, const std::function<bool()>& go_on) {
     Data data = given;
     data.scaling.target_centre = 0.0;
-    data.scaling.target_scale = unit_of(data.observed.target);
+    // The unit is a power of two, so that scaling by it is exact.
+    const double largest = data.observed.target.abs().maxCoeff();
+    data.scaling.target_scale = largest > kTiny ? std::ldexp(1.0, std::ilogb(largest)) : 1.0;
     data.observed.input_rounding = 0.0;
     Constraints constraints({}, data.box);
     constraints.add(std::make_shared<ResolvedWaves>(data, false));

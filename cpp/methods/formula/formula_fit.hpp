@@ -1,13 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string_view>
+// This fits the parameters of a formula that the user gives.
 
-#include "core/budget.hpp"
-#include "core/data.hpp"
 #include "expression/formula.hpp"
-#include "loss/objectives.hpp"
 #include "search/finish.hpp"
 
 namespace cfr {

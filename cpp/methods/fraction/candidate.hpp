@@ -1,17 +1,17 @@
 #pragma once
 
-// This is a fraction as the judge and the fitters see it.
+// These fit and judge the coefficients of a fraction whose structure is given.
 
 #include "methods/fraction/curve.hpp"
 #include "methods/fraction/gauge.hpp"
 
 namespace cfr {
 
-/// A solution as a least-squares problem in some of its slots, held back by its barrier and a
-/// ridge.
+/// This is a solution as a least-squares problem in some of its slots. Its barrier and a ridge hold
+/// it back.
 class FractionCandidate : public Candidate {
 public:
-    FractionCandidate(Solution& solution, std::vector<Slot> slots, const FractionContext& context);
+    FractionCandidate(Solution& solution, Slots slots, const FractionContext& context);
     FractionCandidate(Solution& solution, const FractionContext& context)
         : FractionCandidate(solution, free_slots(solution.fraction), context) {}
 
@@ -27,7 +27,7 @@ public:
         return solution_.barrier.worst_penalty(curve.kernel(parameters()));
     }
     [[nodiscard]] bool may_have_pole() const override { return !solution_.barrier.enabled(); }
-    void round_constants(Judgement& judgement) override;
+    void round_constants(Judgement& judgement) override;  ///< It is in integers.cpp.
 
     FractionCurve curve;
     LeastSquares squares;
@@ -36,6 +36,16 @@ private:
     Solution& solution_;
     const FractionContext& context_;
 };
+
+/// Runs Levenberg-Marquardt on the given slots, and sets the solution's estimate.
+void fit(Solution& solution, Slots slots, const Thoroughness& thoroughness,
+         const FractionContext& context);
+
+/// Normalises the fraction first, and then fits all that is free.
+void fit(Solution& solution, const Thoroughness& thoroughness, const FractionContext& context);
+
+/// Runs Nelder-Mead on the objective's loss itself.
+void fit_by_simplex(Solution& solution, SimplexOptions options, const FractionContext& context);
 
 /// Sets the solution's judgement. It is left with no score unless it beats `rival`.
 void judge(Solution& solution, double rival, const FractionContext& context);

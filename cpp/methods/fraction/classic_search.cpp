@@ -1,10 +1,58 @@
 #include "methods/fraction/classic_search.hpp"
 
-#include "methods/fraction/classic_variation.hpp"
 #include "methods/fraction/local_search.hpp"
 
 namespace cfr {
 namespace {
+
+/// As published, a fraction with so many times its pocket's error gets the smaller mutation.
+constexpr Bounds kMiddlingRatio{1.2, 2.0};
+
+void switch_on(Fraction& fraction, Index row, Index column, Random& random) {
+    fraction.set(row, column, random.chance(0.5) ? 0.0 : small_integer(random));
+}
+
+/// Switches one input on or off in all terms.
+void toggle_input(Fraction& fraction, const FractionSpace& space, Random& random) {
+    const Index column = random.pick(space.inputs);
+    const bool on = fraction.active.col(column).any();
+    for (Index row = 0; row < fraction.rows(); ++row) {
+        on ? fraction.clear(row, column) : switch_on(fraction, row, column, random);
+    }
+}
+
+void toggle_coefficient(Fraction& fraction, const FractionSpace& space, Random& random) {
+    const Index row = random.below(fraction.rows());
+    const Index column = random.pick(space.inputs);
+    fraction.active(row, column) ? fraction.clear(row, column)
+                                 : switch_on(fraction, row, column, random);
+}
+
+/// The child has the intersection, the union or the symmetric difference of its parents' inputs.
+Fraction recombine(const Fraction& a, const Fraction& b, Random& random) {
+    CFR_CHECK(a.rows() == b.rows() && a.inputs() == b.inputs());
+    Fraction child(a.depth(), a.inputs(), a.form);
+    const Index rule = random.below(3);
+    for (Index column = 0; column <= a.inputs(); ++column) {
+        const bool in_a = a.active.col(column).any();
+        const bool in_b = b.active.col(column).any();
+        const bool kept = in_a && in_b ? rule != 2 : rule != 0;
+        if (!kept && column != a.constant()) {
+            continue;
+        }
+        for (Index row = 0; row < a.rows(); ++row) {
+            const double from_a = a.coefficients(row, column);
+            const double from_b = b.coefficients(row, column);
+            if (a.active(row, column) && b.active(row, column)) {
+                const double thirds = real(random.below(6) - 1);  // Of the way from a to b
+                child.set(row, column, from_a + thirds * (from_b - from_a) / 3.0);
+            } else if (a.active(row, column) || b.active(row, column)) {
+                child.set(row, column, from_a + from_b);
+            }
+        }
+    }
+    return child;
+}
 
 Solution judged(Fraction fraction, const FractionContext& context) {
     Solution solution(std::move(fraction));
@@ -44,7 +92,7 @@ void ClassicFractionSearch::vary(const Budget& /*budget*/) {
         if (Random& random = streams_[index]; random.chance(space_.options.mutation_rate)) {
             const double ratio =
                 std::exp((agent.current.score - agent.pocket.score) / real(space_.data.rows()));
-            const bool middling = ratio >= 1.2 && ratio <= 2.0;
+            const bool middling = ratio >= kMiddlingRatio.low && ratio <= kMiddlingRatio.high;
             (middling ? toggle_coefficient : toggle_input)(agent.current.fraction, space_, random);
         }
     }
@@ -60,10 +108,9 @@ void ClassicFractionSearch::vary(const Budget& /*budget*/) {
     }
 }
 
-void ClassicFractionSearch::improve(Agent& agent, bool searches_locally,
-                                    const FractionContext& context) const {
+void ClassicFractionSearch::improve(Agent& agent, const FractionContext& context) const {
     const auto search = [&](Solution& solution) {
-        if (searches_locally) {
+        if (searches_locally_) {
             fit_locally(solution, kInfinity, context);
         }
         judge(solution, kInfinity, context);

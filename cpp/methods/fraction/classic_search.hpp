@@ -1,7 +1,7 @@
 #pragma once
 
-// This is the search as Moscato, Sun and Haque published it. Its fractions keep one depth, and are
-// fitted by the simplex.
+// This is the search as Moscato, Sun and Haque published it (arXiv:2001.00624). Its fractions keep
+// one depth, and are fitted by the simplex.
 
 #include "methods/fraction/population.hpp"
 
@@ -17,8 +17,7 @@ public:
 private:
     void start(Index agent, const FractionContext& context) override;
     void vary(const Budget& budget) override;
-    void improve(Agent& agent, bool searches_locally,
-                 const FractionContext& context) const override;
+    void improve(Agent& agent, const FractionContext& context) const override;
     void promote(Agent& supporter, Agent& leader) const override {
         std::swap(supporter.pocket, leader.pocket);
     }

@@ -1,36 +1,28 @@
 #include "methods/fraction/curve.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <tuple>
-
 namespace cfr {
 
-FractionCurve::FractionCurve(const Fraction& fraction, std::vector<Slot> slots,
-                             const Matrix& inputs)
+FractionCurve::FractionCurve(const Fraction& fraction, Slots slots, const Matrix& inputs)
     : inputs_(inputs),
       fraction_rows_(fraction.rows()),
       plain_(fraction.form.plain()),
       slots_(std::move(slots)),
-      kernel_(fraction),
-      ridge_(Vector::Zero(length(slots_))) {
+      kernel_(fraction) {
+    CFR_CHECK(inputs.rows() % kStripRows == 0 && inputs.cols() == fraction.inputs() + 1);
     auto& entries = kernel_.entries();
     const auto precedes = [](const Kernel::Entry& entry, const Slot& slot) {
-        return std::tie(entry.row, entry.column) < std::tie(slot.row, slot.column);
+        return std::pair(entry.row, entry.column) < std::pair(slot.row, slot.column);
     };
     targets_.reserve(slots_.size());
     for (const Slot& slot : slots_) {
-        targets_.push_back(
-            fraction.active(slot.row, slot.column)
-                ? &std::lower_bound(entries.begin(), entries.end(), slot, precedes)->value
-                : nullptr);
+        const auto entry = std::lower_bound(entries.begin(), entries.end(), slot, precedes);
+        targets_.push_back(fraction.active(slot.row, slot.column) ? &entry->value : nullptr);
     }
 }
 
-void FractionCurve::restrain(PoleBarrier& barrier, Random& random, Effort& effort, Vector ridge) {
-    barrier_ = &barrier;
-    random_ = &random;
-    effort_ = &effort;
+void FractionCurve::restrain(PoleBarrier& barrier, const Context& context, Vector ridge) {
+    barrier_ = barrier.enabled() ? &barrier : nullptr;
+    context_ = &context;
     ridge_ = std::move(ridge);
 }
 
@@ -48,6 +40,7 @@ void FractionCurve::write(const Vector& parameters, Fraction& fraction) const {
 }
 
 Kernel& FractionCurve::kernel(const Vector& parameters) {
+    CFR_DCHECK(parameters.size() <= length(slots_));
     for (Index i = 0; i < parameters.size(); ++i) {
         if (targets_[i] != nullptr) {
             *targets_[i] = parameters[i];
@@ -95,9 +88,8 @@ void FractionCurve::differentiate(const Vector& parameters, Index first, Index r
     fill_jacobian(parameters, first, rows, scale, block);
 }
 
-Matrix FractionCurve::promise(const Vector& parameters, const Array& residuals,
-                              const Array& scale) {
-    constexpr Index kBlockRows = 16 * kStripRows;
+Matrix FractionCurve::gains(const Vector& parameters, const Array& residuals, const Array& scale) {
+    CFR_CHECK(residuals.size() == inputs_.rows() && scale.size() == inputs_.rows());
     kernel(parameters);
     const Index columns = inputs_.cols();
     Matrix gradient = Matrix::Zero(fraction_rows_, columns);
@@ -125,28 +117,28 @@ double FractionCurve::row_work() const {
 }
 
 double FractionCurve::penalty(const Vector& parameters) {
-    const double penalty =
-        has_barrier() ? barrier_->residuals(kernel(parameters)).square().sum() : 0.0;
-    return penalty + ridge_.dot(parameters.cwiseAbs2());
+    const double ridge = ridge_.dot(parameters.cwiseAbs2());
+    return barrier_ ? barrier_->residuals(kernel(parameters)).square().sum() + ridge : ridge;
 }
 
 void FractionCurve::add_penalty(const Vector& parameters, double strength, Matrix& equations) {
     const Index count = parameters.size();
     equations.diagonal().head(count) += strength * ridge_;
     equations.row(count).head(count) -= strength * ridge_.cwiseProduct(parameters);
-    if (has_barrier()) {
+    if (barrier_ != nullptr) {
         const Matrix rows = std::sqrt(strength) * barrier_->linearise(kernel(parameters), slots_);
         add_gram(rows, equations);
     }
 }
 
 bool FractionCurve::tighten(const Vector& trial) {
-    if (!has_barrier()) {
+    if (barrier_ == nullptr) {
         return false;
     }
-    // A find_minima's trip, and the barrier's share of the step that led to it.
-    effort_->spend(900.0 * row_work() + 250.0 * real(std::min(inputs_.cols(), length(slots_))));
-    return barrier_->find_minima(kernel(trial), *random_);
+    // The work is that of finding the minima, and the barrier's share of the step before.
+    const Index columns = std::min(inputs_.cols(), length(slots_));
+    context_->effort.spend(900.0 * row_work() + 250.0 * real(columns));
+    return barrier_->find_minima(kernel(trial), context_->random);
 }
 
 }  // namespace cfr

@@ -1,19 +1,11 @@
 #include "methods/fraction/fraction_search.hpp"
 
-#include "methods/fraction/fitting.hpp"
 #include "methods/fraction/local_search.hpp"
 #include "methods/fraction/mutation.hpp"
-#include "methods/fraction/polish.hpp"
 #include "methods/fraction/regression.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr double kGraftChance = 0.1;
-constexpr double kRestChance = 0.05;   // Of going on with the pocket as it is
-constexpr double kPoleChance = 0.04;   // Of trying a fraction that may have a pole
-constexpr double kAfreshChance = 0.3;  // That an idle supporter starts from nothing
-constexpr double kProgress = 1.0;      // The fall in score that counts as such
 
 /// A criterion that the user has named takes the place of our prices.
 Prices prices_for(const Objective& objective, std::optional<double> delta) {
@@ -69,11 +61,11 @@ void FractionSearch::vary(Solution& current, const FractionContext& context) con
         current.fraction.set_depth(std::min(current.fraction.depth(), most_depth - 1));
         do {
             add_level_by_regression(current.fraction, context);
-            fit(current, {random.chance(0.5) ? 6 : 0, 0.5}, context);
+            fit(current, random.chance(0.5) ? kPoleFit : Thoroughness{}, context);
         } while (current.fraction.depth() < most_depth && random.chance(0.5) &&
                  !context.budget.expired());
-    } else if (random.chance(kGraftChance)) {
-        current.fraction = graft(current.fraction, random.pick(agents_).pocket.fraction, random);
+    } else if (random.chance(kCrossChance)) {
+        current.fraction = cross(current.fraction, random.pick(agents_).pocket.fraction, random);
     } else if (!random.chance(kRestChance)) {
         mutate(current.fraction, context);
         if (random.chance(space_.options.mutation_rate)) {
@@ -82,9 +74,8 @@ void FractionSearch::vary(Solution& current, const FractionContext& context) con
     }
 }
 
-void FractionSearch::improve(Agent& agent, bool searches_locally,
-                             const FractionContext& context) const {
-    if (!searches_locally) {
+void FractionSearch::improve(Agent& agent, const FractionContext& context) const {
+    if (!searches_locally_) {
         return;  // Changes pile up until the next local search.
     }
     local_search(agent.current, agent.pocket.score, context);

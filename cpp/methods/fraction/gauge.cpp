@@ -1,15 +1,9 @@
 #include "methods/fraction/gauge.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "fraction/printing.hpp"
 
 namespace cfr {
 namespace {
-
-// The constant is the natural choice, unless the term is near 0 in the middle of the data.
-constexpr double kConstantBias = 3.0;
 
 Index steepest_input(const Fraction& fraction, Index row) {
     Index column = 0;
@@ -17,6 +11,7 @@ Index steepest_input(const Fraction& fraction, Index row) {
     return column;
 }
 
+/// The constant is the natural choice, unless the term is near 0 in the middle of the data.
 Index pivot(const Fraction& fraction, Index level) {
     const Index row = fraction.g(level);
     const Index steepest = steepest_input(fraction, row);
@@ -27,7 +22,7 @@ Index pivot(const Fraction& fraction, Index level) {
 
 void fix_at_one(Fraction& fraction, Index level, Index column) {
     double& fixed = fraction.coefficients(fraction.g(level), column);
-    fixed = fixed == 0.0 ? 1e-2 : fixed;
+    fixed = fixed == 0.0 ? 1e-2 : fixed;  // Any small divisor would do in the place of 0.
     fraction.rescale_level(level, 1.0 / fixed);
     fixed = 1.0;
 }
@@ -48,11 +43,10 @@ void normalise(Fraction& fraction, const FractionSpace& space) {
     }
     for (Index level = fraction.depth(); level >= 1; --level) {
         fix_at_one(fraction, level, pivot(fraction, level));
-        const Index exponents = fraction.form.logarithmic() ? 1 : 0;
-        const bool linear =
-            exponents == 0 || !(fraction.active.row(fraction.g(level) + 1).any() ||
-                                fraction.active.row(fraction.h(level - 1) + 1).any() ||
-                                fraction.active.row(fraction.g(level - 1) + 1).any());
+        const auto has_exponent = [&](Index row) { return fraction.active.row(row + 1).any(); };
+        const bool linear = !fraction.form.logarithmic() || !(has_exponent(fraction.g(level)) ||
+                                                              has_exponent(fraction.h(level - 1)) ||
+                                                              has_exponent(fraction.g(level - 1)));
         if (level == fraction.depth() && !fraction.varies(fraction.g(level)) && linear) {
             fraction.add_row(fraction.g(level - 1), fraction.h(level - 1), 1.0);
             fraction.set_depth(level - 1);
@@ -61,15 +55,14 @@ void normalise(Fraction& fraction, const FractionSpace& space) {
     space.constrain(fraction);
 }
 
-std::vector<Slot> free_slots(const Fraction& fraction) {
-    std::vector<Slot> slots = fraction.active_slots();
+Slots free_slots(const Fraction& fraction) {
+    Slots slots = fraction.active_slots();
     for (Index level = 1; level <= fraction.depth(); ++level) {
         const Slot fixed{fraction.g(level), pivot(fraction, level)};
-        slots.erase(std::remove_if(slots.begin(), slots.end(),
-                                   [&](const Slot& slot) {
-                                       return slot.row == fixed.row && slot.column == fixed.column;
-                                   }),
-                    slots.end());
+        const auto is_fixed = [&](Slot s) {
+            return s.row == fixed.row && s.column == fixed.column;
+        };
+        slots.erase(std::remove_if(slots.begin(), slots.end(), is_fixed), slots.end());
     }
     return slots;
 }

@@ -1,20 +1,13 @@
-#include "methods/fraction/integers.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <utility>
+
+// A real fit is made into one with integer coefficients or rounded terms. Each level has a free
+// scale, which is chosen so that rounding does little harm and the numbers stay small. Only g0 and
+// the exponents have none, so the rest is refitted around them.
 
 #include "methods/fraction/candidate.hpp"
-#include "methods/fraction/fitting.hpp"
-#include "methods/fraction/gauge.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr std::array<double, 17> kMultiples{1,  2,  3,  4,  5,   6,   7,   8,  9,
-                                            10, 12, 20, 50, 100, 300, 1e3, 1e4};
-constexpr double kPricePerLogarithm = 1.0;
 
 bool has_no_scale(const Fraction& fraction, Index row) {
     return row == 0 || fraction.form.is_exponent(row);
@@ -27,33 +20,25 @@ void pin_unscalable(Solution& solution, bool keep_slopes, const FractionContext&
     for (const bool constants : {false, true}) {
         Fraction raw = to_raw_units(fraction, scaling);
         for (Index row = 0; row < raw.rows(); ++row) {
-            if (!has_no_scale(raw, row)) {
-                continue;
-            }
             const double unit = fraction.form.unit_of(row);
-            if (constants) {
-                const double value = raw.coefficients(row, raw.constant());
-                if (value != 0.0) {
-                    fraction.set(row, raw.constant(),
-                                 fraction.coefficients(row, raw.constant()) +
-                                     (std::round(value) - value) / unit);
-                }
-                continue;
+            const double value = raw.coefficients(row, raw.constant());
+            if (constants && has_no_scale(raw, row) && value != 0.0) {
+                const double shift = (std::round(value) - value) / unit;
+                fraction.set(row, raw.constant(),
+                             fraction.coefficients(row, raw.constant()) + shift);
             }
-            for (Index column = 0; column < raw.inputs(); ++column) {
-                const double slope = keep_slopes ? std::round(raw.coefficients(row, column)) : 0.0;
-                slope == 0.0 ? fraction.clear(row, column)
-                             : fraction.set(row, column, slope * scaling.scale[column] / unit);
+            for (Index i = 0; !constants && has_no_scale(raw, row) && i < raw.inputs(); ++i) {
+                const double slope = keep_slopes ? std::round(raw.coefficients(row, i)) : 0.0;
+                slope == 0.0 ? fraction.clear(row, i)
+                             : fraction.set(row, i, slope * scaling.scale[i] / unit);
             }
         }
-        std::vector<Slot> slots = free_slots(fraction);
-        slots.erase(std::remove_if(slots.begin(), slots.end(),
-                                   [&](const Slot& slot) {
-                                       return has_no_scale(fraction, slot.row) &&
-                                              (constants || slot.column != fraction.constant());
-                                   }),
-                    slots.end());
-        fit(solution, std::move(slots), {8, 0.3}, context);
+        Slots slots = free_slots(fraction);
+        const auto is_pinned = [&](const Slot& slot) {
+            return has_no_scale(fraction, slot.row) && (constants || slot.column != raw.constant());
+        };
+        slots.erase(std::remove_if(slots.begin(), slots.end(), is_pinned), slots.end());
+        fit(solution, std::move(slots), kPinnedFit, context);
     }
 }
 
@@ -64,14 +49,18 @@ double finest_detail(const Fraction& raw, Index row, const FractionSpace& space)
     reach.head(raw.inputs()) = space.data.box.low.abs().max(space.data.box.high.abs());
     const Array sizes = raw.coefficients.row(row).transpose().array().abs();
     const double span = (sizes * reach).maxCoeff();
-    const double finest = space.options.integer_only
-                              ? (sizes * reach > 1e-7 * span).select(sizes, kInfinity).minCoeff()
-                              : span;
+    const Array details = (sizes * reach > kNegligibleShare * span).select(sizes, kInfinity);
+    const double finest = space.options.integer_only ? details.minCoeff() : span;
     return finest > 0.0 ? finest : kInfinity;
 }
 
+double finest_of_level(const Fraction& raw, Index level, const FractionSpace& space) {
+    return std::min(finest_detail(raw, raw.h(level - 1), space),
+                    finest_detail(raw, raw.g(level), space));
+}
+
 /// The fraction in the search's units, with the rows up to `last_row` made integers if asked for.
-Fraction legal(Fraction raw, Index last_row, const FractionSpace& space) {
+Fraction as_allowed(Fraction raw, Index last_row, const FractionSpace& space) {
     if (space.options.integer_only) {
         raw.coefficients.topRows(last_row + 1) =
             raw.coefficients.topRows(last_row + 1).array().round();
@@ -89,22 +78,23 @@ void centre_rounding(Fraction& raw, Index row, const FractionSpace& space) {
     }
 }
 
+double misfit_of(const Array& prediction, const Context& context) {
+    return misfit(prediction, context.loss(), context.rows.count(), context.problem.prices);
+}
+
 /// Chooses a level's scale and returns the price of its digits.
 double scale_level(Fraction& raw, Index level, const FractionContext& context) {
     const FractionSpace& space = context.space;
-    const double finest = std::min(finest_detail(raw, raw.h(level - 1), space),
-                                   finest_detail(raw, raw.g(level), space));
+    const double finest = finest_of_level(raw, level, space);
     const double digits = kPricePerLogarithm * real(raw.active.row(raw.g(level)).count());
     double best_multiple = kMultiples.back();
     double lowest = kInfinity;
     for (const double multiple : kMultiples) {
         Fraction trial = raw;
         trial.rescale_level(level, multiple / finest);
-        const Array prediction =
-            predictions_of(legal(std::move(trial), raw.g(level), space), context);
+        trial = as_allowed(std::move(trial), raw.g(level), space);
         const double score =
-            misfit(prediction, context.loss(), context.rows.count(), context.problem.prices) +
-            digits * std::log(multiple);
+            misfit_of(predictions_of(trial, context), context) + digits * std::log(multiple);
         if (score < lowest) {
             lowest = score;
             best_multiple = multiple;
@@ -114,8 +104,7 @@ double scale_level(Fraction& raw, Index level, const FractionContext& context) {
     return digits * std::log(best_multiple);
 }
 
-}  // namespace
-
+/// Gives the solution its rounded stand-in, and returns the price of the digits.
 double make_integers(Solution& solution, const FractionContext& context) {
     const FractionSpace& space = context.space;
 
@@ -126,10 +115,9 @@ double make_integers(Solution& solution, const FractionContext& context) {
     }
     Fraction raw = to_raw_units(solution.fraction, space.data.scaling);
     raw.set_depth(raw.effective_depth());
-    // Large scales first, so that the levels below don't disturb the choice for those above.
+    // Large scales come first, so that the levels below don't disturb the choice for those above.
     for (Index level = 1; level <= raw.depth(); ++level) {
-        raw.rescale_level(level, 1e6 / std::min(finest_detail(raw, raw.h(level - 1), space),
-                                                finest_detail(raw, raw.g(level), space)));
+        raw.rescale_level(level, kProvisionalScale / finest_of_level(raw, level, space));
     }
     double digits = 0.0;
     for (Index level = 1; level <= raw.depth(); ++level) {
@@ -138,13 +126,27 @@ double make_integers(Solution& solution, const FractionContext& context) {
     for (Index row = 0; row < raw.rows(); ++row) {
         centre_rounding(raw, row, space);
     }
-    Solution stand_in(legal(raw, raw.rows() - 1, space));
+    Solution stand_in(as_allowed(raw, raw.rows() - 1, space));
     if (!space.options.integer_only) {
-        // Steps that the data shares with the rounding can only be found by feel.
-        fit_by_simplex(stand_in, {2, 60, 20, 0.2 * std::sqrt(solution.variance)}, context);
+        // Steps that the data shares with the rounding have no gradient to find them by.
+        SimplexOptions options = kRoundedSimplex;
+        options.step *= std::sqrt(solution.variance);
+        fit_by_simplex(stand_in, options, context);
     }
     solution.integers = std::move(stand_in.fraction);
     return digits;
+}
+
+}  // namespace
+
+void FractionCandidate::round_constants(Judgement& judgement) {
+    if (context_.space.rounds_afterwards) {
+        const double digits = make_integers(solution_, context_);
+        const Array prediction = predictions_of(*solution_.integers, context_);
+        const double rounded = misfit_of(prediction, context_);
+        judgement.score += digits + rounded - std::exchange(judgement.misfit, rounded);
+        judgement.loss = context_.loss()(prediction);
+    }
 }
 
 }  // namespace cfr

@@ -1,25 +1,10 @@
 #include "methods/fraction/local_search.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "methods/fraction/candidate.hpp"
-#include "methods/fraction/fitting.hpp"
-#include "methods/fraction/gauge.hpp"
 #include "methods/fraction/regression.hpp"
-#include "methods/fraction/selection.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr Thoroughness kBrief{4, 0.5};
-constexpr Thoroughness kFull{10, 0.1};
-constexpr int kSelectionRounds = 8;
-constexpr int kRepairs = 2;
-constexpr double kWithinReach = 6.0;  // How far an estimate may be from the rival and still win
-constexpr Index kRowsOnEachSide = 3;  // Of a pole, for the data to bear it out
 
 /// The rows for one local search, if the options ask for fewer than all.
 std::unique_ptr<Sample> draw_rows(const FractionContext& context) {
@@ -30,12 +15,10 @@ std::unique_ptr<Sample> draw_rows(const FractionContext& context) {
     RowList rows = context.rows.source_rows;
     const auto keep = [&](double share, bool contiguous) {
         const Index total = length(rows);
-        const Index count =
-            std::min<Index>(total, std::max<Index>(2, std::lround(share * real(total))));
-        RowList kept = contiguous ? row_range(context.random.below(total - count + 1), count)
-                                  : context.random.sample(count, total);
-        std::transform(kept.begin(), kept.end(), kept.begin(), [&](Index i) { return rows[i]; });
-        rows = std::move(kept);
+        const Index count = std::min(total, std::max<Index>(2, std::lround(share * real(total))));
+        const auto first =
+            rows.begin() + (contiguous ? context.random.below(total - count + 1) : 0);
+        rows = contiguous ? RowList(first, first + count) : sample_of(rows, count, context.random);
     };
     keep(options.window_share, true);
     keep(options.row_share, options.contiguous);
@@ -46,24 +29,24 @@ std::unique_ptr<Sample> draw_rows(const FractionContext& context) {
 /// Alternates fitting and selection while that gains, and might yet beat the rival.
 void fit_and_select(Solution& solution, double rival, const FractionContext& context) {
     solution.damping = 1.0;
-    fit(solution, kBrief, context);
+    fit(solution, kSelectionFit, context);
     for (int round = 0; round < kSelectionRounds && !context.budget.expired(); ++round) {
         Solution changed = solution;
         if (!reselect(changed, context)) {
             break;
         }
-        fit(changed, kBrief, context);
+        fit(changed, kSelectionFit, context);
         const double gain = solution.estimate - changed.estimate;
         if (gain <= 0.0) {
             break;
         }
         solution = std::move(changed);
-        if (solution.estimate - 2.0 * gain > rival) {
+        if (solution.estimate - kFurtherGains * gain > rival) {
             break;
         }
     }
     if (solution.estimate < rival + kWithinReach) {
-        fit(solution, kFull, context);
+        fit(solution, kContenderFit, context);
     }
 }
 
@@ -125,7 +108,7 @@ void local_search(Solution& solution, double rival, const FractionContext& conte
         solution.barrier.watch(kernel, space.domain.box.middle());
         solution.barrier.watch(
             kernel, (solution.pole - space.data.scaling.centre) / space.data.scaling.scale);
-        fit(solution, kBrief, context);
+        fit(solution, kSelectionFit, context);
     }
 }
 

@@ -1,35 +1,29 @@
 #include "methods/fraction/mutation.hpp"
 
-#include <array>
-#include <cmath>
-
 #include "methods/fraction/gauge.hpp"
 
 namespace cfr {
 namespace {
 
-/// Each change returns false, having done nothing, if the fraction has no room or no matter for it.
+/// Each change returns false, having done nothing, if the fraction has no room or no level for it.
 class FractionMutator {
 public:
     FractionMutator(Fraction& fraction, const FractionContext& context)
-        : fraction_(fraction),
-          context_(context),
-          random_(context.random),
-          most_depth_(context.space.options.depth) {}
+        : fraction_(fraction), context_(context) {}
 
-    /// A faint new level at the bottom.
+    /// Adds a faint level at the bottom.
     bool grow() {
         if (!make_room(1)) {
             return false;
         }
         const Index level = depth() + 1;
         fraction_.set_depth(level);
-        tilt(fraction_.g(level), 1.0);
+        add_slope(fraction_.g(level), 1.0);
         faint_numerator(level - 1);
         return true;
     }
 
-    /// Two faint levels at the bottom whose denominator, (x - a)² + b², makes a bump.
+    /// Adds two faint levels at the bottom whose denominator, (x - a)² + b², makes a bump.
     bool grow_bump() {
         if (!make_room(2)) {
             return false;
@@ -37,7 +31,8 @@ public:
         const Index top = depth();
         const Index input = pick_input();
         const double middle = context_.rows.scaled()(random_.below(context_.rows.count()), input);
-        const double width = std::exp(random_.uniform(-0.7, 1.0)) * context_.space.deviation[input];
+        const double width =
+            std::exp(kLogBumpWidth.draw(random_)) * context_.space.deviation[input];
         fraction_.set_depth(top + 2);
         faint_numerator(top);
         set_constant(fraction_.h(top + 1), width * width);
@@ -54,7 +49,7 @@ public:
             return false;
         }
         const Index level = random_.below(depth());
-        const double size = std::exp(random_.uniform(-1.0, 1.0));
+        const double size = std::exp(kLogSplitSize.draw(random_));
         const double c = random_.sign() * size;
         fraction_.add_row(fraction_.g(level), fraction_.h(level), 1.0 / c);
         fraction_.coefficients.row(fraction_.h(level)) /= -c;
@@ -65,14 +60,14 @@ public:
         return true;
     }
 
-    /// The reverse, at the level whose terms vary least.
+    /// Undoes a split, at the level whose terms vary least.
     bool merge_levels() {
         Index flattest = 0;
         double least = kInfinity;
         for (Index level = 1; level < depth(); ++level) {
             const auto terms = fraction_.coefficients.middleRows(fraction_.g(level), level_rows());
             const double slopes =
-                (terms.leftCols(fraction_.inputs()).norm() + 1e-9) * random_.uniform(0.2, 1.0);
+                (terms.leftCols(fraction_.inputs()).norm() + 1e-9) * kMergeNoise.draw(random_);
             const double variation = slopes / std::abs(terms(0, fraction_.constant()));
             flattest = variation < least ? level : flattest;
             least = std::min(least, variation);
@@ -83,14 +78,14 @@ public:
         return flattest > 0;
     }
 
-    /// A new level that takes over from those below it.
+    /// Inserts a level that takes over from those below it.
     bool interpose_level() {
         if (depth() == 0 || most_depth_ < 2 || !make_room(1)) {
             return false;
         }
         const Index level = 1 + random_.below(depth());
-        insert_level(level, 0.1 * random_.sign());
-        tilt(fraction_.g(level), 1.0);
+        insert_level(level, kInterposedNumerator * random_.sign());
+        add_slope(fraction_.g(level), 1.0);
         return true;
     }
 
@@ -111,8 +106,8 @@ public:
     }
 
     bool drop_coefficients() {
-        const std::vector<Slot> slots = fraction_.active_slots();
-        for (Index left = slots.empty() ? 0 : 1 + random_.below(4); left > 0; --left) {
+        const Slots slots = fraction_.active_slots();
+        for (Index left = slots.empty() ? 0 : 1 + random_.below(kMostCleared); left > 0; --left) {
             if (const Slot slot = random_.pick(slots); slot.column != fraction_.constant()) {
                 fraction_.clear(slot.row, slot.column);
             }
@@ -121,8 +116,8 @@ public:
     }
 
     bool add_coefficients() {
-        for (Index left = 1 + random_.below(3); left > 0; --left) {
-            tilt(random_.below(fraction_.rows()), 0.5);
+        for (Index left = 1 + random_.below(kMostSlopes); left > 0; --left) {
+            add_slope(random_.below(fraction_.rows()), 0.5);
         }
         return true;
     }
@@ -158,13 +153,13 @@ private:
     void faint_numerator(Index level) {
         const bool no_constant = level == 0 && context_.space.options.origin;
         const Index column = no_constant ? pick_input() : fraction_.constant();
-        fraction_.set(fraction_.h(level), column, 0.01 * random_.sign());
+        fraction_.set(fraction_.h(level), column, kFaintNumerator * random_.sign());
     }
 
-    /// Mostly one that is in use, the more so the more terms have it.
+    /// Mostly picks one that is in use, the more so the more terms have it.
     Index pick_input() {
         const Index uses = fraction_.active.leftCols(fraction_.inputs()).count();
-        if (uses == 0 || !random_.chance(0.7)) {
+        if (uses == 0 || !random_.chance(kUsedInputChance)) {
             return random_.pick(context_.problem.inputs);
         }
         Index input = 0;
@@ -176,12 +171,12 @@ private:
     }
 
     /// Adds a slope that lowers the row by less than `most` at one side of the box.
-    void tilt(Index row, double most) {
+    void add_slope(Index row, double most) {
         const Domain& domain = context_.space.domain;
         const Index input = pick_input();
         const double side = random_.chance(0.5) ? domain.box.low[input] : domain.box.high[input];
         const double way = domain.reference[input] - side;
-        const double slope = way == 0.0 ? 0.0 : most * random_.uniform(0.2, 0.9) / way;
+        const double slope = way == 0.0 ? 0.0 : most * kSlopeShare.draw(random_) / way;
         fraction_.set(row, input, fraction_.coefficients(row, input) + slope);
         if (!fraction_.form.is_exponent(row)) {
             fraction_.coefficients(row, fraction_.constant()) -= slope * domain.reference[input];
@@ -190,38 +185,21 @@ private:
 
     Fraction& fraction_;
     const FractionContext& context_;
-    Random& random_;
-    Index most_depth_;
+    Random& random_ = context_.random;
+    Index most_depth_ = context_.space.options.depth;
 };
-
-struct Change {
-    bool (FractionMutator::*make)();
-    double weight;
-};
-
-constexpr std::array<Change, 10> kChanges{{
-    {&FractionMutator::split_level, 2.0},
-    {&FractionMutator::grow_bump, 1.5},
-    {&FractionMutator::toggle_input, 1.5},
-    {&FractionMutator::grow, 1.0},
-    {&FractionMutator::drop_coefficients, 1.0},
-    {&FractionMutator::merge_levels, 1.0},
-    {&FractionMutator::add_coefficients, 0.4},
-    {&FractionMutator::remove_level, 0.3},
-    {&FractionMutator::interpose_level, 0.3},
-    {&FractionMutator::regrow, 0.2},
-}};
 
 }  // namespace
 
 void mutate(Fraction& fraction, const FractionContext& context) {
     normalise(fraction, context.space);
     FractionMutator mutator(fraction, context);
-    while (!(mutator.*context.random.pick_weighted(kChanges).make)()) {
+    while (!(mutator.*context.random.pick_weighted(kMutations<FractionMutator>).move)()) {
     }
 }
 
-Fraction graft(const Fraction& upper, Fraction lower, Random& random) {
+Fraction cross(const Fraction& upper, Fraction lower, Random& random) {
+    CFR_CHECK(upper.inputs() == lower.inputs() && upper.form.base == lower.form.base);
     const Index level = random.below(std::min(upper.depth(), lower.depth()) + 1);
     const Index rows = upper.h(level);
     lower.coefficients.topRows(rows) = upper.coefficients.topRows(rows);

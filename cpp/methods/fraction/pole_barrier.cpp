@@ -1,54 +1,38 @@
 #include "methods/fraction/pole_barrier.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 namespace cfr {
 namespace {
 
-constexpr int kDescentSteps = 6;
-
 using Heights = PoleBarrier::Heights;
 
-struct BarrierTerms {
-    Heights value;
-    Heights slope;
-};
-
-/// In the box the wall is logarithmic, so that precise data can press close to it, and goes on as a
-/// straight line near 0, so that a fit can start on its wrong side. In the margin a pole only costs
-/// a few dozen in χ².
-BarrierTerms barrier_terms(const Heights& heights) {
-    constexpr double kWall = 2.0;
-    constexpr double kFence = 1.5;
-    constexpr double kReach = 0.15;
-    constexpr double kStraightBelow = 1e-3;
+/// Gives the residuals and their slopes. In the box the barrier is logarithmic, so that precise
+/// data can press close to it, and goes on as a line near 0, so that a fit can start on its wrong
+/// side.
+std::pair<Heights, Heights> barrier_terms(const Heights& heights) {
     const Strip inner = heights.head<kStripRows>();
     const Strip clamped = inner.max(kStraightBelow);
-    const Strip wall_slope = -kWall * kReach / (clamped * (clamped + kReach));
+    const Strip inner_slope = -kInBox * kReach / (clamped * (clamped + kReach));
     const Strip shortfall = (kReach - heights.tail<kStripRows>()).max(0.0);
-    BarrierTerms result;
-    result.value << kWall * (1.0 + kReach / clamped).log() + wall_slope * (inner - clamped),
-        kFence * (1.0 + shortfall / kReach).log();
-    result.slope << wall_slope, (shortfall > 0.0).select(-kFence / (kReach + shortfall), 0.0);
+    std::pair<Heights, Heights> result;
+    result.first << kInBox * (1.0 + kReach / clamped).log() + inner_slope * (inner - clamped),
+        kInMargin * (1.0 + shortfall / kReach).log();
+    result.second << inner_slope, (shortfall > 0.0).select(-kInMargin / (kReach + shortfall), 0.0);
     return result;
 }
 
-struct Low {
+struct Minimum {
     double height = kInfinity;
     Eigen::RowVectorXd point;
 };
 
 /// Slides a strip of points downhill within the box by the signs of the gradient, halving a step
-/// when its sign turns. Even lanes stride and odd ones creep.
-Low descend(Kernel& kernel, Matrix points, const Box& box, const std::vector<Index>& columns,
-            double unit) {
+/// when its sign turns. Even lanes begin with long steps, and odd ones with short steps.
+Minimum descend(Kernel& kernel, Matrix points, const Box& box, const std::vector<Index>& columns,
+                double unit) {
     std::vector<Strip> gradient(points.cols());
     std::vector<Strip> steps(columns.size());
-    const Strip first_step =
-        Strip::NullaryExpr([](Index lane) { return lane % 2 == 0 ? 0.6 : 0.1; });
-    Low low;
+    const Strip first_step = Strip::NullaryExpr([](Index lane) { return kFirstSteps[lane % 2]; });
+    Minimum low;
     for (int iteration = 0;; ++iteration) {
         kernel.visit(points, 0);
         const Strip heights = kernel.denominator() * unit;
@@ -84,21 +68,17 @@ Low descend(Kernel& kernel, Matrix points, const Box& box, const std::vector<Ind
 PoleBarrier::PoleBarrier(const Domain& domain)
     : domain_(&domain), points_(repeat_point(domain.reference, kPoints)) {}
 
-Heights PoleBarrier::heights(Kernel& kernel, double* reference) const {
+std::pair<Heights, double> PoleBarrier::heights(Kernel& kernel) const {
     Heights result;
     for (const Index first : {kStripRows, Index{0}}) {
         kernel.visit(points_, first);
         result.segment<kStripRows>(first) = kernel.denominator();
     }
-    const double unit = result[0];
-    if (reference != nullptr) {
-        *reference = unit;
-    }
-    return result / unit;
+    return {result / result[0], result[0]};
 }
 
 Heights PoleBarrier::residuals(Kernel& kernel) const {
-    return barrier_terms(heights(kernel)).value;
+    return barrier_terms(heights(kernel).first).first;
 }
 
 double PoleBarrier::worst_penalty(Kernel& kernel) const {
@@ -109,11 +89,10 @@ double PoleBarrier::worst_penalty(Kernel& kernel) const {
     return squares.head<kStripRows>().maxCoeff() + squares.tail<kStripRows>().maxCoeff();
 }
 
-Matrix PoleBarrier::linearise(Kernel& kernel, const std::vector<Slot>& slots) const {
+Matrix PoleBarrier::linearise(Kernel& kernel, const Slots& slots) const {
     const Index count = length(slots);
     Matrix jacobian(kPoints, count + 1);
-    double reference = 0.0;
-    const Heights height = heights(kernel, &reference);
+    const auto [height, reference] = heights(kernel);
     for (const Index first : {Index{0}, kStripRows}) {
         kernel.visit(points_, first);
         const std::vector<Strip>& slopes = kernel.denominator_slopes();
@@ -122,14 +101,14 @@ Matrix PoleBarrier::linearise(Kernel& kernel, const std::vector<Slot>& slots) co
                 slopes[slots[i].row] * Strip::Map(&points_(first, slots[i].column));
         }
     }
-    const BarrierTerms wall = barrier_terms(height);
-    const Heights scale = wall.slope / reference;
+    const auto [value, slope] = barrier_terms(height);
+    const Heights scale = slope / reference;
     for (Index i = 0; i < count; ++i) {
         auto column = Heights::Map(&jacobian(0, i));
         const double at_reference = column[0];
         column = scale * (column - height * at_reference);
     }
-    jacobian.col(count) = -wall.value;
+    jacobian.col(count) = -value;
     return jacobian;
 }
 
@@ -138,12 +117,11 @@ bool PoleBarrier::find_minima(Kernel& kernel, Random& random) {
     if (columns.empty()) {
         return false;
     }
-    double reference = 0.0;
-    const Heights height = heights(kernel, &reference);
+    const auto [height, reference] = heights(kernel);
     bool found = false;
     for (const Index first : {Index{0}, kStripRows}) {
         const Box& box = first == 0 ? domain_->box : domain_->margin;
-        // Half of the scouts start at random corners, and the others at watched points.
+        // Half of the descents start at random corners, and the others at watched points.
         Matrix starts = points_.middleRows(first, kStripRows);
         for (const Index column : columns) {
             std::uint64_t bits = random.next();
@@ -154,8 +132,8 @@ bool PoleBarrier::find_minima(Kernel& kernel, Random& random) {
         Index lowest = 0;
         const double watched = height.segment<kStripRows>(first).minCoeff(&lowest);
         starts.row(1) = points_.row(first + lowest);
-        const Low low = descend(kernel, std::move(starts), box, columns, 1.0 / reference);
-        if (low.height < std::min(watched - 0.2 * std::abs(watched), 0.5)) {
+        const Minimum low = descend(kernel, std::move(starts), box, columns, 1.0 / reference);
+        if (low.height < std::min(watched - kLeastDrop * std::abs(watched), kHighestWatched)) {
             Index safest = 0;
             height.segment<kStripRows - 1>(first + 1).maxCoeff(&safest);
             points_.row(first + 1 + safest) = low.point;
@@ -166,8 +144,9 @@ bool PoleBarrier::find_minima(Kernel& kernel, Random& random) {
 }
 
 void PoleBarrier::watch(Kernel& kernel, const Array& point) {
+    CFR_CHECK(enabled() && point.size() + 1 == points_.cols());
     Index safest = 0;
-    heights(kernel).segment<kStripRows - 1>(1).maxCoeff(&safest);
+    heights(kernel).first.segment<kStripRows - 1>(1).maxCoeff(&safest);
     points_.row(1 + safest).head(point.size()) = point;
 }
 

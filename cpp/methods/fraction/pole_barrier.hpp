@@ -1,42 +1,41 @@
 #pragma once
 
-#include <vector>
+// A barrier keeps a fraction's denominator from 0 during a fit. It acts on a few watched points,
+// which follow the denominator's minima and stay with the fraction from fit to fit.
 
-#include "core/archive.hpp"
-#include "core/box.hpp"
-#include "core/random.hpp"
 #include "fraction/kernel.hpp"
+#include "methods/fraction/tuning.hpp"
 
 namespace cfr {
 
-/// Where a fraction must have no pole, and where it had better have none.
+using Slots = std::vector<Slot>;
+
+/// A fraction must have no pole in the box, and had better have none in the margin.
 struct Domain {
     Box box;
     Box margin;
     Array reference;  ///< A typical point. The denominator is measured against its value here.
 };
 
-/// A barrier that keeps the denominator from 0 during a fit. It acts on a few watched points, which
-/// follow the denominator's minima and stay with the fraction from fit to fit.
 class PoleBarrier {
 public:
     static constexpr Index kPoints = 2 * kStripRows;
     using Heights = Eigen::Array<double, kPoints, 1>;
 
-    /// No barrier at all.
+    /// This one is not enabled.
     PoleBarrier() = default;
     explicit PoleBarrier(const Domain& domain);
 
     [[nodiscard]] bool enabled() const { return domain_ != nullptr; }
 
-    /// One per watched point; the penalty is the sum of their squares.
+    /// There is one for each watched point, and the penalty is the sum of their squares.
     [[nodiscard]] Heights residuals(Kernel& kernel) const;
 
     /// The penalty of the worst point in the box plus that of the worst in the margin.
     [[nodiscard]] double worst_penalty(Kernel& kernel) const;
 
     /// The residuals' derivatives by the coefficients in `slots`, and a last column of -residuals.
-    [[nodiscard]] Matrix linearise(Kernel& kernel, const std::vector<Slot>& slots) const;
+    [[nodiscard]] Matrix linearise(Kernel& kernel, const Slots& slots) const;
 
     /// Looks for points that are lower than the watched ones. True if it now watches one.
     bool find_minima(Kernel& kernel, Random& random);
@@ -53,8 +52,8 @@ public:
     void attach(const Domain& domain) { domain_ = points_.size() > 0 ? &domain : nullptr; }
 
 private:
-    /// The denominator at each point, over that at the reference, which is the first point.
-    [[nodiscard]] Heights heights(Kernel& kernel, double* reference = nullptr) const;
+    /// Gives each point's denominator over the first point's, which is the reference, and that too.
+    [[nodiscard]] std::pair<Heights, double> heights(Kernel& kernel) const;
 
     const Domain* domain_ = nullptr;
     Matrix points_;  ///< A strip in the box, then a strip in the margin

@@ -1,27 +1,18 @@
-#include "methods/fraction/polish.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <optional>
-
 #include "expression/roundness.hpp"
-#include "methods/fraction/candidate.hpp"
-#include "methods/fraction/fitting.hpp"
-#include "methods/fraction/gauge.hpp"
+#include "methods/fraction/fraction_search.hpp"
 #include "methods/fraction/local_search.hpp"
-#include "methods/fraction/selection.hpp"
 
 namespace cfr {
 namespace {
 
 /// An exact fit can't tell by its residuals what it could do without, so each slope and each level
 /// is tried in turn.
-void shed_redundancy(Solution& solution, const FractionContext& context) {
+void drop_redundancy(Solution& solution, const FractionContext& context) {
     const auto attempt = [&](const auto& change) {
         Solution trial = solution;
         change(trial.fraction);
-        trial.damping = 1e-5;
-        fit(trial, {40, 0.5}, context);
+        trial.damping = kExactDamping;
+        fit(trial, kRedundancyFit, context);
         judge_with_barrier(trial, solution.score, context);
         if (trial.score < solution.score) {
             solution = std::move(trial);
@@ -53,12 +44,12 @@ bool keeps_off_zero(const Fraction& raw, Index row, const Box& box) {
 std::vector<Solution> simplifications(Solution solution, const FractionContext& context) {
     std::vector<Solution> simpler;
     if (context.loss().is_exact(solution.loss)) {
-        shed_redundancy(solution, context);
+        drop_redundancy(solution, context);
         simpler.push_back(solution);
     }
     const auto refit = [&](Solution& trial) {
         trial.damping = 1.0;
-        fit(trial, {8, 0.5}, context);
+        fit(trial, kSimplerFit, context);
         judge_with_barrier(simpler.emplace_back(trial), kInfinity, context);
     };
     for (Index depth = solution.fraction.depth() - 1; depth >= 0 && !context.budget.expired();
@@ -76,7 +67,7 @@ std::vector<Solution> simplifications(Solution solution, const FractionContext& 
 Fraction with_round_coefficients(Fraction raw, bool is_safe, const FractionContext& context) {
     const Data& data = context.data();
     const Loss& loss = context.loss();
-    const auto attempt = [&](const std::vector<Slot>& slots, bool to_zero) {
+    const auto attempt = [&](const Slots& slots, bool to_zero) {
         Fraction trial = raw;
         for (const auto [row, column] : slots) {
             const double value = raw.coefficients(row, column);
@@ -93,7 +84,7 @@ Fraction with_round_coefficients(Fraction raw, bool is_safe, const FractionConte
             raw = std::move(trial);
         }
     };
-    // All at once first, since their errors make up for each other.
+    // All are tried at once first, since their errors make up for each other.
     attempt(raw.active_slots(), false);
     for (const Slot& slot : raw.active_slots()) {
         attempt({slot}, false);

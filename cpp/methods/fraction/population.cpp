@@ -1,6 +1,5 @@
 #include "methods/fraction/population.hpp"
 
-#include "methods/fraction/classic_variation.hpp"
 #include "methods/fraction/regression.hpp"
 
 namespace cfr {
@@ -22,10 +21,32 @@ Fraction deepened_solution(const FractionSpace& space, Index depth) {
 
 }  // namespace
 
+double small_integer(Random& random) {
+    const double size = real(1 + random.below(3));
+    return random.sign() * size;
+}
+
+Fraction random_fraction(const FractionSpace& space, Random& random) {
+    Fraction fraction = space.blank(space.dense_depth);
+    const auto fill = [&](Index column) {
+        for (Index row = 0; row < fraction.rows(); ++row) {
+            fraction.set(row, column, small_integer(random));
+        }
+    };
+    for (const Index input : space.inputs) {
+        if (random.chance(0.5)) {
+            fill(input);
+        }
+    }
+    fill(fraction.constant());
+    space.constrain(fraction);
+    return fraction;
+}
+
 Population::Population(Problem problem, const SearchOptions& options, FractionOptions fraction)
     : FrontSearch(std::move(problem), options),
       space_(this->problem(), std::move(fraction)),
-      agents_(1 + 12 * options.breadth),
+      agents_(1 + kAgentsPerBreadth * options.breadth),
       efforts_(agents_.size()) {
     streams_.reserve(size());
     for (Index agent = 0; agent < size(); ++agent) {
@@ -43,8 +64,8 @@ Fraction Population::first_fraction(Index agent, Index depth, bool takes_solutio
                                                          : random_fraction(space_, context.random);
     fraction.set_depth(std::max(fraction.depth(), depth));
     if (options.start == Start::Average) {
-        fraction.set(0, fraction.constant(),
-                     space_.constant().coefficients(0, fraction.constant()));
+        const Index constant = fraction.constant();
+        fraction.set(0, constant, space_.constant().coefficients(0, constant));
     } else if (options.start == Start::Regression && agent > 0) {
         fit_levels_by_regression(fraction, context.random.below(space_.dense_depth + 1), context);
     } else if (options.start == Start::Regression) {
@@ -63,18 +84,17 @@ void Population::advance(const Budget& budget) {
         offer(constant);
         parallel_for(size(), options().threads,
                      [&](Index agent) { start(agent, context_of(agent, budget)); });
-        std::for_each(agents_.begin(), agents_.end(),
-                      [&](const Agent& agent) { offer(agent.pocket); });
+        std::for_each(agents_.begin(), agents_.end(), [&](Agent& agent) { offer(agent.pocket); });
     }
     if (!space_.inputs.empty()) {
         vary(budget);
     }
-    const bool searches_locally = generation_++ % space_.options.local_search_every == 0;
+    searches_locally_ = generation_++ % space_.options.local_search_every == 0;
     const auto cost = [&](Index agent) { return agents_[agent].current.fraction.active.count(); };
     parallel_for_by_cost(size(), options().threads, cost, [&](Index agent) {
         if (!budget.expired()) {
             ++agents_[agent].idle;
-            improve(agents_[agent], searches_locally, context_of(agent, budget));
+            improve(agents_[agent], context_of(agent, budget));
         }
     });
     for (Agent& agent : agents_) {
@@ -91,6 +111,10 @@ void Population::advance(const Budget& budget) {
     for (Effort& effort : efforts_) {
         spend(std::exchange(effort, {}));
     }
+}
+
+bool Population::has_shortest_exact(Index /*size*/, double /*work*/, Index steps) const {
+    return steps > kGenerationsAfterExact;
 }
 
 void Population::persist(Archive& archive) {

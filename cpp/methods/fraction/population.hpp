@@ -17,6 +17,12 @@ struct Agent {
     void persist(Archive& archive) { archive(pocket, current, idle); }
 };
 
+/// Draws ±1, ±2 or ±3, as the published search does.
+double small_integer(Random& random);
+
+/// Each input is on with probability 1/2, and each coefficient is a small integer.
+Fraction random_fraction(const FractionSpace& space, Random& random);
+
 class Population : public FrontSearch<Solution> {
 public:
     Population(Problem problem, const SearchOptions& options, FractionOptions fraction);
@@ -27,8 +33,7 @@ protected:
     /// A generation takes these steps in turn, but only the first takes `start`.
     virtual void start(Index agent, const FractionContext& context) = 0;
     virtual void vary(const Budget& budget) = 0;
-    virtual void improve(Agent& agent, bool searches_locally,
-                         const FractionContext& context) const = 0;
+    virtual void improve(Agent& agent, const FractionContext& context) const = 0;
     virtual void promote(Agent& supporter, Agent& leader) const = 0;
     virtual void reset_idle(const Budget& budget) = 0;
 
@@ -39,13 +44,14 @@ protected:
         return {{problem(), problem().sample(), streams_[agent], efforts_[agent], budget}, space_};
     }
 
-    /// As the option `init` asks, and at least so deep.
+    /// The fraction is as the option `init` asks, and at least so deep.
     [[nodiscard]] Fraction first_fraction(Index agent, Index depth, bool takes_solution,
                                           const FractionContext& context) const;
 
     FractionSpace space_;
     std::vector<Agent> agents_;
     Index generation_ = 0;
+    bool searches_locally_ = false;  ///< In this generation
 
     // These belong to places in the tree, so that the threads' timing has no say in the result.
     std::vector<Random> streams_;
@@ -56,10 +62,7 @@ private:
     [[nodiscard]] Model printed(const Solution& solution) const final {
         return as_model(presented(solution.model(), space_));
     }
-    [[nodiscard]] bool has_shortest_exact(Index /*size*/, double /*work*/,
-                                          Index steps) const final {
-        return steps > kGenerationsAfterExact;
-    }
+    [[nodiscard]] bool has_shortest_exact(Index size, double work, Index steps) const final;
 };
 
 }  // namespace cfr

@@ -1,17 +1,9 @@
 #include "methods/fraction/regression.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-#include <vector>
-
-#include "fraction/kernel.hpp"
 #include "linalg/qr.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr Index kMostDenominatorInputs = 12;
 
 /// The error y·Q[1] - Q[0] is linear in each tail t: slope·t + offset. On each row it is 0 for the
 /// one value of the tail that fits exactly.
@@ -32,10 +24,19 @@ Array cleared_error(const Fraction& fraction, const Sample& sample) {
     return result;
 }
 
+void set_term(Fraction& fraction, Index row, const std::vector<Index>& columns,
+              const Vector& values) {
+    fraction.remove_rows(row, fraction.form.rows_per_term());
+    fraction.insert_rows(row, fraction.form.rows_per_term());
+    CFR_CHECK(length(columns) == values.size());
+    for (Index i = 0; i < length(columns); ++i) {
+        fraction.set(row, columns[i], values[i]);
+    }
+}
+
 TailError error_by_tail(Fraction fraction, Index level, const Sample& sample) {
     fraction.set_depth(level);
-    fraction.remove_rows(fraction.g(level), fraction.form.rows_per_term());
-    fraction.insert_rows(fraction.rows(), fraction.form.rows_per_term());
+    set_term(fraction, fraction.g(level), {}, {});
     Array offset = cleared_error(fraction, sample);
     const Index row = fraction.g(level);
     const double step = 1.0 / fraction.form.unit_of(row);  // One that rounding leaves alone
@@ -53,21 +54,12 @@ Vector regress(Matrix design, const Array& target, const FractionContext& contex
     return linear_regression(design, (weight > 0.0).select(target * weight, 0.0));
 }
 
-/// All that are worth using, if the fraction has none.
+/// If the fraction uses none, these are all that vary.
 std::vector<Index> inputs_in_use(const Fraction& fraction, const FractionSpace& space) {
     std::vector<Index> inputs;
     std::copy_if(space.inputs.begin(), space.inputs.end(), std::back_inserter(inputs),
                  [&](Index input) { return fraction.active.col(input).any(); });
     return inputs.empty() ? space.inputs : inputs;
-}
-
-void set_term(Fraction& fraction, Index row, const std::vector<Index>& columns,
-              const Vector& values) {
-    fraction.remove_rows(row, fraction.form.rows_per_term());
-    fraction.insert_rows(row, fraction.form.rows_per_term());
-    for (Index i = 0; i < length(columns); ++i) {
-        fraction.set(row, columns[i], values[i]);
-    }
 }
 
 }  // namespace
@@ -103,16 +95,13 @@ void add_level_by_regression(Fraction& fraction, const FractionContext& context)
     const Sample& sample = context.rows;
     const Array now = cleared_error(fraction, sample);
     const Array slope = error_by_tail(fraction, fraction.depth(), sample).slope;
-    const std::vector<Index> inputs = context.random.chance(0.7)
-                                          ? inputs_in_use(fraction, context.space)
-                                          : context.problem.inputs;
-    const Index count =
-        context.random.chance(0.5) ? 1 : std::min(length(inputs), kMostDenominatorInputs);
-    std::vector<Index> columns;
-    for (const Index i : context.random.sample(count, length(inputs))) {
-        columns.push_back(inputs[i]);
-    }
-    std::swap(columns.front(), columns[context.random.below(count)]);  // Its coefficient in t is 1.
+    Random& random = context.random;
+    const bool keeps_to_used = random.chance(kInputsInUseChance);
+    const auto inputs =
+        keeps_to_used ? inputs_in_use(fraction, context.space) : context.space.inputs;
+    const Index count = random.chance(0.5) ? 1 : std::min(length(inputs), kMostDenominatorInputs);
+    std::vector<Index> columns = sample_of(inputs, count, random);
+    std::swap(columns.front(), columns[random.below(count)]);  // Its coefficient in t is 1.
     columns.push_back(fraction.constant());
 
     const Eigen::ArrayXXd values = sample.scaled()(Eigen::placeholders::all, columns);

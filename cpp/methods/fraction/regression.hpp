@@ -1,8 +1,9 @@
 #pragma once
 
+// These make a fraction's levels by linear regression, rather than by a search.
+
 #include "methods/fraction/space.hpp"
 
-// Levels that come from linear regression rather than from a search.
 namespace cfr {
 
 /// Refits the levels from `first_level` down, each to what the levels above leave unexplained,

@@ -1,38 +1,23 @@
-#include "methods/fraction/selection.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <utility>
-#include <vector>
-
-#include "fit/levenberg_marquardt.hpp"
 #include "linalg/stepwise.hpp"
 #include "methods/fraction/candidate.hpp"
-#include "methods/fraction/gauge.hpp"
+#include "methods/fraction/local_search.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr Index kCandidates = 20;
-// The quadratic model holds only so far.
-constexpr int kMostAdded = 3;
-constexpr int kMostDropped = 2;
-// A damped step understates what a new coefficient can do.
-constexpr double kTrialDiscount = 0.7;
-
-/// Inactive slots with a steep gradient. Chance has a say, since the gradient ignores how much of a
-/// slot's effect the active ones can already give.
-std::vector<Slot> steep_slots(const Fraction& fraction, FractionCandidate& candidate,
-                              const Point& point, const FractionContext& context) {
-    const Matrix promise = candidate.curve.promise(point.parameters, point.residuals,
-                                                   candidate.squares.row_scales(point));
+/// Adds inactive slots with a steep gradient. Chance has a say, since the gradient ignores how much
+/// of a slot's effect the active ones can already give.
+void add_steep_slots(Slots& slots, const Fraction& fraction, FractionCandidate& candidate,
+                     const Point& point, const FractionContext& context) {
+    const Matrix gains = candidate.curve.gains(point.parameters, point.residuals,
+                                               candidate.squares.row_scales(point));
     context.effort.spend(real(context.rows.count()) *
-                         (0.04 * real(promise.size()) + 2.0 * candidate.curve.row_work()));
+                         (0.04 * real(gains.size()) + 2.0 * candidate.curve.row_work()));
     std::vector<std::pair<double, Slot>> ranked;
     for (Index row = 0; row < fraction.rows(); ++row) {
         for (const Index column : context.problem.inputs) {
-            if (!fraction.active(row, column) && std::isfinite(promise(row, column))) {
-                ranked.emplace_back(promise(row, column) * square(context.random.uniform()),
+            if (!fraction.active(row, column) && std::isfinite(gains(row, column))) {
+                ranked.emplace_back(gains(row, column) * square(context.random.uniform()),
                                     Slot{row, column});
             }
         }
@@ -40,10 +25,7 @@ std::vector<Slot> steep_slots(const Fraction& fraction, FractionCandidate& candi
     const auto end = ranked.begin() + std::min(kCandidates, length(ranked));
     std::partial_sort(ranked.begin(), end, ranked.end(),
                       [](const auto& a, const auto& b) { return a.first > b.first; });
-    std::vector<Slot> slots;
-    std::transform(ranked.begin(), end, std::back_inserter(slots),
-                   [](const auto& entry) { return entry.second; });
-    return slots;
+    std::for_each(ranked.begin(), end, [&](const auto& entry) { slots.push_back(entry.second); });
 }
 
 /// The quadratic model of a fit, with its first `fitted` slots included.
@@ -52,10 +34,11 @@ Stepwise selection_table(const Solution& solution, FractionCandidate& candidate,
     const double variance = candidate.squares.variance(point, fitted);
     Matrix equations = candidate.squares.linearise(point);
     // A linear model needs no damping, and a precise fit can bear little.
-    const double damping =
-        solution.fraction.rows() == 1
-            ? 1e-6 * std::min(variance, 1.0)
-            : std::clamp(10.0 * solution.damping, std::min(1e-4, 0.1 * variance), 1e-2);
+    const double least = std::min(kSelectionDamping.low, kDampingPerVariance * variance);
+    const double deep =
+        std::clamp(kSelectionGrowth * solution.damping, least, kSelectionDamping.high);
+    const double linear = kLinearDamping * std::min(variance, 1.0);
+    const double damping = solution.fraction.rows() == 1 ? linear : deep;
     const Vector metric = damping_metric(equations, kLevelling);
     candidate.curve.add_penalty(point.parameters, variance, equations);
     equations.diagonal().head(point.parameters.size()) += std::max(damping, 1e-13) * metric;
@@ -65,9 +48,9 @@ Stepwise selection_table(const Solution& solution, FractionCandidate& candidate,
 }
 
 /// Toggles slots in both the table and the fraction's mask. Returns how many.
-int toggle_best(Stepwise& table, const std::vector<Slot>& slots, Fraction& fraction,
-                double variance, Index room, const FractionContext& context) {
-    // What each slot must be worth; NaN once it is settled.
+int toggle_best(Stepwise& table, const Slots& slots, Fraction& fraction, double variance,
+                Index room, const FractionContext& context) {
+    // Each slot must be worth its bar, which is NaN once the slot is settled.
     Array bar(length(slots));
     std::transform(slots.begin(), slots.end(), bar.begin(), [&](const Slot& slot) {
         return slot.column == fraction.constant() ? NAN
@@ -98,14 +81,14 @@ int toggle_best(Stepwise& table, const std::vector<Slot>& slots, Fraction& fract
         ++(add ? added : dropped);
         table.toggle(chosen);
         bar[chosen] = NAN;
-        add ? fraction.set(slots[chosen].row, slots[chosen].column, 0.0)
-            : fraction.clear(slots[chosen].row, slots[chosen].column);
+        const auto [row, column] = slots[chosen];
+        add ? fraction.set(row, column, 0.0) : fraction.clear(row, column);
     }
 }
 
 /// Moves the coefficients towards `goal` as far as the true cost allows.
-void approach(Solution& solution, const std::vector<Slot>& slots, const Vector& goal,
-              const Point& before, double variance, const FractionContext& context) {
+void line_search(Solution& solution, const Slots& slots, const Vector& goal, const Point& before,
+                 double variance, const FractionContext& context) {
     FractionCandidate candidate(solution, slots, context);
     const Vector start = candidate.parameters();
     double lowest = kInfinity;
@@ -126,15 +109,14 @@ void approach(Solution& solution, const std::vector<Slot>& slots, const Vector& 
 }  // namespace
 
 bool reselect(Solution& solution, const FractionContext& context) {
-    std::vector<Slot> slots = free_slots(solution.fraction);
+    Slots slots = free_slots(solution.fraction);
     const Index fitted = length(slots);
     FractionCandidate narrow(solution, slots, context);
     Point point = narrow.squares.at(narrow.parameters());
     if (!(point.sum_of_squares < kInfinity)) {
         return false;
     }
-    const std::vector<Slot> extra = steep_slots(solution.fraction, narrow, point, context);
-    slots.insert(slots.end(), extra.begin(), extra.end());
+    add_steep_slots(slots, solution.fraction, narrow, point, context);
     if (slots.empty()) {
         return false;
     }
@@ -147,13 +129,13 @@ bool reselect(Solution& solution, const FractionContext& context) {
     if (toggle_best(table, slots, solution.fraction, variance, room, context) == 0) {
         return false;
     }
-    approach(solution, slots, table.solution(), point, variance, context);
+    line_search(solution, slots, table.solution(), point, variance, context);
     return true;
 }
 
 bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
     Fraction& fraction = solution.fraction;
-    const std::vector<Slot> slots = free_slots(fraction);
+    const Slots slots = free_slots(fraction);
     const Index slopes = fraction.active.leftCols(fraction.inputs()).count();
     if (slopes == 0 || slots.empty()) {
         return false;
@@ -161,12 +143,12 @@ bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
     FractionCandidate candidate(solution, slots, context);
     const Point point = candidate.squares.at(candidate.parameters());
     Stepwise table = selection_table(solution, candidate, point, length(slots), context);
-    for (Index dropped = 0; dropped <= slopes / 6; ++dropped) {
+    for (Index dropped = 0; dropped <= slopes / kSlopesPerDrop; ++dropped) {
         Index worst = -1;
         for (Index i = 0; i < length(slots); ++i) {
             const bool droppable = table.included(i) && slots[i].column != fraction.constant();
-            worst =
-                droppable && (worst < 0 || table.delta_rss(i) < table.delta_rss(worst)) ? i : worst;
+            const bool weaker = worst < 0 || table.delta_rss(i) < table.delta_rss(worst);
+            worst = droppable && weaker ? i : worst;
         }
         if (worst < 0) {
             // Only the slopes that fix the levels' scales are left.
@@ -176,8 +158,8 @@ bool drop_weakest_slopes(Solution& solution, const FractionContext& context) {
         table.toggle(worst);
         fraction.clear(slots[worst].row, slots[worst].column);
     }
-    approach(solution, slots, table.solution(), point,
-             candidate.squares.variance(point, length(slots)), context);
+    line_search(solution, slots, table.solution(), point,
+                candidate.squares.variance(point, length(slots)), context);
     return true;
 }
 

@@ -1,31 +1,20 @@
 #include "methods/fraction/space.hpp"
 
-#include <utility>
-
 namespace cfr {
+
 FractionSpace::FractionSpace(const Problem& problem, FractionOptions given)
-    : problem(problem),
-      data(problem.data()),
-      inputs(problem.inputs),
-      options(std::move(given)),
-      rounds_afterwards(options.integer_only || options.form.rounding != Rounding::Off) {
+    : problem(problem), options(std::move(given)) {
     const Scaling& scaling = data.scaling;
     options.form.unit = scaling.target_scale;
-    const auto rows = problem.sample()
-                          .scaled()
-                          .topLeftCorner(problem.sample().count(), data.inputs.cols())
-                          .array();
+    const Sample& sample = problem.sample();
+    const auto rows = sample.scaled().topLeftCorner(sample.count(), data.inputs.cols()).array();
     const Array mean = rows.colwise().mean();
-    domain = {
-        scaling.apply(data.box),
-        scaling.apply(stretched_box(data, scaling.centre + scaling.scale * mean, kFractionStretch)),
-        mean};
+    const Box margin = stretched_box(data, scaling.centre + scaling.scale * mean, kFractionStretch);
+    domain = {scaling.apply(data.box), scaling.apply(margin), mean};
     deviation = (rows.rowwise() - mean.transpose()).square().colwise().mean().sqrt();
 
-    // One step of a fit takes the cube of the coefficients, and no time limit can cut it short.
-    constexpr Index kMostCoefficients = 500;
-    dense_depth =
-        std::clamp<Index>((kMostCoefficients / (length(inputs) + 1) - 1) / 2, 0, options.depth);
+    const Index terms = kMostCoefficients / (length(inputs) + 1);
+    dense_depth = std::clamp<Index>((terms - 1) / 2, 0, options.depth);
 }
 
 Fraction FractionSpace::blank(Index depth) const {

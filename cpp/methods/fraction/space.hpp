@@ -1,13 +1,34 @@
 #pragma once
 
-// The space says which fractions a search may try, and a solution is one of them.
+// The options and the space say which fractions a search may try, and a solution is one of them.
 
-#include "methods/fraction/options.hpp"
 #include "methods/fraction/pole_barrier.hpp"
-#include "methods/fraction/tuning.hpp"
 #include "search/judge.hpp"
 
 namespace cfr {
+
+enum class Start : std::uint8_t { Constant, Random, Average, Solution, Regression };
+
+/// Python's option table has the meanings, ranges and defaults.
+struct FractionOptions {
+    bool standardised{};  ///< Inputs and target have unit variance.
+    Index depth{};
+    Form form;
+    bool integer_only{};
+    bool origin{};
+    double mutation_rate{};
+    Index reset{};
+    Index local_search_every{};
+    std::optional<double> delta;                ///< It selects the classic fitness.
+    std::optional<SimplexOptions> nelder_mead;  ///< It replaces Levenberg-Marquardt.
+    double row_share{};
+    bool contiguous{};
+    double window_share{};
+    double regression_chance{};
+    Start start{};
+    std::optional<Fraction> solution;  ///< In raw units
+    Array parameter_counts;            ///< Of each input, for `aic`
+};
 
 /// All agents of a search share it, and none changes it.
 struct FractionSpace {
@@ -15,15 +36,15 @@ struct FractionSpace {
     FractionSpace(const Problem& problem, FractionOptions given);
 
     const Problem& problem;
-    const Data& data;
-    const std::vector<Index>& inputs;
+    const Data& data = problem.data();
+    const std::vector<Index>& inputs = problem.inputs;
     FractionOptions options;
     Domain domain;
     Array deviation;          ///< Of each input from the domain's reference
     Index dense_depth;        ///< Of a fraction that starts with coefficients everywhere
     bool fixes_gauge = true;  ///< Each level's scale is fixed, rather than left to drift.
-    bool rounds_afterwards;   ///< Integers and rounded terms are made from a real fit, not kept all
-                              ///< along.
+    /// Integers and rounded terms are made from a real fit, and not kept all along.
+    bool rounds_afterwards = options.integer_only || options.form.rounding != Rounding::Off;
 
     /// An empty fraction of this form.
     [[nodiscard]] Fraction blank(Index depth) const;
@@ -46,7 +67,7 @@ struct FractionContext : Context {
     }
 };
 
-/// A fraction in the search's units, and what is known of it.
+/// A solution is a fraction in the search's units, and what is known of it.
 struct Solution : Judgement {
     Solution() = default;
     explicit Solution(Fraction fraction, PoleBarrier barrier = {})

@@ -1,24 +1,12 @@
 #include "methods/gp/breeding.hpp"
 
-#include <array>
-#include <cmath>
-#include <utility>
-#include <vector>
-
 #include "methods/gp/insertion_scorer.hpp"
 #include "methods/gp/parts.hpp"
-#include "methods/gp/subtrees.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr Index kInputsWeighed = 6;
-constexpr Index kPartsWeighed = 10;
-constexpr Index kSubtreesWeighed = 8;
-
-using Child = std::optional<Expression>;
-
-/// a·part + b, as close as can be to the values that it is to stand in for.
+/// Makes a·part + b as close as can be to the values that it is to stand in for.
 Child matched(const Expression& part, const Array& wanted, bool with_offset,
               const Context& context) {
     const Array values = values_of(part, context);
@@ -32,49 +20,44 @@ Child matched(const Expression& part, const Array& wanted, bool with_offset,
 
 class Mutator {
 public:
-    Mutator(const Tree& parent, const Context& context)
-        : parent_(parent),
-          host_(parent.expression),
-          context_(context),
-          random_(context.random),
-          parts_(host_, context, [this] { return random_.pick(context_.problem.inputs); }) {}
+    Mutator(const Tree& parent, const Context& context) : parent_(parent), context_(context) {}
 
-    /// The most promising of many new parts, at its most promising site.
-    Child graft() {
+    /// The most promising of many new parts is inserted.
+    Child insert_part() {
         InsertionScorer scorer(parent_, context_);
         if (!scorer.has_sites()) {
             return plain();
         }
-        if (random_.chance(0.6)) {
+        if (random_.chance(kWeighInputsChance)) {
             scorer.consider_inputs(kInputsWeighed);
         }
         Parts parts(host_, context_, [&] { return scorer.promising_input(); });
         for (int i = 0; i < kPartsWeighed; ++i) {
-            const Expression part = parts.random_part();
-            scorer.consider(scorer.random_site(), part);
+            scorer.consider(parts.random_part());
         }
         return scorer.best();
     }
 
-    /// A term with a pole next to the row that fits worst.
+    /// A new term has a pole next to the row that fits worst.
     Child pole() {
         InsertionScorer scorer(parent_, context_);
-        for (int i = 0; i < 8 && scorer.has_sites(); ++i) {
+        for (int i = 0; i < kPolesWeighed && scorer.has_sites(); ++i) {
             const Index input = parts_.input();
             const double gap =
                 random_.sign() * context_.data().scaling.scale[input] / real(context_.rows.count());
             const double place = context_.rows.table().full(scorer.worst_row(), input) +
-                                 gap * random_.uniform(0.1, 2.0);
-            scorer.consider(scorer.random_site(), apply(Op::Div, Expression::constant(1.0),
-                                                        Expression::variable(input) + -place));
+                                 gap * kPoleGap.draw(random_);
+            const Expression divisor = Expression::variable(input) + -place;
+            scorer.consider(apply(Op::Div, Expression::constant(1.0), divisor));
         }
         return scorer.best();
     }
 
     /// Some terms of a sum, or any subtree, go inside a function.
     Child wrap() {
-        return rewrite(
-            [&](const Expression& old, const Array& values) { return parts_.bent(old, values); });
+        return rewrite([&](const Expression& old, const Array& values) {
+            return parts_.function_of(old, values);
+        });
     }
 
     /// A subtree is multiplied or divided by something that is nearly constant.
@@ -82,32 +65,31 @@ public:
         return rewrite([&](const Expression& old, const Array& values) -> Child {
             const Index input = parts_.input();
             const Box& box = context_.data().box;
-            const double reach = (box.high[input] - box.low[input]) * random_.uniform(0.3, 3.0);
+            const double reach = (box.high[input] - box.low[input]) * kZeroDistance.draw(random_);
             const double zero =
                 random_.chance(0.5) ? box.low[input] - reach : box.high[input] + reach;
-            const Op op =
-                context_.language().has(Op::Div) && random_.chance(0.4) ? Op::Div : Op::Mul;
-            const Expression base = random_.chance(0.3) ? old + -values.mean() : old;
-            return apply(op, base,
-                         random_.chance(0.2) ? Expression::variable(input)
-                                             : Expression::variable(input) + -zero);
+            const bool divides = context_.language().has(Op::Div) && random_.chance(kDivideChance);
+            const Expression base = random_.chance(kCentreChance) ? old + -values.mean() : old;
+            const Expression x = Expression::variable(input);
+            return apply(divides ? Op::Div : Op::Mul, base,
+                         random_.chance(kBareFactorChance) ? x : x + -zero);
         });
     }
 
     /// A subtree makes way for one of its own, perhaps inside another function.
     Child hoist() {
         return rewrite([&](const Expression& old, const Array&) -> Child {
-            const auto root = Parts::varying_subtree(old, random_);
+            const auto root = varying_subtree(old, random_);
             if (!root) {
                 return std::nullopt;
             }
             const Expression inner = old.subtree(*root);
-            return random_.chance(0.4) ? parts_.bent(inner, values_of(inner, context_)) : inner;
+            return random_.chance(kHoistWrapChance) ? parts_.function_of(inner) : inner;
         });
     }
 
     /// A function makes way for another, or for none.
-    Child refunction() {
+    Child change_function() {
         std::vector<Index> roots;
         for (Index i = 0; i < host_.size(); ++i) {
             if (arity(host_.nodes[i].op) == 1) {
@@ -119,27 +101,24 @@ public:
         }
         const Index root = random_.pick(roots);
         const Expression inner = host_.subtree(root - 1);
-        const Child part =
-            random_.chance(0.8) ? parts_.bent(inner, values_of(inner, context_)) : inner;
+        const Child part = random_.chance(kNewFunctionChance) ? parts_.function_of(inner) : inner;
         const Child stand_in =
             part ? matched(*part, values_of(host_.subtree(root), context_), true, context_) : part;
         return stand_in ? host_.replaced(root, *stand_in) : stand_in;
     }
 
     Child change_input() {
-        Expression child = host_;
-        for (int attempt = 0; attempt < 20; ++attempt) {
+        for (int attempt = 0; attempt < kVariableTries; ++attempt) {
             const Index i = random_.below(host_.size());
             if (host_.nodes[i].op == Op::Variable) {
-                const Expression other = Expression::variable(parts_.input());
                 const Scaling& scaling = context_.data().scaling;
                 const Index from = host_.nodes[i].input;
-                const Index to = other.nodes[0].input;
+                const Index to = parts_.input();
+                const Expression other = Expression::variable(to);
                 const double slope = scaling.scale[from] / scaling.scale[to];
+                const double offset = scaling.centre[from] - slope * scaling.centre[to];
                 return host_.replaced(
-                    i, random_.chance(0.3)
-                           ? other
-                           : slope * other + (scaling.centre[from] - slope * scaling.centre[to]));
+                    i, random_.chance(kUnscaledChance) ? other : slope * other + offset);
             }
         }
         return std::nullopt;
@@ -147,37 +126,37 @@ public:
 
     /// A subtree makes way for its mean.
     Child cut() {
-        const auto root = Parts::varying_subtree(host_, random_);
-        return root ? Child(host_.replaced(
-                          *root,
-                          Expression::constant(values_of(host_.subtree(*root), context_).mean())))
-                    : std::nullopt;
+        return replace_subtree([&](const Expression& old) {
+            return Expression::constant(values_of(old, context_).mean());
+        });
     }
 
     /// A subtree gets an offset, which is a new site.
     Child offset() {
-        const auto root = Parts::varying_subtree(host_, random_);
-        if (!root) {
-            return std::nullopt;
-        }
-        const Expression old = host_.subtree(*root);
-        return host_.replaced(*root,
-                              old + 0.02 * random_.sign() * values_of(old, context_).abs().mean());
+        return replace_subtree([&](const Expression& old) {
+            return old + kOffsetShare * random_.sign() * values_of(old, context_).abs().mean();
+        });
     }
 
-    Child plain() { return regrow_subtree(host_, 2, context_); }
+    Child plain() { return regrow_subtree(host_, kRegrownDepth, context_); }
 
 private:
+    template <class Change>
+    Child replace_subtree(const Change& change) {
+        const auto root = varying_subtree(host_, random_);
+        return root ? Child(host_.replaced(*root, change(host_.subtree(*root)))) : std::nullopt;
+    }
+
     /// Puts a matched stand-in in the place of a random subtree, or of some of its terms.
     template <class Change>
     Child rewrite(const Change& change) {
         const auto root =
-            random_.chance(0.3) ? host_.size() - 1 : Parts::varying_subtree(host_, random_);
+            random_.chance(kWholeTreeChance) ? host_.size() - 1 : varying_subtree(host_, random_);
         if (!root) {
             return std::nullopt;
         }
         const std::vector<Expression> terms = terms_of(host_.subtree(*root));
-        const double share = random_.uniform(0.1, 1.3);
+        const double share = kTermShare.draw(random_);
         const Index surely = random_.below(length(terms));
         Expression taken = Expression::constant(0.0);
         Expression left = Expression::constant(0.0);
@@ -187,36 +166,17 @@ private:
         }
         const Array values = values_of(taken, context_);
         const Child part = change(taken, values);
-        const Child stand_in =
-            part ? matched(*part, values, length(terms) > 1 || random_.chance(0.7), context_)
-                 : part;
+        const bool with_offset = part && (length(terms) > 1 || random_.chance(kOffsetChance));
+        const Child stand_in = part ? matched(*part, values, with_offset, context_) : part;
         return stand_in ? host_.replaced(*root, *stand_in + left) : stand_in;
     }
 
     const Tree& parent_;
-    const Expression& host_;
     const Context& context_;
-    Random& random_;
-    Parts parts_;
+    const Expression& host_ = parent_.expression;
+    Random& random_ = context_.random;
+    Parts parts_{host_, context_, [this] { return random_.pick(context_.problem.inputs); }};
 };
-
-struct Mutation {
-    Child (Mutator::*make)();
-    double weight;
-};
-
-constexpr std::array<Mutation, 10> kMutations{{
-    {&Mutator::graft, 4.0},
-    {&Mutator::wrap, 1.3},
-    {&Mutator::modulate, 1.0},
-    {&Mutator::hoist, 0.7},
-    {&Mutator::refunction, 0.7},
-    {&Mutator::change_input, 0.5},
-    {&Mutator::cut, 1.3},
-    {&Mutator::offset, 0.4},
-    {&Mutator::pole, 0.1},
-    {&Mutator::plain, 0.2},
-}};
 
 }  // namespace
 
@@ -227,8 +187,8 @@ Child cross(const Tree& parent, const Tree& donor, const Context& context) {
     }
     InsertionScorer scorer(parent, context);
     for (int i = 0; i < kSubtreesWeighed && scorer.has_sites(); ++i) {
-        if (const auto root = Parts::varying_subtree(donor.expression, random)) {
-            scorer.consider(scorer.random_site(), donor.expression.subtree(*root));
+        if (const auto root = varying_subtree(donor.expression, random)) {
+            scorer.consider(donor.expression.subtree(*root));
         }
     }
     return scorer.best();
@@ -240,8 +200,8 @@ Child mutate(const Tree& parent, const Context& context) {
         return mutator.plain();
     }
     return parent.expression.size() == 1
-               ? mutator.graft()
-               : (mutator.*context.random.pick_weighted(kMutations).make)();
+               ? mutator.insert_part()
+               : (mutator.*context.random.pick_weighted(kMutations<Mutator>).move)();
 }
 
 }  // namespace cfr

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <optional>
+// These vary the default search's trees. A child starts out close to its parent's values, so that a
+// few steps of fitting show what it is worth.
 
-#include "trees/tree.hpp"
+#include "methods/gp/generation.hpp"
+#include "methods/gp/tuning.hpp"
 
-// The default preset's variation. A child starts out close to its parent's values, so that a few
-// steps of fitting show what it is worth.
 namespace cfr {
 
-/// The parent with the donor's most helpful subtree worked in.
-std::optional<Expression> cross(const Tree& parent, const Tree& donor, const Context& context);
+/// A variation may come to nothing.
+using Child = std::optional<Expression>;
 
-std::optional<Expression> mutate(const Tree& parent, const Context& context);
+/// Works the donor's most helpful subtree into the parent.
+Child cross(const Tree& parent, const Tree& donor, const Context& context);
+
+Child mutate(const Tree& parent, const Context& context);
 
 }  // namespace cfr

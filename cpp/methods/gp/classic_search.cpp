@@ -1,18 +1,16 @@
 #include "methods/gp/classic_search.hpp"
 
-#include "methods/gp/subtrees.hpp"
-
 namespace cfr {
 
 void ClassicGpSearch::explore(const Budget& budget) {
-    constexpr Index kDeepestRamp = 7;
+    constexpr Index kDeepestRamp = 7;  // A full tree doubles with each level.
     const Context own = context(budget);
     const Index depth = std::min(own.language().most_depth, kDeepestRamp);
     const auto select = [&]() -> const Tree& {
         return tournament(members_, gp_.tournament, own.random);
     };
-    std::vector<Tree> children;
-    std::vector<Birth> births;
+    Trees children;
+    Births births;
     if (!members_.empty() && gp_.elitism) {
         children.push_back(*std::min_element(members_.begin(), members_.end(), scores_better));
     }

@@ -3,7 +3,6 @@
 // Koza's genetic programming has one population, and fits no constants. A step is a generation.
 
 #include "methods/gp/generation.hpp"
-#include "methods/gp/options.hpp"
 #include "trees/tree_search.hpp"
 
 namespace cfr {
@@ -23,7 +22,7 @@ private:
     void explore(const Budget& budget) override;
 
     GpOptions gp_;
-    std::vector<Tree> members_;
+    Trees members_;
     std::vector<GenerationRecord> records_;
 };
 

@@ -6,8 +6,7 @@
 
 namespace cfr {
 
-GenerationRecord record_of(const std::vector<Tree>& members, const std::vector<Birth>& births,
-                           const Context& context) {
+GenerationRecord record_of(const Trees& members, const Births& births, const Context& context) {
     const Loss& loss = context.loss();
     const double baseline = loss.excess(constant_tree(context).loss);
     GenerationRecord record{0.0, kInfinity, 0.0, 0, 0, 0};
@@ -32,13 +31,42 @@ GenerationRecord record_of(const std::vector<Tree>& members, const std::vector<B
     return record;
 }
 
-const Tree& tournament(const std::vector<Tree>& members, Index size, Random& random) {
+const Tree& tournament(const Trees& members, Index size, Random& random) {
+    CFR_CHECK(!members.empty());
     const Tree* winner = &random.pick(members);
     for (Index round = 1; round < size; ++round) {
         const Tree& other = random.pick(members);
         winner = scores_better(other, *winner) ? &other : winner;
     }
     return *winner;
+}
+
+Expression random_tree(Index depth, bool full, const Context& context) {
+    const std::vector<Op> functions = context.language().with_arity(1);
+    const std::vector<Op> connectives = context.language().with_arity(2);
+    const std::vector<Index>& inputs = context.problem.inputs;
+    Random& random = context.random;
+    const Index operators = length(functions) + length(connectives);
+    const Index leaves = length(inputs) + 1;
+    if (depth <= 0 || operators == 0 || (!full && random.below(operators + leaves) < leaves)) {
+        return random.below(leaves) == 0 ? Expression::constant(random.uniform())
+                                         : Expression::variable(random.pick(inputs));
+    }
+    const bool unary = random.below(operators) < length(functions);
+    const Op op = random.pick(unary ? functions : connectives);
+    Expression first = random_tree(depth - 1, full, context);
+    return unary ? apply(op, std::move(first))
+                 : apply(op, std::move(first), random_tree(depth - 1, full, context));
+}
+
+Expression swap_subtree(const Expression& expression, const Expression& donor, Random& random) {
+    const Expression gift = donor.subtree(random.below(donor.size()));
+    return expression.replaced(random.below(expression.size()), gift);
+}
+
+Expression regrow_subtree(const Expression& expression, Index depth, const Context& context) {
+    const Expression fresh = random_tree(context.random.below(depth + 1), false, context);
+    return expression.replaced(context.random.below(expression.size()), fresh);
 }
 
 }  // namespace cfr

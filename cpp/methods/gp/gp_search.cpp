@@ -1,18 +1,8 @@
 #include "methods/gp/gp_search.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include "core/parallel.hpp"
-#include "trees/tree_fit.hpp"
+#include "methods/gp/tuning.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr Index kIslandSize = 8;
-constexpr Index kIdleGenerations = 15;  // After which an island starts again
-
-}  // namespace
 
 GpSearch::GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp)
     : TreeSearch(problem, options), gp_(gp) {
@@ -31,30 +21,30 @@ SearchMaker GpSearch::for_parts(const GpOptions& gp) {
     };
 }
 
-void GpSearch::begin_with(const std::vector<Tree>& trees) {
-    // Half of the islands start from nothing, in case the founders are a dead end.
+void GpSearch::begin_with(const Trees& trees) {
+    // Half of the islands start from nothing, in case these trees are a dead end.
     for (Index i = 0; i < length(islands_); i += 2) {
         islands_[i].repopulate(trees);
     }
 }
 
 void GpSearch::explore(const Budget& budget) {
-    std::vector<Tree> donors;
+    Trees donors;
     for (const Island& island : islands_) {
         if (!island.members().empty()) {
             donors.push_back(island.members().front());
         }
     }
-    parallel_for_by_cost(
-        length(islands_), options().threads, [&](Index i) { return islands_[i].effort().work; },
-        [&](Index i) { islands_[i].advance(donors, budget); });
+    const auto cost = [&](Index i) { return islands_[i].effort().work; };
+    const auto advance = [&](Index i) { islands_[i].advance(donors, budget); };
+    parallel_for_by_cost(length(islands_), options().threads, cost, advance);
     for (const Island& island : islands_) {
         spend(island.effort());
         offer_all(island.children());
     }
     if (gp_.statistics) {
-        std::vector<Tree> members;
-        std::vector<Birth> births;
+        Trees members;
+        Births births;
         for (const Island& island : islands_) {
             members.insert(members.end(), island.members().begin(), island.members().end());
             births.insert(births.end(), island.births().begin(), island.births().end());
@@ -62,9 +52,7 @@ void GpSearch::explore(const Budget& budget) {
         records_.push_back(record_of(members, births, OwnContext(problem(), budget)));
     }
     for (Island& island : islands_) {
-        if (island.idle() >= kIdleGenerations) {
-            island.restart(front());
-        }
+        island.restart_if_idle(front());
     }
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <vector>
+// The default genetic programming evolves small islands of trees whose constants are fitted. A step
+// is a generation of all islands.
 
 #include "methods/gp/island.hpp"
 #include "trees/subsearch.hpp"
 
 namespace cfr {
 
-/// Genetic programming. A step is a generation of all islands.
 class GpSearch : public TreeSearch {
 public:
     GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp);
@@ -21,7 +21,7 @@ public:
 
 private:
     void explore(const Budget& budget) override;
-    void begin_with(const std::vector<Tree>& trees) override;
+    void begin_with(const Trees& trees) override;
 
     GpOptions gp_;
     std::vector<Island> islands_;

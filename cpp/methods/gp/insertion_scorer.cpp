@@ -1,24 +1,12 @@
 #include "methods/gp/insertion_scorer.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <tuple>
-
+#include "methods/gp/tuning.hpp"
 #include "trees/prices.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr double kOutermostChance = 0.55;
-constexpr double kFirstStep = 0.7;  // The share of the first-order step that a child starts with
-
-}  // namespace
 
 InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
-    : tree_(tree),
-      context_(context),
-      fitting_(tree, context, Precision::Full),
-      point_(fitting_.squares.at(fitting_.start)) {
+    : tree_(tree), context_(context) {
     const Index count = point_.parameters.size();
     const Index rows = point_.prediction.size();
     if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
@@ -32,8 +20,8 @@ InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
     add_gram(jacobian_, equations);
     context.effort.spend_on_pass(
         real(rows) * (3.0 * fitting_.curve.row_work() + 0.04 * real(count * (count + 8))));
-    if (!gram_.factor(equations, std::clamp(1e-3 * tree.variance, 1e-10, 1e-2) *
-                                     damping_metric(equations, 0.0))) {
+    const double damping = kScorerDamping.clamp(kDampingPerVariance * tree.variance);
+    if (!gram_.factor(equations, damping * damping_metric(equations, 0.0))) {
         return;
     }
     own_step_ = gram_.solve(equations.row(count).head(count));
@@ -49,35 +37,35 @@ InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
     std::sort(sites_.begin(), sites_.end());
 }
 
-Index InsertionScorer::random_site() {
-    return context_.random.chance(kOutermostChance) ? sites_.back() : context_.random.pick(sites_);
+void InsertionScorer::consider(const Expression& part) {
+    // At the outermost constant a part becomes a term of the whole.
+    Random& random = context_.random;
+    const Index site = random.chance(kOutermostChance) ? sites_.back() : random.pick(sites_);
+    weigh(site, part, values_of(part, context_));
 }
 
-void InsertionScorer::consider(Index site, const Expression& part) {
-    consider(site, part, values_of(part, context_));
-}
-
-void InsertionScorer::consider(Index site, const Expression& part,
-                               const Eigen::Ref<const Array>& values) {
+void InsertionScorer::weigh(Index site, const Expression& part,
+                            const Eigen::Ref<const Array>& values) {
     const Index count = own_step_.size();
     const Index rows = values.size();
+    CFR_CHECK(site < count && rows == jacobian_.rows());
     column_ = jacobian_.col(site).array() * values;
-    Matrix products = Matrix::Zero(count + 1, 1);
+    Vector products(count + 1);
     for (Index i = 0; i <= count; ++i) {
         products(i) = jacobian_.col(i).dot(column_);
     }
     context_.effort.spend(0.06 * real(rows * (count + 4)) + 400.0);
-    const Vector overlap = products.topRows(count);
-    const Vector shadow = gram_.solve(overlap);
-    const double whole = column_.squaredNorm();
-    const double fresh = whole * (1.0 + 1e-7) - shadow.dot(overlap);
+    const Vector overlap = products.head(count);
+    const Vector projection = gram_.solve(overlap);
+    // The small excess keeps a column that the others span from being divided by rounding errors.
+    const double orthogonal = column_.squaredNorm() * (1.0 + 1e-7) - projection.dot(overlap);
     const double slope = products(count) - own_step_.dot(overlap);
-    const double price =
-        context_.price_of(complexity_of(part)) + 2.0 * real(part.count(Op::Constant)) + 3.0;
-    const double gain = square(slope) / (fresh * variance_);
+    const double price = context_.price_of(complexity_of(part)) +
+                         kConstantPrice * real(part.count(Op::Constant)) + kInsertionPrice;
+    const double gain = square(slope) / (orthogonal * variance_);
     const double worth = gain * std::sqrt(context_.random.uniform() / price);
-    if (fresh > 0.0 && std::isfinite(worth) && worth > best_.worth) {
-        best_ = {worth, site, part, slope / fresh, -shadow * (slope / fresh)};
+    if (orthogonal > 0.0 && std::isfinite(worth) && worth > best_.worth) {
+        best_ = {worth, site, part, slope / orthogonal, -projection * (slope / orthogonal)};
     }
 }
 
@@ -99,18 +87,18 @@ void InsertionScorer::consider_inputs(Index count) {
     for (const Index input : context_.problem.inputs) {
         for (Index i = 0; i < sites; ++i) {
             const double slope = std::abs(slopes(i, input)) / context_.data().scaling.scale[input];
-            ranked.emplace_back(
-                std::isfinite(slope) ? -slope * context_.random.uniform(0.4, 1.0) : 0.0, sites_[i],
-                input);
+            const double rank =
+                std::isfinite(slope) ? -slope * kSlopeNoise.draw(context_.random) : 0.0;
+            ranked.emplace_back(rank, sites_[i], input);
         }
     }
     const auto end = ranked.begin() + std::min(count, length(ranked));
     std::partial_sort(ranked.begin(), end, ranked.end());
-    std::for_each(ranked.begin(), end, [&](const auto& entry) {
-        const Index input = std::get<2>(entry);
+    ranked.erase(end, ranked.end());
+    for (const auto& [rank, site, input] : ranked) {
         steep_inputs_.push_back(input);
-        consider(std::get<1>(entry), Expression::variable(input), table.full.col(input).array());
-    });
+        weigh(site, Expression::variable(input), table.full.col(input).array());
+    }
 }
 
 Index InsertionScorer::promising_input() {
@@ -124,11 +112,10 @@ std::optional<Expression> InsertionScorer::best() const {
     }
     const Program& program = fitting_.curve.program();
     Expression expression = tree_.expression;
-    const double share = kFirstStep;
-    program.write(point_.parameters + share * best_.adaptation, expression);
+    program.write(point_.parameters + kFirstStep * best_.adaptation, expression);
     const Index node = program.parameter_nodes[best_.site];
-    return expression.replaced(node,
-                               share * best_.weight * best_.part + expression.nodes[node].value);
+    const Expression inserted = kFirstStep * best_.weight * best_.part;
+    return expression.replaced(node, inserted + expression.nodes[node].value);
 }
 
 }  // namespace cfr

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+// The scorer finds where a new part would help a fitted tree most, without fitting anything.
 
 #include "trees/tree_fit.hpp"
 
 namespace cfr {
 
-/// Finds where a new part would help a fitted tree most, without fitting anything.
-///
 /// Every constant c is a site: it can become c + ε·part, which adds a term to a sum or modulates a
 /// coefficient. The derivative by ε is the part's values times the derivative by c. So one Jacobian
 /// gives the first-order gain of any part at any site, with all other constants free to adapt.
@@ -18,16 +15,13 @@ public:
 
     [[nodiscard]] bool has_sites() const { return !sites_.empty(); }
 
-    /// Mostly the outermost constant, where a part becomes a term of the whole.
-    Index random_site();
-
-    /// Weighs a part at a site, and remembers the best so far.
-    void consider(Index site, const Expression& part);
+    /// Weighs a part at a random site, and remembers the best so far.
+    void consider(const Expression& part);
 
     /// Weighs a few of the inputs with the steepest gradients over all sites.
     void consider_inputs(Index count);
 
-    /// An input, with a leaning to those that `consider_inputs` found steep.
+    /// Draws an input, with a leaning to those that `consider_inputs` found steep.
     Index promising_input();
 
     [[nodiscard]] Index worst_row() const {
@@ -48,12 +42,12 @@ private:
         Vector adaptation;
     };
 
-    void consider(Index site, const Expression& part, const Eigen::Ref<const Array>& values);
+    void weigh(Index site, const Expression& part, const Eigen::Ref<const Array>& values);
 
     const Tree& tree_;
     const Context& context_;
-    TreeFitting fitting_;
-    Point point_;
+    TreeFitting fitting_{tree_, context_, Precision::Full};
+    Point point_ = fitting_.squares.at(fitting_.start);
     Columns<double> jacobian_;
     Cholesky gram_;
     Vector own_step_;  ///< What the constants would do without any new part

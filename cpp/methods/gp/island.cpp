@@ -1,38 +1,25 @@
 #include "methods/gp/island.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "methods/gp/breeding.hpp"
 #include "trees/pruning.hpp"
-#include "trees/restart.hpp"
 #include "trees/tree_fit.hpp"
-#include "trees/tree_search.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr double kMutateAgainChance = 0.15;
-constexpr double kWithinReach = 8.0;  // How far an estimate may be from the rival and still win
-constexpr Index kRememberedShapes = 4'096;
-constexpr Index kRememberedByAll = 1'024 * kRememberedShapes;
-constexpr std::uint64_t kMostTries =
-    3;  // Another start can find another optimum of the same shape.
-
-}  // namespace
 
 Island::Island(const Problem& problem, const GpOptions& options, Index capacity, Random random)
     : problem_(problem), options_(options), capacity_(capacity), random_(random) {
-    most_nodes_ = draw_size_limit(problem_.language(), random_);
+    CFR_CHECK(capacity > 0);
 }
 
-void Island::restart(const Front<Tree>& front) {
-    most_nodes_ = draw_size_limit(problem_.language(), random_);
-    repopulate({start_from(front, most_nodes_, random_)});
+void Island::restart_if_idle(const Front<Tree>& front) {
+    if (idle_ >= kIdleGenerations) {
+        most_nodes_ = draw_size_limit(problem_.language(), random_);
+        repopulate({start_from(front, most_nodes_, random_)});
+    }
 }
 
-void Island::repopulate(std::vector<Tree> founders) {
-    members_ = std::move(founders);
+void Island::repopulate(Trees trees) {
+    members_ = std::move(trees);
     std::stable_sort(members_.begin(), members_.end(), scores_better);
     members_.resize(std::min(length(members_), capacity_));
     tried_.clear();
@@ -40,7 +27,7 @@ void Island::repopulate(std::vector<Tree> founders) {
     idle_ = 0;
 }
 
-void Island::advance(const std::vector<Tree>& donors, const Budget& budget) {
+void Island::advance(const Trees& donors, const Budget& budget) {
     effort_ = {};
     children_.clear();
     births_.clear();
@@ -56,22 +43,21 @@ void Island::advance(const std::vector<Tree>& donors, const Budget& budget) {
     }
     if (!options_.elitism && !children_.empty()) {
         members_.clear();
-        std::for_each(children_.begin(), children_.end(),
-                      [&](const Tree& child) { admit(child, members_); });
+        std::for_each(children_.begin(), children_.end(), [&](const Tree& child) { admit(child); });
     }
-    idle_ = members_.front().score < best_score_ - 1.0 ? 0 : idle_ + 1;
+    idle_ = members_.front().score < best_score_ - kProgress ? 0 : idle_ + 1;
     best_score_ = idle_ == 0 ? members_.front().score : best_score_;
 }
 
-void Island::breed(const std::vector<Tree>& donors, const Context& context) {
+void Island::breed(const Trees& donors, const Context& context) {
     Tree child = tournament(members_, options_.tournament, random_);
     const double parent_estimate = child.estimate;
     double parents_loss = child.loss;
     bool changed = false;
     const auto become = [&](const std::optional<Expression>& expression) {
         std::optional<Tree> next = expression ? make_tree(*expression, context) : std::nullopt;
-        if (next && !is_worn_out(next->shape)) {
-            next->variance = std::max(child.variance, 1e-6);
+        if (next && !is_tabu(next->shape)) {
+            next->variance = std::max(child.variance, kLeastFirstVariance);
             fit(*next, kBriefFit, context);
             if (next->estimate < kInfinity) {
                 child = std::move(*next);
@@ -80,20 +66,20 @@ void Island::breed(const std::vector<Tree>& donors, const Context& context) {
         }
     };
     if (random_.chance(options_.crossover_chance)) {
-        const Tree& donor = !donors.empty() && random_.chance(0.7)
-                                ? random_.pick(donors)
-                                : tournament(members_, options_.tournament, random_);
+        const bool migrates = !donors.empty() && random_.chance(kMigrationChance);
+        const Tree& donor =
+            migrates ? random_.pick(donors) : tournament(members_, options_.tournament, random_);
         parents_loss = 0.5 * (parents_loss + donor.loss);
         become(cross(child, donor, context));
     }
-    for (int i = 0; i < 3 && random_.chance(i == 0 ? options_.mutation_chance : kMutateAgainChance);
-         ++i) {
+    double chance = options_.mutation_chance;
+    for (int i = 0; i < kMostMutations && random_.chance(chance); ++i) {
+        chance = kMutateAgainChance;
         become(mutate(child, context));
     }
-    // Trimming and a longer fit gain only so much.
-    const double hope = 30.0 + 0.01 * real(context.rows.count());
+    const double bar = std::max(parent_estimate, rival_of(child));
     if (changed &&
-        (!options_.elitism || child.estimate < std::max(parent_estimate, rival_of(child)) + hope)) {
+        (!options_.elitism || child.estimate < bar + kPruningGain.at(real(context.rows.count())))) {
         prune(child, most_nodes_, context);
         const bool contends = !options_.elitism || child.estimate < rival_of(child) + kWithinReach;
         if (contends && child.expression.size() <= most_nodes_) {
@@ -102,7 +88,7 @@ void Island::breed(const std::vector<Tree>& donors, const Context& context) {
             if (child.score < kInfinity) {
                 children_.push_back(child);
                 if (options_.elitism) {
-                    admit(child, members_);
+                    admit(child);
                 }
             }
         }
@@ -118,10 +104,8 @@ void Island::persist(Archive& archive) {
     archive.require(length(members_) <= capacity_);
 }
 
-bool Island::is_worn_out(std::uint64_t shape) {
+bool Island::is_tabu(std::uint64_t shape) {
     if (tried_.empty()) {
-        // The islands of a vast population share the memory that a thousand would have.
-
         tried_.resize(std::clamp(kRememberedByAll * capacity_ / options_.population, capacity_,
                                  kRememberedShapes));
     }
@@ -131,29 +115,31 @@ bool Island::is_worn_out(std::uint64_t shape) {
     return tries >= kMostTries;
 }
 
-/// The score that a child must beat: that of the member of its size, or else of the worst.
+/// Finds the member of the child's size.
+Trees::const_iterator Island::twin_of(const Tree& child) const {
+    return std::find_if(members_.begin(), members_.end(), [&](const Tree& member) {
+        return member.expression.size() == child.expression.size();
+    });
+}
+
+/// A child must beat its twin, or else the worst member of a full island.
 double Island::rival_of(const Tree& child) const {
-    for (const Tree& member : members_) {
-        if (member.expression.size() == child.expression.size()) {
-            return member.score;
-        }
-    }
-    return length(members_) < capacity_ ? kInfinity : members_.back().score;
+    const double worst = length(members_) < capacity_ ? kInfinity : members_.back().score;
+    const auto twin = twin_of(child);
+    return twin != members_.end() ? twin->score : worst;
 }
 
 /// With one member of each size, a good tree can't fill the island with its own variants.
-void Island::admit(const Tree& child, std::vector<Tree>& members) const {
-    const auto twin = std::find_if(members.begin(), members.end(), [&](const Tree& member) {
-        return member.expression.size() == child.expression.size();
-    });
-    if (twin != members.end()) {
+void Island::admit(const Tree& child) {
+    if (const auto twin = twin_of(child); twin != members_.end()) {
         if (!scores_better(child, *twin)) {
             return;
         }
-        members.erase(twin);
+        members_.erase(twin);
     }
-    members.insert(std::upper_bound(members.begin(), members.end(), child, scores_better), child);
-    members.resize(std::min(length(members), capacity_));
+    members_.insert(std::upper_bound(members_.begin(), members_.end(), child, scores_better),
+                    child);
+    members_.resize(std::min(length(members_), capacity_));
 }
 
 }  // namespace cfr

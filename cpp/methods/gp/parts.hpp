@@ -1,13 +1,16 @@
 #pragma once
 
-#include <functional>
-#include <optional>
+// Parts are small random expressions that are in scale with the data. Mutations put them into a
+// host tree.
 
-#include "trees/tree.hpp"
+#include "methods/gp/tuning.hpp"
+#include "trees/tree_fit.hpp"
 
 namespace cfr {
 
-/// Makes small expressions that are in scale with the data.
+/// The root of a random subtree that holds an input, if one turns up.
+std::optional<Index> varying_subtree(const Expression& expression, Random& random);
+
 class Parts {
 public:
     /// `fresh_input` draws from the inputs at large, which are mixed with those of the host.
@@ -15,17 +18,15 @@ public:
 
     Index input();
 
-    /// A random one, of inputs and of the host's subtrees.
+    /// It is made of inputs and of the host's subtrees.
     Expression random_part();
 
-    /// A random function of an expression, over a stretch where the function bends but is defined.
-    std::optional<Expression> bent(const Expression& operand, const Array& values);
-
-    /// The root of a random subtree that holds an input, if there is one.
-    static std::optional<Index> varying_subtree(const Expression& expression, Random& random);
+    /// Applies a random function, over a stretch where that bends but is defined.
+    std::optional<Expression> function_of(const Expression& operand, const Array& values);
+    std::optional<Expression> function_of(const Expression& operand);
 
 private:
-    struct Spread {
+    struct Summary {
         double mean;
         double deviation;
         double low;
@@ -33,13 +34,12 @@ private:
     };
 
     Expression atom();
-    Expression shifted(Index input);
-    Expression bent(const Expression& operand, const Spread& spread, bool gently);
-    Expression bent_input();
+    Expression function_of(const Expression& operand, const Summary& summary, bool gently);
+    Expression function_of_input();
 
     const Expression& host_;
     const Context& context_;
-    Random& random_;
+    Random& random_ = context_.random;
     std::function<Index()> fresh_input_;
     std::vector<Index> used_;
 };

@@ -1,28 +1,12 @@
 #include "methods/grammar/beam.hpp"
 
-#include <algorithm>
-#include <utility>
-
-#include "methods/grammar/hints.hpp"
-
 namespace cfr::grammar {
 namespace {
 
-constexpr Index kFirstWidth = 2;
-constexpr Index kWidest = 1'000'000;
-constexpr Index kParentsAtOnce = 64;
-constexpr Tries kFirstLook{1, 4, 3};
-constexpr double kRestartGain = 1.5;    // The most that a closer look is likely to lower a rank
-constexpr double kUnpackedShare = 0.2;  // Of the memory, for the candidates that are examined
-
 /// The children of one parent that the pass hasn't built before.
 struct Offspring {
-    struct Label {
-        std::uint64_t hash;
-        Index length;
-    };
     PackedList<RankedSentence> children;
-    std::vector<Label> labels;
+    std::vector<std::pair<std::uint64_t, Index>> labels;  ///< The hash and the length of each
 };
 
 }  // namespace
@@ -33,8 +17,7 @@ BeamSearch::BeamSearch(const Problem& problem, const SearchOptions& search, cons
 }
 
 void BeamSearch::begin_pass() {
-    width_ = settings.beam_width.value_or(
-        std::min<Index>(std::max<Index>(kFirstWidth, 2 * width_), kWidest));
+    width_ = settings.beam_width.value_or(std::clamp(2 * width_, kFirstWidth, kWidest));
     layers_.assign(grammar.most_length + 1, {});
     layers_[longest_ = length_ = 1].waiting.push_back({});
     built_ = {};
@@ -69,37 +52,28 @@ void BeamSearch::explore(const Budget& budget) {
     list(count, batch, budget);
 
     const auto bar = [&] { return length(ranks) < width_ ? kInfinity : ranks.back(); };
-    const Index wanted = std::min(count, width_ + 3);
-    const Index room = room_for(kUnpackedShare, 500.0 + 100.0 * real(length_), wanted);
+    const Index wanted = std::min(count, width_ + kSpareCandidates);
+    const Index room = room_for(kUnpackedShare, kUnpackedBytes.at(real(length_)), wanted);
     cramped_ = cramped_ || room < wanted;
-    std::vector<RankedSentence> candidates =
-        best_ranked(first_ranks, room, bar() + kRestartGain, batch);
-    examine(candidates, ranks.empty() ? kInfinity : ranks.front() + 0.02, budget);
+    Candidates candidates = best_ranked(first_ranks, room, bar() + kRestartGain, batch);
+    examine(candidates, ranks.empty() ? kInfinity : ranks.front() + kOfferedWithin, budget);
     Index kept = 0;
-    for (; kept < length(candidates) &&
-           (length(ranks) < width_ || candidates[kept].rank < bar() - 0.01);
-         ++kept) {
-        ranks.insert(std::upper_bound(ranks.begin(), ranks.end(), candidates[kept].rank),
-                     candidates[kept].rank);
+    for (const RankedSentence& candidate : candidates) {
+        if (length(ranks) >= width_ && !(candidate.rank < bar() - kLeastRankGain)) {
+            break;
+        }
+        ranks.insert(std::upper_bound(ranks.begin(), ranks.end(), candidate.rank), candidate.rank);
         ranks.resize(std::min(length(ranks), width_));
+        ++kept;
     }
     dropped_any_ = dropped_any_ || kept < count;
     candidates.resize(kept);
     grow(candidates, budget);
-    length_ = std::find_if(layers_.begin(), layers_.end(),
-                           [](const Layer& layer) { return !layer.waiting.empty(); }) -
-              layers_.begin();
+    const auto waits = [](const Layer& layer) { return !layer.waiting.empty(); };
+    length_ = std::find_if(layers_.begin(), layers_.end(), waits) - layers_.begin();
 }
 
-bool BeamSearch::is_full() const {
-    std::size_t bytes = built_.bytes();
-    for (const Layer& layer : layers_) {
-        bytes += layer.waiting.bytes();
-    }
-    return static_cast<double>(bytes) >= kPackedShare * settings.memory;
-}
-
-void BeamSearch::grow(const std::vector<RankedSentence>& parents, const Budget& budget) {
+void BeamSearch::grow(const Candidates& parents, const Budget& budget) {
     // The best parents come first, so it is their children that find room, and their values that a
     // child with several parents starts from.
     for (Index first = 0; first < length(parents); first += kParentsAtOnce) {
@@ -109,7 +83,7 @@ void BeamSearch::grow(const std::vector<RankedSentence>& parents, const Budget& 
             Offspring offspring;
             for (Sentence& sentence : children(parent, context)) {
                 if (const std::uint64_t hash = hash_of(sentence); !built_.contains(hash)) {
-                    offspring.labels.push_back({hash, length_of(sentence)});
+                    offspring.labels.emplace_back(hash, length_of(sentence));
                     RankedSentence child{std::move(sentence), kInfinity, {}};
                     child.tree.variance = parent.tree.variance;
                     offspring.children.push_back(std::move(child));
@@ -118,13 +92,16 @@ void BeamSearch::grow(const std::vector<RankedSentence>& parents, const Budget& 
             families[i] = std::move(offspring);
         });
         for (const Offspring& offspring : families) {
-            if (is_full()) {
+            const auto add = [](double sum, const Layer& one) { return sum + one.waiting.bytes(); };
+            const double bytes = std::accumulate(layers_.begin(), layers_.end(), 0.0, add);
+            if (bytes + built_.bytes() >= kPackedShare * settings.memory) {
                 cramped_ = true;
                 return;
             }
             for (Index i = 0; i < length(offspring.labels); ++i) {
-                if (built_.insert(offspring.labels[i].hash)) {
-                    layers_[offspring.labels[i].length].waiting.push_back(offspring.children, i);
+                if (const auto [hash, own_length] = offspring.labels[i]; built_.insert(hash)) {
+                    CFR_DCHECK(own_length < length(layers_));
+                    layers_[own_length].waiting.push_back(offspring.children, i);
                 }
             }
         }
@@ -143,8 +120,8 @@ std::vector<Sentence> BeamSearch::children(const RankedSentence& parent,
     const auto add = [&](Index position, Term term) {
         if (length_of(term) <= room_at(position)) {
             Sentence child = parent.sentence;
-            (position < terms ? child.terms[position] : child.terms.emplace_back()) =
-                std::move(term);
+            child.terms.resize(std::max(terms, position + 1));
+            child.terms[position] = std::move(term);
             if (put_in_order(child)) {
                 offspring.push_back(std::move(child));
             }

@@ -1,13 +1,21 @@
 #pragma once
 
-#include "core/hash_set.hpp"
-#include "core/packed_list.hpp"
+// Beam search keeps the best few sentences of each length, and tries their neighbours: longer ones,
+// and also ones that undo or exchange an earlier choice. A step looks at the shortest that are
+// waiting.
+
 #include "methods/grammar/sentence_search.hpp"
 
 namespace cfr::grammar {
 
-/// Keeps the best few sentences of each length, and tries their neighbours: longer ones, and also
-/// ones that undo or exchange an earlier choice. A step looks at the shortest that are waiting.
+/// A candidate's residuals point to these.
+struct Hints {
+    std::vector<Index> inputs;        ///< To grow by: all, unless there are many
+    std::vector<Monomial> monomials;  ///< Their shorter parts may show no gain, as with x·y·z.
+};
+
+Hints hints_for(const RankedSentence& candidate, const Grammar& grammar, const Context& context);
+
 class BeamSearch : public SentenceSearch {
 public:
     BeamSearch(const Problem& problem, const SearchOptions& search, const Options& options);
@@ -22,12 +30,10 @@ private:
 
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
-    [[nodiscard]] double work_after_exact() const override { return 1e8; }
+    [[nodiscard]] double work_after_exact() const override { return kBeamWorkAfterExact; }
     void begin_pass();
-    [[nodiscard]] bool is_full() const;
-    void grow(const std::vector<RankedSentence>& parents, const Budget& budget);
-    [[nodiscard]] std::vector<Sentence> children(const RankedSentence& parent,
-                                                 const Context& context) const;
+    void grow(const Candidates& parents, const Budget& budget);
+    std::vector<Sentence> children(const RankedSentence& parent, const Context& context) const;
 
     std::vector<Layer> layers_;
     HashSet built_;

@@ -1,12 +1,9 @@
 #include "methods/grammar/counting.hpp"
 
-#include <algorithm>
-#include <functional>
-
 namespace cfr::grammar {
 namespace {
 
-/// Ways to make each length, as the coefficients of a power series.
+/// The coefficients of a power series count the ways to make each length.
 using Series = std::vector<double>;
 
 Series product(const Series& a, const Series& b) {
@@ -19,7 +16,7 @@ Series product(const Series& a, const Series& b) {
     return result;
 }
 
-/// The sets, or with `repeats` the multisets, of the items that a series counts. The empty one too.
+/// Counts the sets of the items, or with `repeats` the multisets, including the empty one.
 Series collections(const Series& items, bool repeats) {
     Series result(items.size());
     result[0] = 1.0;
@@ -36,7 +33,7 @@ Series collections(const Series& items, bool repeats) {
     return result;
 }
 
-/// Without the empty collection, and each longer by `more`.
+/// Leaves out the empty collection, and makes each other one longer by `more`.
 Series lengthened(const Series& series, Index more) {
     Series result(series.size());
     for (Index i = 1; i + more < length(series) && i < length(series); ++i) {

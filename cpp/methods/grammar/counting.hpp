@@ -1,12 +1,12 @@
 #pragma once
 
-#include <vector>
+// These count a grammar's terms and sentences of each length up to its longest, by generating
+// functions.
 
 #include "methods/grammar/grammar.hpp"
 
 namespace cfr::grammar {
 
-/// The number of each length up to the grammar's longest, from generating functions.
 std::vector<double> count_terms(const Grammar& grammar);
 std::vector<double> count_sentences(const Grammar& grammar);
 

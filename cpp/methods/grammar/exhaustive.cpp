@@ -1,26 +1,8 @@
 #include "methods/grammar/exhaustive.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <utility>
-
 #include "methods/grammar/counting.hpp"
 
 namespace cfr::grammar {
-namespace {
-
-constexpr Index kLinearBatch = 65'536;
-constexpr Index kFittedBatch = 256;
-constexpr Index kFittedChunk = 4;
-constexpr Index kLinearChunk = 1'024;
-constexpr Index kExaminedPerBatch = 6;
-constexpr double kWithinReach = 0.3;  // Of the best rank at a length
-constexpr int kMostTabulatedTerms = 24;
-constexpr double kMostTabulated = 4'000;
-constexpr double kMostProducts = 3e9;  // About a tenth of a second's worth
-
-}  // namespace
 
 ExhaustiveSearch::ExhaustiveSearch(const Problem& problem, const SearchOptions& search,
                                    const Options& options)
@@ -33,7 +15,7 @@ double ExhaustiveSearch::share_done() const {
     return length_ > grammar.most_length ? 1.0 : std::min(visited_ / total_, 0.999);
 }
 
-/// For as far as the memory bound allows.
+/// It stops short where the memory bound requires.
 void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
     while (terms_.longest() < longest && !terms_are_cut_short_ && !budget.expired()) {
         terms_are_cut_short_ = terms_.bytes_if_extended(grammar) > kPackedShare * settings.memory;
@@ -48,9 +30,10 @@ void ExhaustiveSearch::list_terms(Index longest, const Budget& budget) {
 void ExhaustiveSearch::tabulate_monomials() {
     const Sample& rows = problem().sample();
     const Array& root_weight = rows.loss().response().root_weight;
+    const double height = real(root_weight.size());
+    const double numbers = kTableShare * settings.memory / sizeof(double);
     const double room = std::min(
-        {kMostTabulated, std::sqrt(kMostProducts / real(root_weight.size())),
-         0.1 * settings.memory / sizeof(double) / (kMostTabulated + real(root_weight.size()))});
+        {kMostTabulated, std::sqrt(kMostProducts / height), numbers / (kMostTabulated + height)});
     const Index known = columns_.cols();
     std::vector<Array> fresh;
     if (known == 0) {
@@ -61,17 +44,15 @@ void ExhaustiveSearch::tabulate_monomials() {
         places_.push_back(tabulated ? known + length(fresh) : -1);
         if (tabulated) {
             const Monomial inputs = terms_[i].monomial;
-            fresh.emplace_back(
-                rows.table().full(Eigen::placeholders::all, inputs).rowwise().prod());
+            fresh.emplace_back(rows.table().full(Eigen::indexing::all, inputs).rowwise().prod());
         }
     }
     const Index count = known + length(fresh);
     columns_.conservativeResize(root_weight.size(), count);
     for (Index i = known; i < count; ++i) {
         const Array& values = fresh[i - known];
-        columns_.col(i) =
-            (values - (values * root_weight.square()).sum() / root_weight.square().sum()) *
-            root_weight;
+        const double mean = (values * root_weight.square()).sum() / root_weight.square().sum();
+        columns_.col(i) = (values - mean) * root_weight;
         columns_.col(i).stableNormalize();
     }
     if (count > known) {
@@ -83,24 +64,21 @@ void ExhaustiveSearch::tabulate_monomials() {
     }
 }
 
-/// Whether it is in order, and its terms fill the present length.
-bool ExhaustiveSearch::is_possible(const Choice& choice) const {
-    Index rest = length_ - 1;
-    for (const Index term : choice) {
-        if (term < 0 || term >= length(terms_)) {
-            return false;
-        }
-        rest -= terms_.length_at(term);
-    }
-    return choice.empty() || (rest == 0 && std::is_sorted(choice.begin(), choice.end()));
+Index ExhaustiveSearch::unfilled_length() const {
+    const auto less_term = [&](Index rest, Index term) { return rest - terms_.length_at(term); };
+    return std::accumulate(choice_.begin(), choice_.end(), length_ - 1, less_term);
+}
+
+/// Whether it is of listed terms in order, which fill the present length.
+bool ExhaustiveSearch::has_possible_choice() const {
+    return choice_.empty() ||
+           (std::is_sorted(choice_.begin(), choice_.end()) && choice_.front() >= 0 &&
+            choice_.back() < length(terms_) && unfilled_length() == 0);
 }
 
 /// Moves on to the next choice of terms, in order, whose lengths add up. False if there is none.
 bool ExhaustiveSearch::next_choice() {
-    Index rest = length_ - 1;
-    for (const Index term : choice_) {
-        rest -= terms_.length_at(term);
-    }
+    Index rest = unfilled_length();
     Index next = 0;
     bool retreat = std::exchange(started_, true);
     while (retreat || rest > 0) {
@@ -126,17 +104,10 @@ bool ExhaustiveSearch::next_choice() {
     return true;
 }
 
-Sentence ExhaustiveSearch::sentence_of(const Index* choice, Index count) const {
-    Sentence sentence;
-    std::transform(choice, choice + count, std::back_inserter(sentence.terms),
-                   [&](Index i) { return terms_[i]; });
-    put_in_order(sentence);
-    return sentence;
-}
-
-/// From the table of products alone, without a look at the rows.
+/// A Cholesky factor of the tabulated products gives the rank, without a look at the rows.
 double ExhaustiveSearch::linear_rank(const Index* choice, Index count) const {
     Eigen::Matrix<double, kMostTabulatedTerms + 1, kMostTabulatedTerms + 1, Eigen::RowMajor> lower;
+    CFR_DCHECK(count <= kMostTabulatedTerms);
     double left = 1.0;
     for (Index i = 0; i <= count; ++i) {
         for (Index j = 0; j <= i; ++j) {
@@ -146,8 +117,8 @@ double ExhaustiveSearch::linear_rank(const Index* choice, Index count) const {
                 entry -= lower(i, k) * lower(j, k);
             }
             left = entry;
-            lower(i, j) =
-                j < i ? entry * lower(j, j) : (entry > 1e-13 ? 1.0 / std::sqrt(entry) : 0.0);
+            const bool is_rounding = !(entry > 1e-13);
+            lower(i, j) = j < i ? entry * lower(j, j) : is_rounding ? 0.0 : 1.0 / std::sqrt(entry);
         }
     }
     return rank_of(left, count, problem().sample().count());
@@ -158,23 +129,20 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     if (budget.expired()) {
         return;
     }
-    if (!is_possible(choice_)) {  // A loaded choice can't be checked before the terms are listed.
+    if (!has_possible_choice()) {  // A loaded one can't be checked before the terms are listed.
         throw BadState();
     }
-    // The choices, end to end, and those among them that need a fit.
+    // The choices are stored end to end, with a list of those that need a fit.
     std::vector<Index> chosen;
     std::vector<Index> starts{0};
     std::vector<Index> unfitted;
-    bool more = true;
-    while (length(starts) <= kLinearBatch && length(unfitted) < kFittedBatch) {
-        more = next_choice();
-        if (!more) {
-            break;
-        }
-        const bool tabulated =
-            length(choice_) <= kMostTabulatedTerms && !choice_.empty() &&
-            std::all_of(choice_.begin(), choice_.end(), [&](Index i) { return places_[i] >= 0; });
-        if (!tabulated) {
+    const auto has_room = [&] {
+        return length(starts) <= kLinearBatch && length(unfitted) < kFittedBatch;
+    };
+    while (has_room() && next_choice()) {
+        const auto is_fitted = [&](Index i) { return places_[i] < 0; };
+        if (choice_.empty() || length(choice_) > kMostTabulatedTerms ||
+            std::any_of(choice_.begin(), choice_.end(), is_fitted)) {
             unfitted.push_back(length(starts) - 1);
         }
         chosen.insert(chosen.end(), choice_.begin(), choice_.end());
@@ -182,35 +150,36 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     }
     const Index count = length(starts) - 1;
     const auto candidate = [&](Index i) {
-        return RankedSentence{
-            sentence_of(chosen.data() + starts[i], starts[i + 1] - starts[i]), kInfinity, {}};
+        Sentence sentence;
+        for (Index at = starts[i]; at < starts[i + 1]; ++at) {
+            sentence.terms.push_back(terms_[chosen[at]]);
+        }
+        put_in_order(sentence);
+        return RankedSentence{std::move(sentence)};
     };
 
     std::vector<double> ranks(count, kInfinity);
-    std::vector<PackedList<RankedSentence>> fitted((unfitted.size() + kFittedChunk - 1) /
-                                                   kFittedChunk);
+    const auto chunks = [](Index items, Index size) { return (items + size - 1) / size; };
+    std::vector<PackedList<RankedSentence>> fitted(chunks(length(unfitted), kFittedChunk));
     share_out(length(fitted), budget, [&](Index chunk, const Context& context) {
         PackedList<RankedSentence> packed;
-        for (Index i = chunk * kFittedChunk;
-             i < std::min(length(unfitted), (chunk + 1) * kFittedChunk); ++i) {
+        const Index end = std::min(length(unfitted), (chunk + 1) * kFittedChunk);
+        for (Index i = chunk * kFittedChunk; i < end; ++i) {
             RankedSentence own = candidate(unfitted[i]);
-            fit(own, {2, 4, 4}, context.on(problem().screening()));
+            fit(own, kOnlyLook, context.on(problem().screening()));
             ranks[unfitted[i]] = own.rank;
             packed.push_back(std::move(own));
         }
         fitted[chunk] = std::move(packed);
     });
-    share_out((count + kLinearChunk - 1) / kLinearChunk, budget,
-              [&](Index chunk, const Context& context) {
-                  for (Index i = chunk * kLinearChunk;
-                       i < std::min(count, (chunk + 1) * kLinearChunk); ++i) {
-                      if (!std::binary_search(unfitted.begin(), unfitted.end(), i)) {
-                          ranks[i] =
-                              linear_rank(chosen.data() + starts[i], starts[i + 1] - starts[i]);
-                          context.effort.spend_on_pass(100.0);
-                      }
-                  }
-              });
+    share_out(chunks(count, kLinearChunk), budget, [&](Index chunk, const Context& context) {
+        for (Index i = chunk * kLinearChunk; i < std::min(count, (chunk + 1) * kLinearChunk); ++i) {
+            if (!std::binary_search(unfitted.begin(), unfitted.end(), i)) {
+                ranks[i] = linear_rank(chosen.data() + starts[i], starts[i + 1] - starts[i]);
+                context.effort.spend_on_pass(100.0);
+            }
+        }
+    });
     if (budget.expired()) {
         return;
     }
@@ -226,10 +195,9 @@ void ExhaustiveSearch::explore(const Budget& budget) {
     for (const double rank : ranks) {
         best_rank_ = std::min(best_rank_, rank);
     }
-    std::vector<RankedSentence> best =
-        best_ranked(ranks, kExaminedPerBatch, best_rank_ + kWithinReach, looked_at);
+    Candidates best = best_ranked(ranks, kExaminedPerBatch, best_rank_ + kWithinReach, looked_at);
     examine(best, kInfinity, budget);
-    if (!more) {
+    if (has_room()) {  // Then the choices of this length have run out.
         complete_length_ = std::min(length_++, terms_.longest() + 1);
         started_ = false;
         best_rank_ = kInfinity;

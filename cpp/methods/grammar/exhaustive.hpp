@@ -1,12 +1,14 @@
 #pragma once
 
+// Exhaustive search visits every sentence, the shortest first, as a sorted choice from a list of
+// all terms. Each is built once, and only the terms take memory. A step is a batch of sentences of
+// one length.
+
 #include "methods/grammar/sentence_search.hpp"
 #include "methods/grammar/term_list.hpp"
 
 namespace cfr::grammar {
 
-/// Every sentence, the shortest first, as a sorted choice from a list of all terms. Each is built
-/// once, and only the terms take memory. A step is a batch of sentences of one length.
 class ExhaustiveSearch : public SentenceSearch {
 public:
     ExhaustiveSearch(const Problem& problem, const SearchOptions& search, const Options& options);
@@ -16,15 +18,13 @@ public:
     void persist(Archive& archive) override;
 
 private:
-    using Choice = std::vector<Index>;
-
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override;
     [[nodiscard]] double work_after_exact() const override { return kInfinity; }
     void list_terms(Index longest, const Budget& budget);
-    [[nodiscard]] bool is_possible(const Choice& choice) const;
+    [[nodiscard]] bool has_possible_choice() const;
+    [[nodiscard]] Index unfilled_length() const;
     bool next_choice();
-    [[nodiscard]] Sentence sentence_of(const Index* choice, Index count) const;
     void tabulate_monomials();
     [[nodiscard]] double linear_rank(const Index* choice, Index count) const;
 
@@ -40,7 +40,7 @@ private:
     double total_;
     Index length_ = 1;
     Index complete_length_ = 0;
-    Choice choice_;
+    std::vector<Index> choice_;  ///< Places in `terms_`
     bool started_ = false;
     double best_rank_ = kInfinity;  ///< At this length
 };

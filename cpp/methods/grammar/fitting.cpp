@@ -1,17 +1,11 @@
 #include "methods/grammar/fitting.hpp"
 
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "expression/interval.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 
 namespace cfr::grammar {
 namespace {
-
-constexpr double kFar = 20.0;  // In standard deviations
 
 /// A parameter inside a factor: where the sentence keeps it, and where the expression does.
 struct Inner {
@@ -24,12 +18,12 @@ struct Inner {
 /// Whether it is one input that lies far from 0, as a year does.
 bool is_far(const Monomial& monomial, const Scaling& scaling) {
     return monomial.size() == 1 &&
-           std::abs(scaling.centre[monomial[0]]) > kFar * scaling.scale[monomial[0]];
+           std::abs(scaling.centre[monomial[0]]) > kFarFromZero * scaling.scale[monomial[0]];
 }
 
-class Writer {
+class ExpressionWriter {
 public:
-    Writer(Sentence& sentence, const Scaling& scaling) : scaling_(scaling) {
+    ExpressionWriter(Sentence& sentence, const Scaling& scaling) : scaling_(scaling) {
         expression.nodes.reserve(length_of(sentence));
         constant(1.0);
         for (Term& term : sentence.terms) {
@@ -64,7 +58,7 @@ private:
         }
     }
 
-    /// So that exp(p·x) doesn't overflow. The term's coefficient makes up for it.
+    /// Centring keeps exp(p·x) from overflowing. The term's coefficient makes up for it.
     void times_centred(std::int32_t input) {
         expression.nodes.push_back({Op::Variable, input});
         constant(scaling_.centre[input], true);
@@ -107,9 +101,9 @@ private:
     const Scaling& scaling_;
 };
 
-/// From -3..3, in the units of the monomial's size, of its spread, or of the data.
+/// Draws a start in the units of the monomial's size, of its spread, or of the data.
 double draw(const Inner& inner, const Context& context) {
-    const double value = context.random.uniform(-3.0, 3.0);
+    const double value = kStart.draw(context.random);
     if (inner.monomial == nullptr) {
         return value;
     }
@@ -120,8 +114,8 @@ double draw(const Inner& inner, const Context& context) {
             return value * context.random.uniform() / scaling.scale[input];
         }
         // p·x + 1 bends within the data only if its zero is near.
-        if (context.random.chance(0.75)) {
-            return -1.0 / (scaling.centre[input] + 1.5 * value * scaling.scale[input]);
+        if (context.random.chance(kNearZeroChance)) {
+            return -1.0 / (scaling.centre[input] + kZeroReach * value * scaling.scale[input]);
         }
     }
     double size = 1.0;
@@ -132,13 +126,13 @@ double draw(const Inner& inner, const Context& context) {
         spread += square(scaling.scale[input] / own);
     }
     const double choice = context.random.uniform();
-    if (choice < 0.25) {
-        return value / size * std::exp(context.random.uniform(-2.0, 3.0));
+    if (choice < kStartUnits[0]) {
+        return value / size * std::exp(kLogWideStart.draw(context.random));
     }
-    return value / (choice < 0.7 ? size : size * std::sqrt(spread));
+    return value / (choice < kStartUnits[1] ? size : size * std::sqrt(spread));
 }
 
-/// Without the absolute values that the training box makes idle.
+/// Removes the absolute values that the training box makes idle.
 Expression without_idle_abs(Expression expression, const Box& box) {
     for (Index i = 0; i < expression.size(); ++i) {
         if (expression.nodes[i].op == Op::Abs) {
@@ -156,18 +150,17 @@ Expression without_idle_abs(Expression expression, const Box& box) {
 }  // namespace
 
 void fit(RankedSentence& candidate, const Tries& tries, const Context& context) {
-    const Writer written(candidate.sentence, context.data().scaling);
+    const ExpressionWriter written(candidate.sentence, context.data().scaling);
     const std::vector<Inner>& inner = written.inner;
     Tree best{written.expression};
     Tree trial = best;
     TreeFitting probe(trial, context, Precision::Projected);
     const Program& program = probe.curve.program();
     Point point;
-    for (int start = 0;
-         start < (inner.empty() ? 1 : tries.starts) && (start == 0 || !context.budget.expired());
-         ++start) {
-        const double renewed = start == 0 ? 0.0 : context.random.uniform(0.0, 1.5);
-        const Index surely = start == 0 || inner.empty() ? -1 : context.random.below(length(inner));
+    const int starts = inner.empty() ? 1 : tries.starts;
+    for (int start = 0; start < starts && (start == 0 || !context.budget.expired()); ++start) {
+        const double renewed = start == 0 ? 0.0 : kRedrawnShare.draw(context.random);
+        const Index surely = start == 0 ? -1 : context.random.below(length(inner));
         Expression drawn = best.expression;
         std::vector<const Inner*> open;
         for (Index i = 0; i < length(inner); ++i) {
@@ -179,10 +172,9 @@ void fit(RankedSentence& candidate, const Tries& tries, const Context& context) 
         trial = Tree(drawn);
         double lowest = kInfinity;
         for (int i = 0; !open.empty() && i < tries.draws; ++i) {
+            const double share = start + i == 0 ? kFaintShare : 1.0;
             for (const Inner* each : open) {
-                // A faint new part leaves the parent's fit as it is.
-                drawn.nodes[each->node].value =
-                    draw(*each, context) * (start + i == 0 ? 0.02 : 1.0);
+                drawn.nodes[each->node].value = draw(*each, context) * share;
             }
             point.parameters = program.read(drawn);
             probe.squares.evaluate(point);
@@ -191,34 +183,31 @@ void fit(RankedSentence& candidate, const Tries& tries, const Context& context) 
                 trial.expression = drawn;
             }
         }
-        trial.variance = std::clamp(
-            std::min(lowest / real(context.rows.count()), candidate.tree.variance), 1e-7, 1.0);
+        const double variance = lowest / real(context.rows.count());
+        trial.variance = kFirstVariance.clamp(std::min(variance, candidate.tree.variance));
         cfr::fit(trial, {inner.empty() ? 0 : tries.iterations, kBriefFit.tolerance}, context,
                  Precision::Projected);
-        const bool recurs = std::abs(trial.estimate - best.estimate) < 1.0;
+        const bool recurs = std::abs(trial.estimate - best.estimate) < kProgress;
         if (trial.estimate < best.estimate) {
             best = trial;
         }
-        if (recurs && start >= 2) {
+        if (recurs && start + 1 >= kLeastStarts) {
             break;
         }
     }
     for (const Inner& each : inner) {
         *each.value = best.expression.nodes[each.node].value;
     }
-    candidate.rank = best.estimate < kInfinity
-                         ? rank_of(best.variance, length(inner) + length(candidate.sentence.terms),
-                                   context.rows.count())
-                         : kInfinity;
+    const Index parameters = length(inner) + length(candidate.sentence.terms);
+    const double rank = rank_of(best.variance, parameters, context.rows.count());
+    candidate.rank = best.estimate < kInfinity ? rank : kInfinity;
     candidate.tree = std::move(best);
 }
 
 Tree to_judged_tree(const RankedSentence& candidate, const Context& context) {
-    if (!(candidate.rank < kInfinity)) {
-        return {};
-    }
+    const Expression plain = without_idle_abs(candidate.tree.expression, context.data().box);
     std::optional<Tree> tree =
-        make_tree(without_idle_abs(candidate.tree.expression, context.data().box), context);
+        candidate.rank < kInfinity ? make_tree(plain, context) : std::nullopt;
     if (!tree) {
         return {};
     }

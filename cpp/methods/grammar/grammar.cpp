@@ -1,8 +1,5 @@
 #include "methods/grammar/grammar.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "core/random.hpp"
 
 namespace cfr::grammar {
@@ -10,26 +7,27 @@ namespace {
 
 constexpr Index kInputLength = 2;  // With its product sign
 
-/// Of p·m +.
+/// This is the length of p·m +.
 constexpr Index part_length(Index inputs) { return 2 + kInputLength * inputs; }
 
-/// Of a factor without its parts, and with its product sign.
+/// This is the length of a factor without its parts, and with its product sign.
 constexpr Index frame_length(std::uint8_t kind) { return 1 + kFactorKinds[kind].overhead(); }
 
-std::uint64_t hash_of(const Monomial& monomial) {
-    std::uint64_t hash = 1;
-    for (const std::int32_t input : monomial) {
-        hash = combine(hash, input);
+template <class Items, class Hash>
+std::uint64_t combined(std::uint64_t hash, const Items& items, const Hash& hash_each) {
+    for (const auto& item : items) {
+        hash = combine(hash, hash_each(item));
     }
-    return mix(hash);
+    return hash;
 }
 
-std::uint64_t hash_of(const Factor& factor) {
-    std::uint64_t hash = 2 + factor.kind;
-    for (const Part& part : factor.parts) {
-        hash = combine(hash, hash_of(part.monomial));
-    }
-    return mix(hash);
+std::uint64_t hash_monomial(const Monomial& monomial) {
+    return mix(combined(1, monomial, [](std::int32_t input) { return input; }));
+}
+
+std::uint64_t hash_factor(const Factor& factor) {
+    const auto hash_part = [](const Part& part) { return hash_monomial(part.monomial); };
+    return mix(combined(2 + factor.kind, factor.parts, hash_part));
 }
 
 bool put_in_order(Factor& factor) {
@@ -39,9 +37,8 @@ bool put_in_order(Factor& factor) {
     }
     std::sort(parts.begin(), parts.end(),
               [](const Part& a, const Part& b) { return a.monomial < b.monomial; });
-    return std::adjacent_find(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
-               return a.monomial == b.monomial;
-           }) == parts.end();
+    const auto repeats = [](const Part& a, const Part& b) { return a.monomial == b.monomial; };
+    return std::adjacent_find(parts.begin(), parts.end(), repeats) == parts.end();
 }
 
 template <class Change>
@@ -86,14 +83,14 @@ bool put_in_order(Term& term) {
         return false;
     }
     std::sort(factors.begin(), factors.end(),
-              [](const Factor& a, const Factor& b) { return hash_of(a) < hash_of(b); });
+              [](const Factor& a, const Factor& b) { return hash_factor(a) < hash_factor(b); });
     const auto merges = [](const Factor& a, const Factor& b) {
-        return !kFactorKinds[a.kind].holds_sum() && hash_of(a) == hash_of(b);
+        return !kFactorKinds[a.kind].holds_sum() && hash_factor(a) == hash_factor(b);
     };
     const auto absorbs = [&](const Factor& factor) {
+        const std::int32_t input = factor.parts[0].monomial[0];
         return kFactorKinds[factor.kind].inside == Inside::Base &&
-               std::binary_search(term.monomial.begin(), term.monomial.end(),
-                                  factor.parts[0].monomial[0]);
+               std::binary_search(term.monomial.begin(), term.monomial.end(), input);
     };
     return std::adjacent_find(factors.begin(), factors.end(), merges) == factors.end() &&
            std::none_of(factors.begin(), factors.end(), absorbs);
@@ -109,19 +106,11 @@ bool put_in_order(Sentence& sentence) {
 }
 
 std::uint64_t hash_of(const Term& term) {
-    std::uint64_t hash = hash_of(term.monomial);
-    for (const Factor& factor : term.factors) {
-        hash = combine(hash, hash_of(factor));
-    }
-    return mix(hash);
+    return mix(combined(hash_monomial(term.monomial), term.factors, hash_factor));
 }
 
 std::uint64_t hash_of(const Sentence& sentence) {
-    std::uint64_t hash = 0;
-    for (const Term& term : sentence.terms) {
-        hash = combine(hash, hash_of(term));
-    }
-    return hash;
+    return combined(0, sentence.terms, [](const Term& term) { return hash_of(term); });
 }
 
 std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
@@ -150,11 +139,11 @@ std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vec
                 add(part_length(1),
                     [&](Term& child) { child.factors[f].parts.push_back({{input}}); });
             }
-            for (std::size_t p = 0; kind.inside != Inside::Base && p < term.factors[f].parts.size();
-                 ++p) {
+            const Index parts = kind.inside == Inside::Base ? 0 : length(term.factors[f].parts);
+            for (Index p = 0; p < parts; ++p) {
                 add(kInputLength, [&](Term& child) {
                     child.factors[f].parts[p].monomial.push_back(input);
-                    child.factors[f].parts[p].weight = kUnset;
+                    child.factors[f].parts[p].weight = kNaN;
                 });
             }
         }
@@ -165,10 +154,10 @@ std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vec
 std::vector<Term> varied(const Term& term, const Grammar& grammar) {
     std::vector<Term> children;
     const auto add = [&](const auto& change) { add_changed(term, change, children); };
-    // With `remove` applied, and then with each kind of factor of these parts instead.
+    // A piece is removed, and then each kind of factor of its parts takes its place.
     const auto replace = [&](const auto& remove, std::vector<Part> parts) {
         add(remove);
-        std::for_each(parts.begin(), parts.end(), [](Part& part) { part.weight = kUnset; });
+        std::for_each(parts.begin(), parts.end(), [](Part& part) { part.weight = kNaN; });
         const Monomial& first = parts[0].monomial;
         for (const std::uint8_t kind : grammar.kinds) {
             const bool suits = kFactorKinds[kind].inside != Inside::Base ||
@@ -204,7 +193,7 @@ std::vector<Term> varied(const Term& term, const Grammar& grammar) {
             for (std::size_t i = 0; own.size() > 1 && i < own.size(); ++i) {
                 add([&](Term& child) {
                     erase_at(child.factors[f].parts[p].monomial, i);
-                    child.factors[f].parts[p].weight = kUnset;
+                    child.factors[f].parts[p].weight = kNaN;
                 });
             }
         }

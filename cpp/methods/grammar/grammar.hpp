@@ -1,27 +1,26 @@
 #pragma once
 
+// The grammar's sentences are its models. A sentence is a sum of terms, each with a coefficient,
+// plus an intercept. A term is a product of inputs and factors. All lists are sorted, so that each
+// model has one form.
+
 #include <array>
-#include <cstdint>
-#include <string_view>
-#include <vector>
 
 #include "expression/expression.hpp"
 
-// A model is a sum of terms, each with a coefficient, plus an intercept. A term is a product of
-// inputs and factors. All lists are sorted, so that each model has one form.
 namespace cfr::grammar {
 
-/// Inputs, as often as their powers say.
+/// It lists inputs, as often as their powers say.
 using Monomial = std::vector<std::int32_t>;
 
-inline void carry_monomial(Monomial& monomial, Archive& archive) {
+inline void persist_monomial(Monomial& monomial, Archive& archive) {
     archive(monomial);
     for (const std::int32_t input : monomial) {
         archive.require(0 <= input && input < archive.inputs);
     }
 }
 
-/// What stands inside a factor. m is a monomial and p a fitted parameter.
+/// One of these stands inside a factor. m is a monomial and p a fitted parameter.
 enum class Inside : std::uint8_t {
     SumAndOne,    ///< p·m + ... + 1
     SumAndPhase,  ///< p·m + ... + p
@@ -56,15 +55,13 @@ inline constexpr std::array<FactorKind, 6> kFactorKinds{{
     {"power", Op::Pow, Inside::Base, false},
 }};
 
-/// A parameter that has no value yet.
-inline constexpr double kUnset = std::numeric_limits<double>::quiet_NaN();
-
+/// This is one p·m. A weight or a phase that has no value yet is NaN.
 struct Part {
     Monomial monomial;
-    double weight = kUnset;
+    double weight = kNaN;
 
     void persist(Archive& archive) {
-        carry_monomial(monomial, archive);
+        persist_monomial(monomial, archive);
         archive(weight);
         archive.require(!monomial.empty());
     }
@@ -73,7 +70,7 @@ struct Part {
 struct Factor {
     std::uint8_t kind = 0;  ///< In `kFactorKinds`
     std::vector<Part> parts;
-    double phase = kUnset;
+    double phase = kNaN;
 
     void persist(Archive& archive) {
         archive.within(kind, 0, kFactorKinds.size() - 1);
@@ -90,7 +87,7 @@ struct Term {
     std::vector<Factor> factors;
 
     void persist(Archive& archive) {
-        carry_monomial(monomial, archive);
+        persist_monomial(monomial, archive);
         archive(factors);
     }
 };
@@ -101,7 +98,7 @@ struct Sentence {
     void persist(Archive& archive) { archive(terms); }
 };
 
-/// Which factors there are, and on which inputs.
+/// It says which factors there are, and on which inputs.
 struct Grammar {
     bool has_inputs = true;  ///< As factors of a term. Inside other factors they always stand.
     std::vector<std::uint8_t> kinds;
@@ -118,16 +115,16 @@ Index length_of(const Sentence& sentence);
 bool put_in_order(Term& term);
 bool put_in_order(Sentence& sentence);
 
-/// Of the structure, for one that is in order.
+/// These hash the structure alone, which must be in order.
 std::uint64_t hash_of(const Term& term);
 std::uint64_t hash_of(const Sentence& sentence);
 
-/// Each term that one more input or one more shortest factor makes of this one, in order.
+/// Makes each term that has one more input or one more shortest factor than this one, in order.
 /// The empty term grows into the shortest ones. Only those of the given lengths are made.
 std::vector<Term> grown(const Term& term, const Grammar& grammar, const std::vector<Index>& inputs,
                         Index shortest, Index longest);
 
-/// Each term that has one piece less than this one, or a factor of another kind in a piece's place.
+/// Makes each term that has one piece less, or a factor of another kind in a piece's place.
 std::vector<Term> varied(const Term& term, const Grammar& grammar);
 
 }  // namespace cfr::grammar

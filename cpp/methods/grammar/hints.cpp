@@ -1,16 +1,7 @@
-#include "methods/grammar/hints.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
-#include "trees/tree_fit.hpp"
+#include "methods/grammar/beam.hpp"
 
 namespace cfr::grammar {
 namespace {
-
-constexpr Index kMostInputs = 12;
-constexpr Index kMonomials = 6;
 
 template <class Item>
 std::vector<Item> strongest(std::vector<std::pair<double, Item>> weighed, Index count) {
@@ -42,17 +33,13 @@ Hints hints_for(const RankedSentence& candidate, const Grammar& grammar, const C
 
     if (length(grammar.inputs) > kMostInputs) {
         std::vector<std::pair<double, Index>> weighed;
+        const std::vector<Index> used = candidate.tree.expression.used_inputs();
         for (const Index input : grammar.inputs) {
-            const auto& nodes = candidate.tree.expression.nodes;
-            const bool used = std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) {
-                return node.op == Op::Variable && node.input == input;
-            });
             const auto centred = raw(table.inputs() + input);
-            weighed.emplace_back(
-                used ? kInfinity
-                     : (gain(centred, residuals) + gain(centred.square(), residuals)) *
-                           context.random.uniform(0.3, 1.0),
-                input);
+            const double own = gain(centred, residuals) + gain(centred.square(), residuals);
+            const bool is_used = std::binary_search(used.begin(), used.end(), input);
+            weighed.emplace_back(is_used ? kInfinity : own * kGainNoise.draw(context.random),
+                                 input);
         }
         context.effort.spend(real(residuals.size() * length(weighed)));
         hints.inputs = strongest(std::move(weighed), kMostInputs);
@@ -73,7 +60,7 @@ Hints hints_for(const RankedSentence& candidate, const Grammar& grammar, const C
         }
     }
     context.effort.spend(real(length(weighed)) * (0.25 * real(residuals.size()) + 50.0));
-    hints.monomials = strongest(std::move(weighed), kMonomials);
+    hints.monomials = strongest(std::move(weighed), kHintedMonomials);
     return hints;
 }
 

@@ -1,16 +1,6 @@
 #include "methods/grammar/sentence_search.hpp"
 
-#include <algorithm>
-
-#include "trees/tree_fit.hpp"
-
 namespace cfr::grammar {
-namespace {
-
-constexpr Index kOfferedAtOnce = 3;
-constexpr Tries kWithRestarts{4, 4, 8};
-
-}  // namespace
 
 Prices description_prices(const Objective& objective, std::optional<double> sigma) {
     Prices prices = kTreePrices;
@@ -21,21 +11,18 @@ Prices description_prices(const Objective& objective, std::optional<double> sigm
 
 Grammar make_grammar(const Data& data, const Options& options) {
     const auto positive = (data.box.low > 0.0).eval();
-    return {options.has_inputs,
-            options.kinds,
-            data.varying_inputs(),
-            {positive.begin(), positive.end()},
-            options.most_length};
+    const std::vector<bool> flags(positive.begin(), positive.end());
+    return {options.has_inputs, options.kinds, data.varying_inputs(), flags, options.most_length};
 }
 
-std::vector<RankedSentence> best_ranked(const std::vector<double>& ranks, Index count, double bar,
-                                        const Batch& batch) {
+Candidates best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                       const Batch& batch) {
     RowList order = row_range(0, length(ranks));
     const auto end = order.begin() + std::min(count, length(order));
     std::partial_sort(order.begin(), end, order.end(), [&](Index a, Index b) {
         return std::pair(ranks[a], a) < std::pair(ranks[b], b);
     });
-    std::vector<RankedSentence> best;
+    Candidates best;
     for (auto place = order.begin(); place != end && ranks[*place] <= bar; ++place) {
         best.push_back(batch(*place));
     }
@@ -48,19 +35,18 @@ SentenceSearch::SentenceSearch(const Problem& problem, const SearchOptions& sear
       settings(options),
       grammar(make_grammar(problem.data(), options)) {}
 
-void SentenceSearch::examine(std::vector<RankedSentence>& candidates, double bar,
-                             const Budget& budget) {
+void SentenceSearch::examine(Candidates& candidates, double bar, const Budget& budget) {
     share_out(length(candidates), budget, [&](Index i, const Context& context) {
         fit(candidates[i], kWithRestarts, context.on(problem().screening()));
-        fit(candidates[i], {1, 1, 6}, context);
+        fit(candidates[i], kOnSample, context);
     });
-    sort_by_rank(candidates);
-    const auto beyond =
-        std::find_if(candidates.begin(), candidates.end(),
-                     [&](const RankedSentence& each) { return !(each.rank < bar); });
-    std::vector<Tree> trees(std::min<Index>(kOfferedAtOnce, beyond - candidates.begin()));
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const auto& a, const auto& b) { return a.rank < b.rank; });
+    const auto is_below = [&](const RankedSentence& each) { return each.rank < bar; };
+    const Index below = std::count_if(candidates.begin(), candidates.end(), is_below);
+    std::vector<Tree> trees(std::min(kOfferedAtOnce, below));
     share_out(length(trees), budget, [&](Index i, const Context& context) {
-        fit(candidates[i], {1, 1, 15}, context);
+        fit(candidates[i], kBeforeOffering, context);
         trees[i] = to_judged_tree(candidates[i], context);
     });
     offer_all(trees);
@@ -70,14 +56,12 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
     if (!settings.listing) {
         return;
     }
-    const Index room = room_for(kPackedShare, 100.0 + sizeof(Node) * real(grammar.most_length),
-                                length(visits_) + count) -
-                       length(visits_);
+    const double bytes = kVisitBytes + sizeof(Node) * real(grammar.most_length);
+    const Index room = room_for(kPackedShare, bytes, length(visits_) + count) - length(visits_);
     listing_full_ = listing_full_ || room < count;
     std::vector<Visit> fresh(room);
     std::vector<std::uint64_t> hashes(fresh.size());
-    // With its own stream and no count of the work, so that keeping a list doesn't change the
-    // search.
+    // Each has its own stream and no count of the work, so that a list doesn't change the search.
     parallel_for(length(fresh), options().threads, [&](Index i) {
         if (budget.expired()) {
             return;
@@ -85,7 +69,7 @@ void SentenceSearch::list(Index count, const Batch& batch, const Budget& budget)
         RankedSentence copy = batch(i);
         hashes[i] = hash_of(copy.sentence);
         const OwnContext context(problem(), budget, Random(options().seed, hashes[i]));
-        fit(copy, {1, 4, 15}, context);
+        fit(copy, kForListing, context);
         const bool fitted = copy.rank < kInfinity;
         fresh[i] = {length_of(copy.sentence), copy.tree.expression,
                     fitted ? loss_of(copy.tree, context) : kInfinity,

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <functional>
-#include <unordered_map>
-#include <utility>
-#include <vector>
+// Exhaustive and beam search share a close look at the most promising sentences, and the list of
+// all that were visited.
 
 #include "core/packed_list.hpp"
 #include "methods/grammar/fitting.hpp"
@@ -23,10 +20,6 @@ struct Options {
     double memory{};              ///< In bytes
 };
 
-/// Of the memory: for packed sentences or terms, and again for the listing. Snapshots hold up to
-/// three more copies of each.
-inline constexpr double kPackedShare = 0.1;
-
 /// These choose by description length. `sigma` is as in the options.
 Prices description_prices(const Objective& objective, std::optional<double> sigma);
 
@@ -35,9 +28,9 @@ Grammar make_grammar(const Data& data, const Options& options);
 /// Makes the candidate at a position of a batch, as its first look has left it.
 using Batch = std::function<RankedSentence(Index)>;
 
-/// At most `count` that rank no higher than `bar`, with the best first.
-std::vector<RankedSentence> best_ranked(const std::vector<double>& ranks, Index count, double bar,
-                                        const Batch& batch);
+/// Makes at most `count` that rank no higher than `bar`, with the best first.
+Candidates best_ranked(const std::vector<double>& ranks, Index count, double bar,
+                       const Batch& batch);
 
 struct Visit {
     Index length = 0;
@@ -48,13 +41,11 @@ struct Visit {
     void persist(Archive& archive) { archive(length, expression, loss, description_length); }
 };
 
-/// What exhaustive and beam search share: a close look at the most promising sentences, and the
-/// list of all that were visited.
 class SentenceSearch : public TreeSearch {
 public:
     SentenceSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 
-    /// After the run.
+    /// This is for after the run.
     PackedList<Visit> take_visits() { return std::exchange(visits_, {}); }
     [[nodiscard]] double visited() const { return visited_; }
 
@@ -68,7 +59,7 @@ public:
 
 protected:
     /// Fits on all of the sample, with restarts, sorts, and offers the best that rank below `bar`.
-    void examine(std::vector<RankedSentence>& candidates, double bar, const Budget& budget);
+    void examine(Candidates& candidates, double bar, const Budget& budget);
 
     /// Adds the candidates to the list, if one is kept.
     void list(Index count, const Batch& batch, const Budget& budget);

@@ -1,21 +1,15 @@
 #include "methods/grammar/term_list.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "core/hash_set.hpp"
 #include "core/parallel.hpp"
 #include "methods/grammar/counting.hpp"
+#include "methods/grammar/tuning.hpp"
 
 namespace cfr::grammar {
 namespace {
 
-constexpr Index kLongestGrowth = 8;  // That one step adds to a term
-constexpr Index kParentsPerTask = 64;
-constexpr Index kTasksAtOnce = 64;
-
 /// Terms of one length, with repeats.
-struct Growths {
+struct Children {
     PackedList<Term> terms;
     std::vector<std::pair<std::uint64_t, bool>> labels;  ///< The hash, and whether it is a monomial
 
@@ -32,7 +26,7 @@ struct Growths {
 double TermList::bytes_if_extended(const Grammar& grammar) const {
     const Index next = longest() + 1;
     return static_cast<double>(terms_.bytes() + sizeof(Label) * size()) +
-           count_terms(grammar)[next] * (30.0 + 6.0 * real(next));
+           count_terms(grammar)[next] * kTermBytes.at(real(next));
 }
 
 void TermList::extend(const Grammar& grammar, int threads, const Budget& budget) {
@@ -40,29 +34,29 @@ void TermList::extend(const Grammar& grammar, int threads, const Budget& budget)
     HashSet seen;
     PackedList<Term> fresh;
     std::vector<Label> labels;
-    const auto take = [&](const Growths& growths) {
-        for (Index i = 0; i < length(growths.labels); ++i) {
-            if (const auto [hash, is_monomial] = growths.labels[i]; seen.insert(hash)) {
-                fresh.push_back(growths.terms, i);
+    const auto take = [&](const Children& children) {
+        for (Index i = 0; i < length(children.labels); ++i) {
+            if (const auto [hash, is_monomial] = children.labels[i]; seen.insert(hash)) {
+                fresh.push_back(children.terms, i);
                 labels.push_back({static_cast<std::int32_t>(next), is_monomial});
             }
         }
     };
-    Growths shortest;
+    Children shortest;
     shortest.add_from({}, next, grammar);
     take(shortest);
     const Index end = first_of_length(next - 1);
     for (Index first = first_of_length(next - kLongestGrowth); first < end;
          first += kTasksAtOnce * kParentsPerTask) {
-        std::vector<Growths> batch(std::min(kTasksAtOnce, 1 + (end - first) / kParentsPerTask));
+        std::vector<Children> batch(std::min(kTasksAtOnce, 1 + (end - first) / kParentsPerTask));
         parallel_for(length(batch), threads, [&](Index task) {
             const Index begin = first + task * kParentsPerTask;
-            Growths growths;
-            for (Index i = begin; i < std::min(end, begin + kParentsPerTask) && !budget.expired();
-                 ++i) {
-                growths.add_from(terms_[i], next, grammar);
+            Children children;
+            const Index stop = std::min(end, begin + kParentsPerTask);
+            for (Index i = begin; i < stop && !budget.expired(); ++i) {
+                children.add_from(terms_[i], next, grammar);
             }
-            batch[task] = std::move(growths);
+            batch[task] = std::move(children);
         });
         if (budget.expired()) {
             return;
@@ -74,6 +68,7 @@ void TermList::extend(const Grammar& grammar, int threads, const Budget& budget)
     }
     labels_.insert(labels_.end(), labels.begin(), labels.end());
     ends_.push_back(length(terms_));
+    CFR_CHECK(labels_.size() == terms_.size());
 }
 
 }  // namespace cfr::grammar

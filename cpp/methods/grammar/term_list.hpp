@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+// The list holds every term up to some length, the shortest first.
 
 #include "core/budget.hpp"
 #include "core/packed_list.hpp"
@@ -8,7 +8,6 @@
 
 namespace cfr::grammar {
 
-/// Every term up to some length, the shortest first.
 class TermList {
 public:
     [[nodiscard]] std::size_t size() const { return terms_.size(); }
@@ -26,7 +25,7 @@ public:
     /// Adds all terms of the next length, or none if the budget expires.
     void extend(const Grammar& grammar, int threads, const Budget& budget);
 
-    /// At most.
+    /// This is an upper bound.
     [[nodiscard]] double bytes_if_extended(const Grammar& grammar) const;
 
 private:

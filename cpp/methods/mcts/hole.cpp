@@ -1,23 +1,17 @@
 #include "methods/mcts/hole.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 
 namespace cfr::mcts {
 namespace {
 
-constexpr Index kWinners = 2;
-constexpr Index kMostInputs = 8;
 constexpr std::int32_t kToBeDrawn = -1;  // As the `input` of a constant
 
-/// A subtree with most of the variables, so that the functions around it can be grown anew.
+using Use = Hole::Use;
+
+/// Draws a subtree with most of the variables, so that the functions around it can be grown anew.
 Expression core_of(const Expression& expression, Random& random) {
-    const double enough = 0.8 * real(expression.count(Op::Variable));
+    const double enough = kCoreShare * real(expression.count(Op::Variable));
     std::vector<Index> roots;
     for (Index i = 0; i < expression.size(); ++i) {
         if (real(expression.subtree(i).count(Op::Variable)) >= enough) {
@@ -27,26 +21,21 @@ Expression core_of(const Expression& expression, Random& random) {
     return expression.subtree(random.pick(roots));
 }
 
-std::vector<PrefixGame::Token> hole_tokens(const Hole& hole, const Context& context) {
-    const std::vector<Index>& inputs = context.problem.inputs;
+Tokens hole_tokens(const Hole& hole, const Context& context) {
     OperatorSet wanted = hole.operators;
     if (context.language().is_affine()) {
-        wanted.reset(
-            static_cast<int>(Op::Sub));  // A fitted coefficient makes a difference of a sum.
+        // A fitted coefficient makes a difference of a sum.
+        wanted.reset(static_cast<int>(Op::Sub));
     }
-    std::vector<PrefixGame::Token> tokens = operator_tokens(context.language(), wanted);
-    const Node drawn{Op::Constant, kToBeDrawn, 1.0};
-    tokens.push_back({Op::Constant, {{drawn}}});
-    for (const Index i : context.random.sample(kMostInputs, length(inputs))) {
-        Expression leaf = Expression::variable(inputs[i]);
-        leaf.nodes[0].fixed = true;  // Marks it as new
-        tokens.push_back({Op::Variable, std::move(leaf)});
+    Tokens tokens = operator_tokens(context.language(), wanted);
+    tokens.push_back({{Node{Op::Constant, kToBeDrawn, 1.0}}});
+    for (const Index input : sample_of(context.problem.inputs, kMostInputs, context.random)) {
+        tokens.push_back(Expression::variable(input));
+        tokens.back().nodes[0].fixed = true;  // This marks it as new.
     }
-    if (hole.use == Hole::Use::Replace &&
-        hole.host.expression.nodes[hole.root].op != Op::Constant) {
-        const Expression old = hole.host.expression.subtree(hole.root);
-        tokens.push_back(
-            {Op::Variable, context.random.chance(0.6) ? core_of(old, context.random) : old});
+    const Expression old = hole.host.expression.subtree(hole.root);
+    if (hole.use == Use::Replace && old.nodes.back().op != Op::Constant) {
+        tokens.push_back(context.random.chance(kCoreChance) ? core_of(old, context.random) : old);
     }
     return tokens;
 }
@@ -59,12 +48,10 @@ HoleGame::HoleGame(const Hole& hole, const Context& context)
     : PrefixGame(hole_tokens(hole, context), hole.most_tokens),
       hole_(hole),
       context_(context),
-      screening_(context.on(context.problem.screening())),
-      old_(hole.host.expression.subtree(hole.root)),
       old_size_(root_mean_square(values_of(old_, screening_))) {
     Tree host = hole.host;
-    fit(host, kGlanceFit, screening_,
-        host.variance > 1e-11 ? Precision::Projected : Precision::Full);
+    const bool is_close = !(host.variance > kCloseVariance);
+    fit(host, kGlanceFit, screening_, is_close ? Precision::Full : Precision::Projected);
     host_estimate_ = host.estimate < kInfinity ? host.estimate : 0.0;
 }
 
@@ -75,18 +62,20 @@ void HoleGame::draw_constants(Expression& part) const {
     for (Index i = part.size() - 1; i >= 0; --i) {
         Node& node = part.nodes[i];
         if (node.op == Op::Constant && node.input == kToBeDrawn) {
-            const double size = std::exp(random.uniform(-1.0, 2.0));
-            node = {Op::Constant, 0, random.chance(0.3) ? -size : size};
+            const double size = std::exp(kLogConstant.draw(random));
+            node = {Op::Constant, 0, random.chance(kNegativeChance) ? -size : size};
         } else if (node.op == Op::Variable && std::exchange(node.fixed, false) && affine) {
-            // An input in its own units, or in those of its spread, with or without an offset.
+            // An input stands in its own units or in those of its spread, perhaps with an offset.
             const Index input = node.input;
-            const bool odd_units = scaling.scale[input] > 30.0 || scaling.scale[input] < 0.03;
-            if (random.chance(odd_units ? 0.9 : 0.3)) {
-                const double slope = std::exp(random.uniform(-1.5, 2.0)) / scaling.scale[input];
+            const double scale = scaling.scale[input];
+            const bool is_plain = kPlainUnits.clamp(scale) == scale;
+            if (random.chance(is_plain ? kRescaleChance : kOddRescaleChance)) {
+                const double slope = std::exp(kLogSlope.draw(random)) / scale;
                 const double place =
                     context_.rows.table().full(random.below(context_.rows.count()), input);
                 const Expression scaled = slope * Expression::variable(input);
-                part = part.replaced(i, random.chance(0.4) ? scaled + -slope * place : scaled);
+                part = part.replaced(
+                    i, random.chance(kShiftChance) ? scaled + -slope * place : scaled);
             }
         }
     }
@@ -94,66 +83,61 @@ void HoleGame::draw_constants(Expression& part) const {
 
 Expression HoleGame::filled(Expression part) const {
     draw_constants(part);
+    const Expression& host = hole_.host.expression;
     if (!context_.language().is_affine()) {
-        const Op op = hole_.use == Hole::Use::Add ? Op::Add : Op::Mul;
-        return hole_.host.expression.replaced(
-            hole_.root, hole_.use == Hole::Use::Replace ? part : apply(op, old_, part));
+        const Op op = hole_.use == Use::Add ? Op::Add : Op::Mul;
+        return host.replaced(hole_.root, hole_.use == Use::Replace ? part : apply(op, old_, part));
     }
-    if (hole_.use == Hole::Use::Multiply) {
+    if (hole_.use == Use::Multiply) {
         part = old_ * part;
     }
-    // In scale with what it joins or replaces, so that the fit starts near the host's.
-    const double share = hole_.use == Hole::Use::Add ? 0.03 : 1.0;
+    // The part is scaled to what it joins or replaces, so that the fit starts near the host's.
+    const double share = hole_.use == Use::Add ? kAddedShare : 1.0;
     const double scale = share * old_size_ / root_mean_square(values_of(part, screening_));
-    const bool as_spelled = hole_.use != Hole::Use::Add && context_.random.chance(0.3);
-    part = (std::isnormal(scale) && !as_spelled ? scale : 1.0) * part;
-    const Expression whole = hole_.host.expression.replaced(
-        hole_.root, hole_.use == Hole::Use::Add ? old_ + part : part);
-    return whole + 1e-3 * context_.data().scaling.target_scale;
+    const bool unscaled = hole_.use != Use::Add && context_.random.chance(kUnscaledChance);
+    part = (std::isnormal(scale) && !unscaled ? scale : 1.0) * part;
+    const Expression whole = host.replaced(hole_.root, hole_.use == Use::Add ? old_ + part : part);
+    return whole + kFirstIntercept * context_.data().scaling.target_scale;
 }
 
 double HoleGame::reward(const State& state) {
     ++playouts_;
-    // Far worse than the host is all the same.
     const double rows = real(screening_.rows.count());
-    const double floor = -host_estimate_ / rows - 0.5;
+    const double floor = -host_estimate_ / rows - kRewardFloor;
     Expression part;
-    spell(state, part);
+    decode(state, part);
     std::optional<Tree> tree = make_tree(filled(std::move(part)), context_);
-    if (!tree || tree->expression.size() > hole_.most_nodes + 8) {
+    if (!tree || tree->expression.size() > hole_.most_nodes + kPrunableNodes) {
         return floor;
     }
     const auto [place, is_new] = rewards_.emplace(tree->shape, floor);
     if (!is_new) {
         return place->second;
     }
-    tree->variance = std::max(hole_.host.variance, 1e-5);
+    tree->variance = std::max(hole_.host.variance, kLeastFirstVariance);
     fit(*tree, kGlanceFit, screening_, Precision::Projected);
     if (tree->estimate < host_estimate_) {
         fit(*tree, kBriefFit, screening_, Precision::Projected);
     }
     place->second = std::max(floor, -tree->estimate / rows);
     if (tree->estimate < kInfinity) {
-        const auto by_estimate = [](const Tree& a, const Tree& b) {
-            return a.estimate < b.estimate;
-        };
-        best_.insert(std::upper_bound(best_.begin(), best_.end(), *tree, by_estimate),
-                     std::move(*tree));
-        best_.resize(std::min(length(best_), kWinners));
+        const auto is_worse = [&](const Tree& other) { return tree->estimate < other.estimate; };
+        const auto after = std::find_if(best_.begin(), best_.end(), is_worse);
+        best_.insert(after, std::move(*tree));
+        best_.resize(std::min(length(best_), kKeptTrees));
     }
     return place->second;
 }
 
-std::vector<Tree> HoleGame::winners() {
+Trees HoleGame::best_trees() {
     // One that isn't near the host on the few rows isn't worth all of them.
-    const double bar = host_estimate_ + 0.1 * real(screening_.rows.count());
-    best_.erase(std::find_if(best_.begin(), best_.end(),
-                             [&](const Tree& tree) { return tree.estimate > bar; }),
-                best_.end());
+    const double bar = host_estimate_ + kWorthPruning * real(screening_.rows.count());
+    const auto is_far = [&](const Tree& tree) { return tree.estimate > bar; };
+    best_.erase(std::find_if(best_.begin(), best_.end(), is_far), best_.end());
     for (Tree& tree : best_) {
         fit(tree, kUsualFit, screening_);
         prune(tree, hole_.most_nodes, screening_);
-        if (tree.estimate > host_estimate_ + 5.0) {
+        if (tree.estimate > host_estimate_ + kWorthJudging) {
             continue;
         }
         fit(tree, kBriefFit, context_);

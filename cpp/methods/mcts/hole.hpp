@@ -1,14 +1,11 @@
 #pragma once
 
-#include <unordered_map>
-#include <vector>
+// A hole is a place in a fitted tree where something new is to grow, by a game of its own.
 
 #include "methods/mcts/prefix_game.hpp"
-#include "trees/tree.hpp"
 
 namespace cfr::mcts {
 
-/// A place in a fitted tree where something new is to grow.
 struct Hole {
     enum class Use : std::uint8_t {
         Replace,  ///< The old subtree, or its core, is one of the leaves to choose from.
@@ -19,23 +16,21 @@ struct Hole {
     Tree host;
     Index root = 0;
     Use use = Use::Replace;
-    Index most_tokens = 1;
     Index most_nodes = 1;  ///< Of the whole tree
     OperatorSet operators = {};
+    Index most_tokens = 1;
 };
 
-/// The expression game in a hole. Each tree gets coefficients and an intercept, and is fitted to a
-/// few rows before it is rewarded. The reward is on the logarithm of the error, so it has no scale.
+/// Each tree that is played in a hole gets coefficients and an intercept, and is fitted to a few
+/// rows before it is rewarded. The reward is on the logarithm of the error, so it has no scale.
 class HoleGame : public PrefixGame {
 public:
     HoleGame(const Hole& hole, const Context& context);
 
     double reward(const State& state);
 
-    [[nodiscard]] Index playouts() const { return playouts_; }
-
-    /// The best few trees, fitted to all of the sample, trimmed and scored.
-    std::vector<Tree> winners();
+    /// The best few trees, fitted to all of the sample, pruned and judged.
+    Trees best_trees();
 
 private:
     [[nodiscard]] Expression filled(Expression part) const;
@@ -43,13 +38,12 @@ private:
 
     const Hole& hole_;
     const Context& context_;
-    Context screening_;
-    Expression old_;
+    Context screening_ = context_.on(context_.problem.screening());
+    Expression old_ = hole_.host.expression.subtree(hole_.root);
     double old_size_;  ///< The root mean square of its values
     double host_estimate_;
     std::unordered_map<std::uint64_t, double> rewards_;  ///< By canonical shape
-    std::vector<Tree> best_;
-    Index playouts_ = 0;
+    Trees best_;
 };
 
 }  // namespace cfr::mcts

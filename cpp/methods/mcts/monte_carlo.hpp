@@ -1,23 +1,23 @@
 #pragma once
 
+// These Monte Carlo searches play any game of one player, and know nothing of expressions.
+// A game has:
+//
+//   State               a copyable type
+//   moves(state)        the legal moves as a sorted vector of small integers; none at the end
+//   play(state, move)   changes the state
+//   key(state)          is equal for states that are as good as the same
+//   reward(state)       of a finished game; it is finite, and the higher the better
+//
+// A random source has `below(count)`.
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
-// Monte Carlo searches for any game of one player. They know nothing of expressions. A game has:
-//
-// - a copyable type `State`;
-// - `moves(state)`, the legal moves as a sorted vector of small integers, or none once the game is
-// over;
-// - `play(state, move)`, which changes the state;
-// - `key(state)`, which is equal for states that are as good as the same;
-// - `reward(state)` for a finished game, which is finite, and the higher the better.
-//
-// A random source has `below(count)`.
 namespace cfr::mcts {
 
 template <class Game, class Random>
@@ -39,8 +39,7 @@ struct TreeRules {
     /// alone.
     bool plain = false;
     double exploration = 1.0;
-    double most_bytes =
-        1e9;  ///< Past this the tree stops growing, and playouts start at its leaves.
+    double most_bytes = 1e9;  ///< Past this the tree stops growing, but playouts go on.
 };
 
 template <class Game>
@@ -49,19 +48,18 @@ public:
     using State = typename Game::State;
 
     GameTree(Game& game, State root, const TreeRules& rules)
-        : game_(game), root_(std::move(root)), state_(root_), rules_(rules) {
+        : game_(game), root_(std::move(root)), rules_(rules) {
         add_node(root_);
     }
 
     [[nodiscard]] bool exhausted() const { return nodes_.front().exhausted; }
     [[nodiscard]] double bytes() const {
-        // A vector may hold twice what it uses.
-        return 2.0 * static_cast<double>(edges_.size() * sizeof(Edge) +
-                                         nodes_.size() * sizeof(Node)) +
-               48.0 * static_cast<double>(shared_.size());
+        // A vector may hold twice what it uses, and an entry of a hash table takes about 48 bytes.
+        const std::size_t used = edges_.size() * sizeof(Edge) + nodes_.size() * sizeof(Node);
+        return static_cast<double>(2 * used + 48 * shared_.size());
     }
 
-    /// Selection, expansion, a playout and the backup.
+    /// Selects, expands, plays out and backs up.
     template <class Random>
     void iterate(Random& random) {
         state_ = root_;
@@ -85,7 +83,7 @@ public:
         back_up(play_out(game_, state_, random));
     }
 
-    /// For plain UCT, whose nodes make a tree.
+    /// Only plain UCT can be saved, whose nodes make a tree.
     template <class Archive>
     void persist(Archive& archive) {
         archive(nodes_, edges_, highest_, mean_, playouts_);
@@ -93,11 +91,11 @@ public:
     }
 
 private:
-    static constexpr std::int64_t kPlayoutsForScale = 100;
+    static constexpr std::int64_t kPlayoutsForScale = 100;  // Arbitrary
 
     struct Edge {
         float value = 0.0F;
-        float novelty = 0.0F;  ///< 1/sqrt(visits)
+        float uncertainty = 0.0F;  ///< 1/sqrt(visits)
         std::int64_t visits = 0;
         std::int32_t child = -1;
         std::int32_t move = 0;
@@ -105,7 +103,7 @@ private:
         template <class Archive>
         void persist(Archive& archive) {
             archive.within(value, 0.0F, 1.0F);
-            archive.within(novelty, 0.0F, 1.0F);
+            archive.within(uncertainty, 0.0F, 1.0F);
             archive(visits, child, move);
         }
     };
@@ -162,16 +160,16 @@ private:
             }
         }
         const auto& moves = game_.moves(state);
-        nodes_.push_back({static_cast<std::int32_t>(edges_.size()),
-                          static_cast<std::int32_t>(moves.size()), 0, 0,
-                          moves.empty() && !rules_.plain});
+        const auto first = static_cast<std::int32_t>(edges_.size());
+        const auto count = static_cast<std::int32_t>(moves.size());
+        nodes_.push_back({first, count, 0, 0, count == 0 && !rules_.plain});
         for (const int move : moves) {
             edges_.push_back({0.0F, 0.0F, 0, -1, move});
         }
         return index;
     }
 
-    /// An untried edge, or else the one with the highest upper bound. -1 if all are used up.
+    /// Picks an untried edge, or else the one with the highest upper bound. -1 if all are used up.
     template <class Random>
     std::int32_t select(Node& node, Random& random) {
         if (node.tried < node.count) {
@@ -185,7 +183,7 @@ private:
         std::int32_t chosen = -1;
         float highest = -std::numeric_limits<float>::infinity();
         for (std::int32_t i = node.first; i < node.first + node.count; ++i) {
-            const float bound = edges_[i].value + bonus * edges_[i].novelty;
+            const float bound = edges_[i].value + bonus * edges_[i].uncertainty;
             const bool better = bound > highest && (rules_.plain || !is_used_up(edges_[i]));
             chosen = better ? i : chosen;
             highest = better ? bound : highest;
@@ -208,10 +206,9 @@ private:
             Edge& edge = edges_[step->second];
             const auto value = static_cast<float>(reward);
             const auto visits = static_cast<float>(++edge.visits);
-            edge.value = rules_.plain || edge.visits == 1
-                             ? edge.value + (value - edge.value) / visits
-                             : std::max(edge.value, value);
-            edge.novelty = 1.0F / std::sqrt(visits);
+            const float mean = edge.value + (value - edge.value) / visits;
+            edge.value = rules_.plain || edge.visits == 1 ? mean : std::max(edge.value, value);
+            edge.uncertainty = 1.0F / std::sqrt(visits);
             ++node.visits;
             if (!rules_.plain && node.tried == node.count) {
                 const auto first = edges_.begin() + node.first;
@@ -223,7 +220,7 @@ private:
 
     Game& game_;
     State root_;
-    State state_;
+    State state_ = root_;
     TreeRules rules_;
     std::vector<Node> nodes_;
     std::vector<Edge> edges_;
@@ -254,9 +251,9 @@ double nested_search(Game& game, typename Game::State state, int level, Random& 
             trial.push_back(move);
             typename Game::State next = state;
             game.play(next, move);
-            if (const double reward =
-                    nested_search(game, std::move(next), level - 1, random, stop, trial);
-                reward > highest) {
+            const double reward =
+                nested_search(game, std::move(next), level - 1, random, stop, trial);
+            if (reward > highest) {
                 highest = reward;
                 best = std::move(trial);
             }

@@ -1,15 +1,11 @@
 #include "methods/mcts/prefix_game.hpp"
 
-#include <utility>
-
-#include "core/random.hpp"
-
 namespace cfr::mcts {
 
-PrefixGame::PrefixGame(std::vector<Token> tokens, Index most_tokens)
+PrefixGame::PrefixGame(Tokens tokens, Index most_tokens)
     : tokens_(std::move(tokens)), most_tokens_(most_tokens) {
     for (int move = 0; move < length(tokens_); ++move) {
-        arities_.push_back(arity(tokens_[move].op));
+        arities_.push_back(arity(tokens_[move].nodes.front().op));
         for (int most = arities_.back(); most <= 2; ++most) {
             moves_[1 + most].push_back(move);
         }
@@ -17,55 +13,48 @@ PrefixGame::PrefixGame(std::vector<Token> tokens, Index most_tokens)
 }
 
 std::uint64_t PrefixGame::key(const State& state) const {
-    std::size_t position = 0;
-    bool finished = true;
-    return key_from(state, position, finished);
+    Index position = 0;
+    return key_from(state, position);
 }
 
-std::uint64_t PrefixGame::key_from(const State& state, std::size_t& position,
-                                   bool& finished) const {
-    if (position == state.tokens.size()) {
-        finished = false;
+std::uint64_t PrefixGame::key_from(const State& state, Index& position) const {
+    if (++position > length(state.tokens)) {
         return 0;
     }
-    const int move = state.tokens[position++];
+    const int move = state.tokens[position - 1];
     std::array<std::uint64_t, 2> operands{};
     for (int i = 0; i < arities_[move]; ++i) {
-        operands[i] = key_from(state, position, finished);
+        operands[i] = key_from(state, position);
     }
-    if (finished && (tokens_[move].op == Op::Add || tokens_[move].op == Op::Mul)) {
+    const Op op = tokens_[move].nodes.front().op;
+    if (position <= length(state.tokens) && (op == Op::Add || op == Op::Mul)) {  // It is finished.
         std::sort(operands.begin(), operands.end());
     }
     return mix(mix(mix(move + 1) ^ operands[0]) + operands[1]);
 }
 
-void PrefixGame::spell(const State& state, Expression& expression) const {
+void PrefixGame::decode(const State& state, Expression& expression) const {
+    CFR_DCHECK(state.open == 0);
     expression.nodes.clear();
-    spell_from(state, 0, expression);
+    decode_from(state, 0, expression);
 }
 
-std::size_t PrefixGame::spell_from(const State& state, std::size_t position,
-                                   Expression& expression) const {
-    const Token& token = tokens_[state.tokens[position++]];
-    for (int i = 0; i < arity(token.op); ++i) {
-        position = spell_from(state, position, expression);
+Index PrefixGame::decode_from(const State& state, Index position, Expression& expression) const {
+    const int move = state.tokens[position++];
+    for (int i = 0; i < arities_[move]; ++i) {
+        position = decode_from(state, position, expression);
     }
-    if (arity(token.op) > 0) {
-        expression.nodes.push_back({token.op});
-    } else {
-        expression.nodes.insert(expression.nodes.end(), token.leaf.nodes.begin(),
-                                token.leaf.nodes.end());
-    }
+    const std::vector<Node>& nodes = tokens_[move].nodes;
+    expression.nodes.insert(expression.nodes.end(), nodes.begin(), nodes.end());
     return position;
 }
 
-std::vector<PrefixGame::Token> operator_tokens(const Language& language,
-                                               const OperatorSet& wanted) {
-    std::vector<PrefixGame::Token> tokens;
+Tokens operator_tokens(const Language& language, const OperatorSet& wanted) {
+    Tokens tokens;
     for (const int operands : {2, 1}) {
         for (const Op op : language.with_arity(operands)) {
             if (wanted[static_cast<int>(op)]) {
-                tokens.push_back({op, {}});
+                tokens.push_back({{Node{op}}});
             }
         }
     }

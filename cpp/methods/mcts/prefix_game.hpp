@@ -1,33 +1,30 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <vector>
+// In the expression game a move writes the next token in prefix order, and the game is over when
+// the tokens make a tree. What that tree is worth is left to a subclass.
 
-#include "expression/language.hpp"
+#include "methods/mcts/tuning.hpp"
+#include "trees/tree_fit.hpp"
 
 namespace cfr::mcts {
 
-/// The rules of the expression game: a move writes the next token in prefix order, and the game is
-/// over when the tokens make a tree. What that tree is worth is left to a subclass.
+using Trees = std::vector<Tree>;
+
+/// A token is the single node of an operator, or a whole expression that counts as a leaf.
+using Tokens = std::vector<Expression>;
+
 class PrefixGame {
 public:
-    /// An operator, or a leaf that stands for any expression.
-    struct Token {
-        Op op;
-        Expression leaf;
-    };
-
     struct State {
         std::vector<std::int16_t> tokens;
         Index open = 1;  ///< Operands that are still to come
     };
 
-    PrefixGame(std::vector<Token> tokens, Index most_tokens);
+    PrefixGame(Tokens tokens, Index most_tokens);
 
     [[nodiscard]] const std::vector<int>& moves(const State& state) const {
         const Index spare = most_tokens_ - length(state.tokens) - state.open;
+        CFR_DCHECK(spare >= 0 && state.open >= 0);
         return state.open == 0 ? moves_[0] : moves_[1 + std::min<Index>(spare, 2)];
     }
 
@@ -36,23 +33,29 @@ public:
         state.open += arities_[move] - 1;
     }
 
-    /// The same for states that differ only in the order of finished sums and products.
+    /// It is the same for states that differ only in the order of finished sums and products.
     [[nodiscard]] std::uint64_t key(const State& state) const;
 
     /// Writes the finished state's tree over `expression`.
-    void spell(const State& state, Expression& expression) const;
+    void decode(const State& state, Expression& expression) const;
+
+    /// A subclass counts the games that it has rewarded.
+    [[nodiscard]] Index playouts() const { return playouts_; }
+
+protected:
+    Index playouts_ = 0;
 
 private:
-    std::size_t spell_from(const State& state, std::size_t position, Expression& expression) const;
-    std::uint64_t key_from(const State& state, std::size_t& position, bool& finished) const;
+    Index decode_from(const State& state, Index position, Expression& expression) const;
+    std::uint64_t key_from(const State& state, Index& position) const;
 
-    std::vector<Token> tokens_;
+    Tokens tokens_;
     std::vector<int> arities_;
     Index most_tokens_;
     std::array<std::vector<int>, 4> moves_;  ///< None, then those of at most 0, 1 and 2 operands
 };
 
-/// A token for each of the language's operators that is `wanted`.
-std::vector<PrefixGame::Token> operator_tokens(const Language& language, const OperatorSet& wanted);
+/// Makes a token for each of the language's operators that is `wanted`.
+Tokens operator_tokens(const Language& language, const OperatorSet& wanted);
 
 }  // namespace cfr::mcts

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+// In the default Monte Carlo search each of several players holds a tree. In a turn it cuts a hole
+// in that, roots a new search there, and moves on to the best that the search finds.
 
 #include "methods/mcts/hole.hpp"
 #include "methods/mcts/options.hpp"
@@ -8,8 +9,6 @@
 
 namespace cfr::mcts {
 
-/// The default preset. Each of several players holds a tree. In a step it cuts a hole in that,
-/// roots a new search there, and moves on to the best that the search finds.
 class RegrowingSearch : public TreeSearch {
 public:
     RegrowingSearch(const Problem& problem, const SearchOptions& search, const Options& options);
@@ -27,7 +26,7 @@ private:
         Index idle = 0;  ///< Searches since its tree last improved. The more, the deeper the next.
         Index playouts = 0;
         Effort effort = {};
-        std::vector<Tree> found = {};
+        Trees found = {};
 
         void persist(Archive& archive) {
             archive(random, most_nodes, operators, idle);
@@ -38,11 +37,10 @@ private:
     };
 
     void explore(const Budget& budget) override;
-    [[nodiscard]] double share_done() const override;
-    [[nodiscard]] double work_after_exact() const override { return 2e8; }
+    [[nodiscard]] double share_done() const override { return settings_.share_done(playouts_); }
+    [[nodiscard]] double work_after_exact() const override { return kRegrowingWorkAfterExact; }
     void restart(Player& player) const;
-    std::vector<Tree> regrow(Player& player, Index allowance, const Context& context) const;
-    [[nodiscard]] std::vector<Tree> sketch(const Context& context) const;
+    Trees regrow(Player& player, Index allowance, const Context& context) const;
     void take_turn(Player& player, Index allowance, const Budget& budget) const;
 
     Options settings_;

@@ -1,26 +1,16 @@
 #include "methods/mcts/sketch.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 
 namespace cfr::mcts {
 namespace {
 
-constexpr Index kSketchRows = 24;
-constexpr Index kSketchInputs = 4;
-constexpr Index kLargestKeptTerm = 4;
-
-std::vector<PrefixGame::Token> sketch_tokens(const OperatorSet& operators, const Context& context) {
-    const std::vector<Index>& inputs = context.problem.inputs;
-    std::vector<PrefixGame::Token> tokens = operator_tokens(context.language(), operators);
-    tokens.push_back({Op::Constant, Expression::constant(1.0)});
-    for (const Index i : context.random.sample(kSketchInputs, length(inputs))) {
-        tokens.push_back({Op::Variable, Expression::variable(inputs[i])});
+Tokens sketch_tokens(const OperatorSet& operators, const Context& context) {
+    Tokens tokens = operator_tokens(context.language(), operators);
+    tokens.push_back(Expression::constant(1.0));
+    for (const Index input : sample_of(context.problem.inputs, kSketchInputs, context.random)) {
+        tokens.push_back(Expression::variable(input));
     }
     return tokens;
 }
@@ -31,15 +21,13 @@ SketchGame::SketchGame(const OperatorSet& operators, Index most_tokens, const Co
     : PrefixGame(sketch_tokens(operators, context), most_tokens),
       context_(context),
       divides_(context.language().has(Op::Div) && operators[static_cast<int>(Op::Div)]),
-      rows_(context.random.sample(kSketchRows, context.rows.count())),
       inputs_(context.rows.table().full(rows_, Eigen::seqN(0, context.data().inputs.cols()))),
       library_(context.loss().response().target(rows_),
-               context.loss().response().root_weight(rows_).square()),
-      values_(length(rows_)) {}
+               context.loss().response().root_weight(rows_).square()) {}
 
 double SketchGame::reward(const State& state) {
     ++playouts_;
-    spell(state, term_);
+    decode(state, term_);
     context_.effort.spend(300.0 + 4.0 * real(library_.count()));
     TermLibrary::Match match;
     if (context_.language().allows_but_for_size(term_)) {
@@ -60,10 +48,10 @@ double SketchGame::reward(const State& state) {
     return reward;
 }
 
-std::vector<Tree> SketchGame::winners() const {
+Trees SketchGame::best_trees() const {
     std::optional<Tree> tree =
         best_ ? fitted_and_judged(with_fitted_weights(*best_, context_), context_) : std::nullopt;
-    return tree ? std::vector{std::move(*tree)} : std::vector<Tree>{};
+    return tree ? std::vector{std::move(*tree)} : Trees{};
 }
 
 }  // namespace cfr::mcts

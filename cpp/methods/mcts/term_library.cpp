@@ -1,13 +1,8 @@
 #include "methods/mcts/term_library.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr::mcts {
 namespace {
 
-constexpr Index kMostTerms = 128;
-constexpr double kSketchNodePrice = 0.2;  // On the logarithm of the misfit
 // Differences of moments lose so many digits that smaller shares than these mean nothing.
 constexpr double kLeastVariance = 1e-6;
 constexpr double kLeastMisfit = 1e-9;
@@ -28,6 +23,7 @@ TermLibrary::TermLibrary(const Array& target, const Array& weight)
 double TermLibrary::price(Index nodes) { return std::exp(kSketchNodePrice * real(nodes)); }
 
 TermLibrary::Moments TermLibrary::moments_of(const Array& values) const {
+    CFR_DCHECK(values.size() == weight_.size());
     const double mean = (weight_ * values).sum();
     const double variance = (weight_ * (values - mean).square()).sum();
     const double deviation = std::sqrt(variance);
@@ -87,10 +83,9 @@ TermLibrary::Match TermLibrary::best_match(const Array& values) {
              false);
     sum_over_rows(product_squares_, squares_, weight_ * values.square());
     sum_over_rows(product_covariances_, values_, weighted_target_ * values);
-    consider(
-        1.0 - product_covariances_.square() / (product_squares_ - product_means_.square())
-                                                  .max(kLeastVariance * product_squares_ + kTiny),
-        true);
+    const auto variances =
+        (product_squares_ - product_means_.square()).max(kLeastVariance * product_squares_ + kTiny);
+    consider(1.0 - product_covariances_.square() / variances, true);
     return best;
 }
 

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <vector>
+// The library holds short terms on a few rows, among which a new term finds the one that best
+// completes it. Every fit is a correlation, so trying them all takes three products of a matrix and
+// a vector.
 
-#include "expression/expression.hpp"
+#include "methods/mcts/tuning.hpp"
 
 namespace cfr::mcts {
 
-/// Short terms on a few rows, among which a new term finds the one that best completes it. Every
-/// fit is a correlation, so trying them all takes three products of a matrix and a vector.
 class TermLibrary {
 public:
-    /// A term alone, plus a partner or times one, with the best coefficients and intercept.
+    /// A term stands alone, plus a partner or times one, with the best coefficients and intercept.
     struct Match {
         double misfit = 1.0;  ///< The share of the target's variance that is left, times a price
         Index partner = -1;
@@ -21,15 +21,16 @@ public:
 
     [[nodiscard]] Index count() const { return length(terms_); }
 
-    /// Unless there is no room, or it is constant or a multiple of one that is there.
+    /// Keeps the term, unless there is no room, or it is constant or a multiple of one that is
+    /// there.
     void keep(const Expression& term, const Array& values);
 
     [[nodiscard]] Match best_match(const Array& values);
 
-    /// With 1 for each coefficient.
+    /// Writes the match as a formula, with 1 for each coefficient.
     [[nodiscard]] Expression joined(const Expression& term, const Match& match) const;
 
-    /// What multiplies the misfit for so many nodes.
+    /// The misfit is multiplied by this for so many nodes.
     static double price(Index nodes);
 
 private:

@@ -1,12 +1,5 @@
 #include "methods/portfolio/portfolio.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <optional>
-#include <utility>
-
-#include "core/parallel.hpp"
 #include "methods/fraction/fraction_search.hpp"
 #include "methods/gp/gp_search.hpp"
 #include "methods/grammar/beam.hpp"
@@ -15,18 +8,8 @@
 #include "methods/portfolio/sparse_sums.hpp"
 #include "methods/portfolio/transformed_search.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr double kBoost = 1.5;         // Shares that a gain adds
-constexpr double kPromiseLasts = 5e7;  // In units of work
-constexpr double kShortestRound = 4e6;
-constexpr double kLongestRound = 6e7;
-constexpr double kLargestDebt = 1e13;  // Far above any step's work
-
-}  // namespace
 
 Portfolio::Portfolio(const Problem& problem, const SearchOptions& options,
                      const PortfolioOptions& members)
@@ -39,43 +22,38 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& options,
         language.make_room_for(start);
     }
     const Problem bred = sized.with(language);
-    const auto enlist = [&](auto search, Shares shares) {
+    const auto enlist = [&](std::unique_ptr<TreeSearch> search, Shares shares) {
         TreeSearch* peer = search.get();
-        members_.emplace_back(std::move(search), peer, shares);
+        members_.push_back({std::move(search), peer, shares});
     };
 
-    enlist(std::make_unique<GpSearch>(bred, options, members.gp), {0.2, 0.6});
+    enlist(std::make_unique<GpSearch>(bred, options, members.gp), kGpShares);
     if (auto power_laws = std::make_unique<PowerLawSearch>(bred, options); power_laws->applies()) {
-        enlist(std::move(power_laws), {members.transforms ? 0.12 : 0.05, 0.04});
+        enlist(std::move(power_laws), members.transforms ? kPowerLawShares : kPartPowerLawShares);
     }
-    enlist(std::make_unique<mcts::RegrowingSearch>(bred, options, members.mcts), {0.2, 0.1});
+    enlist(std::make_unique<mcts::RegrowingSearch>(bred, options, members.mcts), kMctsShares);
     if (members.transforms && language.is_affine()) {
         enlist(std::make_unique<TransformedSearch>(sized, options, for_parts(members)),
-               {0.35, 0.02});
-        enlist(std::make_unique<SparseSumSearch>(sized, options), {0.3, 0.02});
+               kTransformedShares);
+        enlist(std::make_unique<SparseSumSearch>(sized, options), kSparseSumShares);
     }
 
-    // These two have languages and prices of their own, so they only leave out what we couldn't
-    // take.
+    // The next two have their own languages and prices, less the operators that ours lacks.
     const SearchOptions afresh{options.seed, options.threads, options.breadth};
     grammar::Options sentences = members.grammar;
     sentences.most_length = std::min(sentences.most_length, language.most_nodes);
     const auto is_lacking = [&](std::uint8_t kind) {
         return !problem.language().has(grammar::kFactorKinds[kind].op);
     };
-    sentences.kinds.erase(
-        std::remove_if(sentences.kinds.begin(), sentences.kinds.end(), is_lacking),
-        sentences.kinds.end());
-    members_.push_back(
-        {std::make_unique<grammar::BeamSearch>(sized.with(members.sentences), afresh, sentences),
-         nullptr,
-         {0.05, 0.05}});
+    auto& kinds = sentences.kinds;
+    kinds.erase(std::remove_if(kinds.begin(), kinds.end(), is_lacking), kinds.end());
+    auto beam =
+        std::make_unique<grammar::BeamSearch>(sized.with(members.sentences), afresh, sentences);
+    members_.push_back({std::move(beam), nullptr, kGrammarShares});
     if (std::optional<FractionOptions> fraction = members.fraction) {
         fraction->depth = problem.language().has(Op::Div) ? fraction->depth : 0;
-        members_.push_back(
-            {std::make_unique<FractionSearch>(problem.with(Language{}), afresh, *fraction),
-             nullptr,
-             {0.03, 0.2}});
+        auto search = std::make_unique<FractionSearch>(problem.with(Language{}), afresh, *fraction);
+        members_.push_back({std::move(search), nullptr, kFractionShares});
     }
 }
 
@@ -87,23 +65,20 @@ SearchMaker Portfolio::for_parts(PortfolioOptions members) {
     };
 }
 
+double Portfolio::work_after_exact() const { return kPortfolioWorkAfterExact; }
+
 void Portfolio::grant_work() {
     const bool lawlike =
-        front().chosen().model.variance < kLawlikeVariance || effort().work < kLongestRound;
+        front().chosen().model.variance < kLawlikeVariance || effort().work < kRound.high;
     const auto share = [&](const Member& member) {
-        return member.done ? 0.0
-                           : (lawlike ? member.shares.law : member.shares.rough) *
-                                 (1.0 + kBoost * member.promise);
+        const double base = lawlike ? member.shares.law : member.shares.rough;
+        return member.done ? 0.0 : base * (1.0 + kBoost * member.recent_gain);
     };
-    const double total =
-        std::accumulate(members_.begin(), members_.end(), 0.0,
-                        [&](double sum, const Member& member) { return sum + share(member); });
-    // Short at first, when there is most to learn from each other.
-    const double round =
-        std::clamp(0.3 * effort().work, kShortestRound, kLongestRound) * real(options().breadth);
-    while (total > 0.0 && std::none_of(members_.begin(), members_.end(), [](const Member& member) {
-               return member.credit > 0.0 && !member.done;
-           })) {
+    const auto add_share = [&](double sum, const Member& member) { return sum + share(member); };
+    const double total = std::accumulate(members_.begin(), members_.end(), 0.0, add_share);
+    const double round = kRound.clamp(kRoundGrowth * effort().work) * real(options().breadth);
+    const auto is_owed = [](const Member& member) { return member.credit > 0.0 && !member.done; };
+    while (total > 0.0 && std::none_of(members_.begin(), members_.end(), is_owed)) {
         for (Member& member : members_) {
             member.credit += round * share(member) / total;
         }
@@ -119,14 +94,12 @@ void Portfolio::explore(const Budget& budget) {
     grant_work();
     std::vector<std::vector<Tree>> found(members_.size());
     std::vector<Effort> efforts(members_.size());
-    parallel_for(
-        length(members_), options().threads,
-        [&](Index i) {
-            const OwnContext own(problem(), budget);
-            found[i] = take_turn(members_[i], own);
-            efforts[i] = own.effort;
-        },
-        true);
+    const auto turn = [&](Index i) {
+        const OwnContext own(problem(), budget);
+        found[i] = take_turn(members_[i], own);
+        efforts[i] = own.effort;
+    };
+    parallel_for(length(members_), options().threads, turn, true);
     for (Index i = 0; i < length(members_); ++i) {
         spend(efforts[i]);
         offer_all(found[i]);
@@ -154,7 +127,7 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Context& context) c
         status = member.search->status();
         const Effort spent = status.effort - std::exchange(member.counted, status.effort);
         context.effort += spent;
-        member.credit -= spent.work + 1e5;
+        member.credit -= spent.work + kLeastStepWork;
         // The first member must go on, to use up the portfolio's work after an exact fit.
         member.done = status.done >= 1.0 && &member != members_.data();
     }
@@ -164,23 +137,22 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Context& context) c
         }
     } else if (status.score < member.score) {
         member.score = status.score;
-        const Expression& expression = *status.model;
-        if (std::optional<Tree> tree = fitted_and_judged(expression, context)) {
-            found.push_back(std::move(*tree));
-        }
+        CFR_CHECK(status.model.has_value());
+        found.push_back(fitted_and_judged(*status.model, context).value_or(Tree()));
         // Simplifying would lose a fraction's form, and with it the proof that it has no pole.
-        found.push_back(judged_as_it_is(expression, context));
+        found.push_back(judged_as_it_is(*status.model, context));
     }
     const double bar = front().chosen().merit.score;
-    const bool gained = std::any_of(found.begin(), found.end(),
-                                    [&](const Tree& tree) { return tree.score < bar - 1.0; });
-    member.promise = gained ? 1.0 : member.promise * std::exp(-context.effort.work / kPromiseLasts);
+    const auto gains = [&](const Tree& tree) { return tree.score < bar - kProgress; };
+    const double faded = member.recent_gain * std::exp(-context.effort.work / kGainLasts);
+    member.recent_gain = std::any_of(found.begin(), found.end(), gains) ? 1.0 : faded;
     return found;
 }
 
 void Portfolio::Member::persist(Archive& archive) {
+    constexpr double kLargestDebt = 1e13;  // It is far above any step's work.
     archive.within(credit, -kLargestDebt, kInfinity);
-    archive.within(promise, 0.0, 1.0);
+    archive.within(recent_gain, 0.0, 1.0);
     archive(score, done);
     search->persist(archive);
     counted = search->status().effort;
@@ -190,7 +162,7 @@ void Portfolio::persist(Archive& archive) {
     TreeSearch::persist(archive);
     archive(members_);
     for (const Member& member : members_) {
-        archive.require(member.credit <= kLongestRound * real(options().breadth));
+        archive.require(member.credit <= kRound.high * real(options().breadth));
     }
 }
 

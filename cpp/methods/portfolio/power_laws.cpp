@@ -1,94 +1,81 @@
 #include "methods/portfolio/power_laws.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr Index kMostPositiveInputs = 12;
-constexpr Index kStartsInStep = 16;
-constexpr Index kRoundedInStep = 2;
-
 /// Draws a form and a start for its constants.
-class FormMaker {
+class FormSampler {
 public:
-    FormMaker(const std::vector<Index>& inputs, const Context& context)
-        : inputs_(inputs), context_(context), random_(context.random) {}
+    FormSampler(const std::vector<Index>& inputs, const Context& context)
+        : inputs_(inputs), context_(context) {}
 
-    /// Of the inputs over their means, so that its coefficient is its typical value.
+    /// The inputs stand over their means, so that its coefficient is its typical value.
     [[nodiscard]] Expression product(double coefficient, const Array& exponents) const {
+        CFR_CHECK(exponents.size() == length(inputs_));
         Expression result = Expression::constant(coefficient);
         for (Index i = 0; i < length(inputs_); ++i) {
-            const Expression relative =
-                Expression::fixed(1.0 / context_.data().scaling.centre[inputs_[i]]) *
-                Expression::variable(inputs_[i]);
-            result =
-                std::move(result) * apply(Op::Pow, relative, Expression::constant(exponents[i]));
+            const double unit = 1.0 / context_.data().scaling.centre[inputs_[i]];
+            const Expression base = Expression::fixed(unit) * Expression::variable(inputs_[i]);
+            result = std::move(result) * apply(Op::Pow, base, Expression::constant(exponents[i]));
         }
         return result;
     }
 
-    /// A function of a product, or 1 plus one or two terms; to a power.
+    /// A bracket is a power of a function of a product, or of 1 plus one or two terms.
     Expression bracket() {
-        const std::optional<Expression> alone = random_.chance(0.25) ? function() : std::nullopt;
+        const auto alone = random_.chance(kLoneFunctionChance) ? function() : std::nullopt;
         Expression sum = alone ? *alone : Expression::fixed(1.0) + term();
-        if (!alone && random_.chance(0.3)) {
+        if (!alone && random_.chance(kSecondTermChance)) {
             sum = std::move(sum) + term();
         }
-        constexpr std::array<double, 7> kPowers{1.0, 1.0, -1.0, -1.0, 0.5, -0.5, 2.0};
-        const double power = random_.pick(kPowers);
+        const double power = random_.pick(kBracketPowers);
         if (power == 1.0) {
             return sum;
         }
-        const bool fitted = random_.chance(0.4);
+        const bool fitted = random_.chance(kFittedPowerChance);
         return apply(Op::Pow, std::move(sum),
                      fitted ? Expression::constant(power) : Expression::fixed(power));
     }
 
 private:
     Array random_exponents() {
-        const double density = random_.uniform(0.0, 0.8);
+        const double density = kExponentDensity.draw(random_);
         Array exponents(length(inputs_));
         std::generate(exponents.begin(), exponents.end(),
                       [&] { return random_.chance(density) ? random_.sign() : 0.0; });
         return exponents;
     }
 
-    /// Of a product, or of one input in its own units, as an angle would be.
+    /// Its operand is a product, or one input in its own units, as an angle would be.
     std::optional<Expression> function() {
         const std::vector<Op> functions = context_.language().with_arity(1);
         const Op op = functions.empty() ? Op::Square : random_.pick(functions);
         if (describe(op).degree != 0.0) {
             return std::nullopt;  // A power of a product is a product.
         }
-        if (random_.chance(0.35)) {
+        if (random_.chance(kAngleChance)) {
             return apply(op, 1.0 * Expression::variable(random_.pick(context_.problem.inputs)));
         }
-        const double scale = std::exp(random_.uniform(-1.0, 1.7));
-        const double inner = op == Op::Exp ? random_.sign() * std::min(scale, 1.5) : scale;
+        const double scale = std::exp(kLogOperandSize.draw(random_));
+        const double inner =
+            op == Op::Exp ? random_.sign() * std::min(scale, kLargestExpOperand) : scale;
         return apply(op, product(inner, random_exponents()));
     }
 
     Expression term() {
-        const double size = std::exp(random_.uniform(-3.0, 0.7));
-        const double coefficient = random_.chance(0.4) ? -0.5 * size : size;
-        if (const std::optional<Expression> curved =
-                random_.chance(0.6) ? function() : std::nullopt) {
-            return (random_.chance(0.3) ? -1.0 : coefficient) * *curved;
+        const double size = std::exp(kLogTermSize.draw(random_));
+        const double coefficient = random_.chance(kNegativeTermChance) ? -0.5 * size : size;
+        if (const auto curved = random_.chance(kCurvedTermChance) ? function() : std::nullopt) {
+            return (random_.chance(kComplementChance) ? -1.0 : coefficient) * *curved;
         }
         return product(coefficient, random_exponents());
     }
 
     const std::vector<Index>& inputs_;
     const Context& context_;
-    Random& random_;
+    Random& random_ = context_.random;
 };
 
 bool is_fitted_exponent(const Expression& expression, Index i) {
@@ -100,7 +87,7 @@ bool is_fitted_exponent(const Expression& expression, Index i) {
 std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
     std::vector<Tree> trees;
     fit(form, kUsualFit, context, Precision::Projected);
-    for (const double tolerance : {0.02, 0.06, 0.12, 0.26}) {
+    for (const double tolerance : kRoundingTolerances) {
         bool changed = false;
         for (Index i = 0; i < form.expression.size(); ++i) {
             Node& node = form.expression.nodes[i];
@@ -145,12 +132,13 @@ void PowerLawSearch::explore(const Budget& budget) {
     const bool first = steps_++ == 0;
     std::vector<Tree> forms(first ? 1 : kStartsInStep * options().breadth);
     share_out(length(forms), budget, [&](Index i, const Context& context) {
-        FormMaker maker(positive_, context);
+        FormSampler sampler(positive_, context);
         Expression& form = forms[i].expression;
-        form = maker.product(1.0, context.random.chance(0.7) ? leading_ : leading_.round().eval());
-        for (int brackets = first ? 0 : (context.random.chance(0.25) ? 2 : 1); brackets > 0;
-             --brackets) {
-            form = std::move(form) * maker.bracket();
+        const bool keeps_exponents = context.random.chance(kUnroundedChance);
+        form = sampler.product(1.0, keeps_exponents ? leading_ : leading_.round().eval());
+        const int brackets = first ? 0 : 1 + int{context.random.chance(kTwoBracketsChance)};
+        for (int left = brackets; left > 0; --left) {
+            form = std::move(form) * sampler.bracket();
         }
         fit(forms[i], first ? kFinalFit : kLongFit, context.on(problem().screening()),
             Precision::Projected);
@@ -170,13 +158,12 @@ void PowerLawSearch::explore(const Budget& budget) {
         std::min(kRoundedInStep * options().breadth, length(forms)));
     share_out(length(rounded), budget, [&](Index i, const Context& context) {
         // Rounding never lowers the error, so a form that is far behind stays there.
-        if (first || misfit(forms[i]) < std::max(1.5 * front().chosen().model.variance, 1e-7)) {
+        const double bar = kFormSlack * front().chosen().model.variance;
+        if (first || misfit(forms[i]) < std::max(bar, kAlwaysRounded)) {
             rounded[i] = with_round_exponents(forms[i], context);
         }
     });
-    for (const std::vector<Tree>& trees : rounded) {
-        offer_all(trees);
-    }
+    std::for_each(rounded.begin(), rounded.end(), [&](const auto& trees) { offer_all(trees); });
 }
 
 void PowerLawSearch::persist(Archive& archive) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <vector>
+// This search tries products of powers of the positive inputs, times one or two brackets of more
+// such products.
 
-#include "trees/tree_search.hpp"
+#include "methods/portfolio/tuning.hpp"
 
 namespace cfr {
 
-/// Products of powers of the positive inputs, times one or two brackets of more such products.
-///
 /// A search over trees must find each input's place by itself. Here every input stands everywhere
 /// with a fitted exponent, so one descent sorts them all out, and the exponents are then rounded.
 class PowerLawSearch : public TreeSearch {

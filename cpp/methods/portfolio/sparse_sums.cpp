@@ -1,23 +1,12 @@
 #include "methods/portfolio/sparse_sums.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 #include "linalg/subset.hpp"
 #include "methods/portfolio/transformation.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr Index kSumsInStep = 4;
-constexpr Index kMostGroups = 10;
-constexpr int kHighestDegree = 8;
-constexpr Index kMostSumRows = 400;
 
 /// A factor, or a product of them.
 struct Product {
@@ -27,16 +16,18 @@ struct Product {
     Index next_input = 0;  ///< Factors come in the order of their inputs, one for each
 };
 
-/// Each input's possible factors: its powers, alone or with one kind of function.
-std::vector<std::vector<Product>> draw_factors(const Data& data, const Context& context) {
+using Products = std::vector<Product>;
+
+/// Draws each input's possible factors: its powers, alone or with one kind of function.
+std::vector<Products> draw_factors(const Data& data, const Context& context) {
     Random& random = context.random;
     const Language& language = context.language();
-    const bool divides = language.has(Op::Div) && random.chance(0.6);
-    const bool roots = language.has(Op::Sqrt) && random.chance(0.25);
-    const bool waves = random.chance(0.6);
-    const bool curves = random.chance(0.2);
+    const bool divides = language.has(Op::Div) && random.chance(kNegativePowersChance);
+    const bool roots = language.has(Op::Sqrt) && random.chance(kRootsChance);
+    const bool waves = random.chance(kWavesChance);
+    const bool curves = random.chance(kExpOrLogChance);
     const Op unsquared = random.chance(0.5) ? Op::Sin : Op::Cos;  // Their squares add up to 1.
-    std::vector<std::vector<Product>> all(data.inputs.cols());
+    std::vector<Products> all(data.inputs.cols());
     for (Index i = 0; i < length(all); ++i) {
         const auto add = [&](const Expression& factor, int degree) {
             if (Array values = evaluate(factor, data.inputs); values.allFinite()) {
@@ -45,7 +36,7 @@ std::vector<std::vector<Product>> draw_factors(const Data& data, const Context& 
         };
         const Expression input = Expression::variable(i);
         const bool positive = data.box.low[i] > 0.0;
-        for (int power = divides && positive ? -4 : 1; power <= 5; ++power) {
+        for (int power = divides && positive ? kLowestPower : 1; power <= kHighestPower; ++power) {
             if (power != 0) {
                 add(apply(Op::Pow, input, Expression::fixed(power)), std::abs(power));
             }
@@ -65,8 +56,8 @@ std::vector<std::vector<Product>> draw_factors(const Data& data, const Context& 
         if (roots && positive) {
             add_function(Op::Sqrt, 1);
         }
-        if (const double width = data.box.high[i] - data.box.low[i];
-            waves && width > 0.8 && width < 30.0) {
+        const double width = data.box.high[i] - data.box.low[i];
+        if (waves && width > kAngleWidth.low && width < kAngleWidth.high) {
             add_function(Op::Cos, 1);
             add_function(Op::Sin, 1);
             if (divides && language.has(Op::Sin) && language.has(Op::Cos)) {
@@ -81,10 +72,9 @@ std::vector<std::vector<Product>> draw_factors(const Data& data, const Context& 
     return all;
 }
 
-/// The products of lowest degree.
-std::vector<Product> dictionary(const std::vector<std::vector<Product>>& factors, Index rows,
-                                Index most) {
-    std::vector<Product> products{{Expression::fixed(1.0), Array::Ones(rows)}};
+/// Lists the products of lowest degree.
+Products dictionary(const std::vector<Products>& factors, Index rows, Index most) {
+    Products products{{Expression::fixed(1.0), Array::Ones(rows)}};
     for (int degree = 1; degree <= kHighestDegree; ++degree) {
         for (Index known = length(products), i = 0; i < known; ++i) {
             for (Index input = products[i].next_input; input < length(factors); ++input) {
@@ -102,19 +92,24 @@ std::vector<Product> dictionary(const std::vector<std::vector<Product>>& factors
 
 /// target·(1 - q) = p is linear in the coefficients of both sums, and gives p/(1 - q).
 Expression best_sum(const Data& data, const PartialResponse& response, const Context& context) {
-    const bool rational = context.language().has(Op::Div) && context.random.chance(0.4);
-    const auto most = std::lround(std::exp(context.random.uniform(3.0, rational ? 5.5 : 6.3)));
-    const std::vector<Product> products =
-        dictionary(draw_factors(data, context), data.rows(), most);
+    const bool rational = context.language().has(Op::Div) && context.random.chance(kRationalChance);
+    const Bounds log_count = rational ? kLogRationalProducts : kLogProducts;
+    const auto most = std::lround(std::exp(log_count.draw(context.random)));
+    const Products products = dictionary(draw_factors(data, context), data.rows(), most);
     const Index count = length(products);
+    // The divisor's columns follow the others, without the constant.
+    const auto product_at = [&](Index i) -> auto& {
+        return products[i < count ? i : i - count + 1];
+    };
+    CFR_CHECK(response.target.size() == data.rows());
     const Array root_weight = (response.weight / response.weight.mean()).sqrt();
     Matrix columns(data.rows(), rational ? 2 * count - 1 : count);
     Array prices(columns.cols());
     for (Index i = 0; i < columns.cols(); ++i) {
-        const Product& product = products[i < count ? i : i - count + 1];
+        const Product& product = product_at(i);
         columns.col(i) =
             product.values * root_weight * (i < count ? Array::Ones(data.rows()) : response.target);
-        prices[i] = 8.0 + 3.0 * product.degree;
+        prices[i] = kProductPrice.at(product.degree);
     }
     columns = columns.array().isFinite().select(columns, 0.0);
     context.effort.spend(real(columns.size()) * 2.0 + 200.0 * real(count));
@@ -125,53 +120,44 @@ Expression best_sum(const Data& data, const PartialResponse& response, const Con
     for (Index k = 0; k < length(subset.columns); ++k) {
         const Index i = subset.columns[k];
         Expression& sum = i < count ? top : bottom;
-        sum =
-            std::move(sum) + (i < count ? subset.weights[k] * products[i].expression
-                                        : -subset.weights[k] * products[i - count + 1].expression);
+        const double weight = i < count ? subset.weights[k] : -subset.weights[k];
+        sum = std::move(sum) + weight * product_at(i).expression;
     }
     return apply(Op::Div, std::move(top), bottom);
 }
 
-std::optional<Tree> try_a_transformation(const Tree& best, const Context& context) {
-    const Context screening = context.on(context.problem.screening());
-    // A user's loss must see all rows even at a screening.
-    const std::optional<TransformedProblem> posed =
-        screening.rows.count() <= kMostSumRows
-            ? draw_transformation(best, screening.rows, true, context)
-            : std::nullopt;
+/// The tree has no score if nothing of worth turns up.
+Tree try_a_transformation(const Tree& best, const Context& context) {
+    const Sample& rows = context.problem.screening();
+    const bool is_short = rows.count() <= kMostSumRows;
+    const auto posed = is_short ? draw_transformation(best, rows, true, context) : std::nullopt;
     if (!posed || length(posed->transformation.reduction.groups) > kMostGroups) {
-        return std::nullopt;
+        return {};
     }
-    const DerivedInputs groups(posed->transformation.reduction.groups, screening.rows.inputs());
-    std::optional<Tree> tree =
-        groups.finite()
-            ? make_tree(
-                  posed->transformation.around(best_sum(groups.data(), posed->response, context)),
-                  context)
-            : std::nullopt;
+    const DerivedInputs groups(posed->transformation.reduction.groups, rows.inputs());
+    if (!groups.finite()) {
+        return {};
+    }
+    const Expression sum = best_sum(groups.data(), posed->response, context);
+    std::optional<Tree> tree = make_tree(posed->transformation.around(sum), context);
     if (!tree || tree->expression.size() - kSpareCoefficientNodes > context.language().most_nodes) {
-        return std::nullopt;
+        return {};
     }
-    fit(*tree, kGlanceFit, screening);
-    // A smaller tree is of use to the others even if it fits worse.
-    const double slack = tree->expression.size() < best.expression.size() ? 10.0 : 1.2;
-    return tree->variance < slack * best.variance + 1e-20
-               ? fitted_and_judged(tree->expression, context)
-               : std::nullopt;
+    fit(*tree, kGlanceFit, context.on(rows));
+    const double slack =
+        tree->expression.size() < best.expression.size() ? kSmallerSumSlack : kSumSlack;
+    const bool is_close = tree->variance < slack * best.variance + kExactVariance;
+    return is_close ? fitted_and_judged(tree->expression, context).value_or(Tree()) : Tree();
 }
 
 }  // namespace
 
 void SparseSumSearch::explore(const Budget& budget) {
-    std::vector<std::optional<Tree>> found(kSumsInStep * options().breadth);
+    std::vector<Tree> found(kSumsInStep * options().breadth);
     share_out(length(found), budget, [&](Index i, const Context& context) {
         found[i] = try_a_transformation(front().chosen().model, context);
     });
-    for (const std::optional<Tree>& tree : found) {
-        if (tree) {
-            offer(*tree);
-        }
-    }
+    offer_all(found);
 }
 
 }  // namespace cfr

@@ -1,17 +1,9 @@
-#include "methods/portfolio/symmetries.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 #include "expression/derivative.hpp"
+#include "methods/portfolio/transformation.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr double kLargestExponent = 6.0;
 
 /// An input, or a sum of some, with the fit's weighted derivative by it.
 struct Quantity {
@@ -46,12 +38,12 @@ bool join_a_pair(std::vector<Quantity>& quantities, double tolerance) {
         for (auto first = quantities.begin(); first != second; ++first) {
             const double sign = std::copysign(1.0, (first->slope * second->slope).sum());
             const double gap = norm(first->slope - sign * second->slope);
-            if (gap < 0.3 * norm(first->slope) &&
-                gap * std::min(first->deviation(), second->deviation()) < 0.5 * tolerance) {
-                *first = {
-                    apply(sign > 0.0 ? Op::Add : Op::Sub, first->expression, second->expression),
-                    first->values + sign * second->values,
-                    0.5 * (first->slope + sign * second->slope)};
+            if (gap < kSlopeGap * norm(first->slope) &&
+                gap * std::min(first->deviation(), second->deviation()) < kPairShare * tolerance) {
+                const Op op = sign > 0.0 ? Op::Add : Op::Sub;
+                first->expression = apply(op, first->expression, second->expression);
+                first->values += sign * second->values;
+                first->slope = 0.5 * (first->slope + sign * second->slope);
                 quantities.erase(second);
                 return true;
             }
@@ -68,16 +60,18 @@ std::optional<Vector> round_combination(const Matrix& columns, Vector wanted, do
     Vector exponents = Vector::Zero(columns.cols());
     const Matrix products = columns.transpose() * columns;
     Cholesky cholesky;
-    for (Index last = columns.cols() - 1; last >= 0 && wanted.norm() > 0.2 * tolerance; --last) {
+    const double negligible = kNegligibleRest * tolerance;
+    for (Index last = columns.cols() - 1; last >= 0 && wanted.norm() > negligible; --last) {
         const Index count = last + 1;
-        if (!cholesky.factor(products, Vector::Constant(count, 0.01 * square(tolerance)))) {
+        if (!cholesky.factor(products,
+                             Vector::Constant(count, kExponentRidge * square(tolerance)))) {
             return std::nullopt;
         }
         const Vector best = cholesky.solve(columns.leftCols(count).transpose() * wanted);
         exponents[last] = unit * std::round(best[last] / unit);
         wanted -= exponents[last] * columns.col(last);
     }
-    const bool fits = wanted.norm() < std::min(tolerance, 0.4 * size + 0.2 * tolerance);
+    const bool fits = wanted.norm() < std::min(tolerance, kMostUnexplained * size + negligible);
     return fits && exponents.cwiseAbs().maxCoeff() <= kLargestExponent ? std::optional(exponents)
                                                                        : std::nullopt;
 }
@@ -92,12 +86,12 @@ Reduction reduce(const Expression& fit, double tolerance, const Context& context
     Random& random = context.random;
     const InputView rows = context.rows.inputs();
     const Array values = evaluate(fit, rows);
-    // Between absolute and relative errors, and such that the weighted values have length 1.
-    Array weight = (values.square() + 0.3 * values.square().mean()).rsqrt();
+    // Errors are weighed between absolute and relative, and the weighted values have length 1.
+    Array weight = (values.square() + kAbsoluteShare * values.square().mean()).rsqrt();
     weight /= norm(values * weight);
 
     std::vector<Quantity> quantities = used_quantities(fit, weight, context);
-    for (bool joins = random.chance(0.85); joins;) {
+    for (bool joins = random.chance(kJoinChance); joins;) {
         joins = join_a_pair(quantities, tolerance);
     }
     for (Index i = length(quantities) - 1; i > 0; --i) {
@@ -109,7 +103,7 @@ Reduction reduce(const Expression& fit, double tolerance, const Context& context
     // If x·df/dx = b·f + Σ a·u·df/du, then f is x^b times a function of the groups u·x^a.
     std::vector<Expression> parts{Expression::fixed(1.0)};
     Matrix columns = (values * weight).matrix();
-    const bool forms_groups = random.chance(0.8);
+    const bool forms_groups = random.chance(kGroupChance);
     for (const Quantity& quantity : quantities) {
         const Vector response = quantity.values * quantity.slope;
         const Matrix basis =
@@ -133,9 +127,10 @@ Reduction reduce(const Expression& fit, double tolerance, const Context& context
     Reduction reduction{parts.front(), {parts.begin() + 1, parts.end()}};
     for (Expression& group : reduction.groups) {
         if (group.count(Op::Pow) > 0 && evaluate(group, rows).minCoeff() > 0.0) {
-            const bool has_roots = std::any_of(group.nodes.begin(), group.nodes.end(), [](auto& n) {
-                return n.value != std::round(n.value);
-            });
+            const auto is_root = [](const Node& node) {
+                return node.value != std::round(node.value);
+            };
+            const bool has_roots = std::any_of(group.nodes.begin(), group.nodes.end(), is_root);
             group = raised(group, random.sign() * (has_roots ? 2.0 : 1.0));
         }
     }

@@ -1,62 +1,41 @@
 #include "methods/portfolio/transformation.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 
 namespace cfr {
 namespace {
 
-constexpr double kLargestTarget = 1e100;
-constexpr int kOutersTried = 10;
-constexpr double kLeastSoundShare = 0.85;
+constexpr double kLargestTarget = 1e100;  // Its square must not overflow.
 
-/// function(u^power), for a power of ±1.
-struct Outer {
-    std::optional<Op> function;
-    double power;
-    double weight;
+Expression outer_of(const Outer& outer, const Expression& inner) {
+    const Expression value = outer.function ? apply(*outer.function, inner) : inner;
+    return outer.divides ? apply(Op::Div, Expression::fixed(1.0), value) : value;
+}
 
-    [[nodiscard]] Expression around(const Expression& inner) const {
-        const Expression value = function ? apply(*function, inner) : inner;
-        return power > 0.0 ? value : apply(Op::Div, Expression::fixed(1.0), value);
-    }
-    [[nodiscard]] Array undo(const Array& values) const {
-        return values.unaryExpr([&](double value) {
-            value = power > 0.0 ? value : 1.0 / value;
-            return function ? value_of(*describe(*function).inverse, value) : value;
-        });
-    }
-    [[nodiscard]] bool is_in(const Language& language) const {
-        return (!function || language.has(*function)) && (power > 0.0 || language.has(Op::Div));
-    }
-};
+Array undo(const Outer& outer, const Array& values) {
+    return values.unaryExpr([&](double value) {
+        value = outer.divides ? 1.0 / value : value;
+        return outer.function ? value_of(*describe(*outer.function).inverse, value) : value;
+    });
+}
 
-constexpr std::array<Outer, 7> kOuters{{
-    {std::nullopt, 1.0, 3.0},
-    {std::nullopt, -1.0, 1.0},
-    {Op::Exp, 1.0, 1.0},
-    {Op::Sqrt, 1.0, 1.0},
-    {Op::Sqrt, -1.0, 0.8},
-    {Op::Asin, 1.0, 0.5},
-    {Op::Acos, 1.0, 0.3},
-}};
+bool is_in(const Outer& outer, const Language& language) {
+    return (!outer.function || language.has(*outer.function)) &&
+           (!outer.divides || language.has(Op::Div));
+}
 
 /// The weights undo what the transformation does to the errors. They come from the fit, which has
 /// no noise.
 std::optional<PartialResponse> response_for(const Outer& outer, const Array& seen,
                                             const Array& fitted, const Array& root_weight) {
-    const Matrix target = outer.undo(seen);
-    const Array slope = (outer.undo(fitted * (1.0 + 1e-6)) - outer.undo(fitted)) / fitted;
+    constexpr double kSmall = 1e-6;  // A finite difference, and a bound on rounding errors
+    const Matrix target = undo(outer, seen);
+    const Array slope = (undo(outer, fitted * (1.0 + kSmall)) - undo(outer, fitted)) / fitted;
     const Array weight = (root_weight / slope).square();
     // Noise can put a few rows outside the outer function's range.
-    const Array again = evaluate(outer.around(Expression::variable(0)), view_of(target));
-    const Eigen::Array<bool, Eigen::Dynamic, 1> sound = (again - seen).abs() <= 1e-6 * seen.abs() &&
-                                                        weight.isFinite() &&
-                                                        target.array().abs() < kLargestTarget;
+    const Array again = evaluate(outer_of(outer, Expression::variable(0)), view_of(target));
+    const Eigen::ArrayX<bool> sound = (again - seen).abs() <= kSmall * seen.abs() &&
+                                      weight.isFinite() && target.array().abs() < kLargestTarget;
     if (real(sound.count()) < kLeastSoundShare * real(sound.size())) {
         return std::nullopt;
     }
@@ -71,7 +50,7 @@ std::optional<PartialResponse> response_for(const Outer& outer, const Array& see
 }  // namespace
 
 Expression Transformation::around(const Expression& inner) const {
-    return reduction.factor * kOuters[outer].around(substituted(inner, reduction.groups));
+    return reduction.factor * outer_of(kOuters[outer], substituted(inner, reduction.groups));
 }
 
 void Transformation::persist(Archive& archive) {
@@ -82,8 +61,9 @@ void Transformation::persist(Archive& archive) {
 std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sample& rows,
                                                       bool may_be_plain, const Context& context) {
     Random& random = context.random;
-    const double error = std::max(std::sqrt(fit.variance), 1e-4);
-    const double tolerance = std::min(0.3, error * std::pow(10.0, random.uniform(0.0, 1.7)));
+    const double error = std::max(std::sqrt(fit.variance), kTolerance.low);
+    const double tolerance =
+        kTolerance.clamp(error * std::pow(10.0, kToleranceDecades.draw(random)));
     Transformation transformation{
         reduce(fit.expression, tolerance, context.on(context.problem.screening()))};
     const Index groups = length(transformation.reduction.groups);
@@ -103,13 +83,12 @@ std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sam
     for (int attempt = 0; attempt < kOutersTried && groups > 0; ++attempt) {
         const Outer& outer = random.pick_weighted(kOuters);
         transformation.outer = &outer - kOuters.data();
-        if (!outer.is_in(context.language()) ||
+        if (!is_in(outer, context.language()) ||
             (transformation.outer == 0 && !reduces && !may_be_plain)) {
             continue;
         }
-        if (std::optional<PartialResponse> response =
-                response_for(outer, seen / factor, fitted / factor,
-                             loss.response().root_weight.head(rows.count()) * factor)) {
+        const Array root_weight = loss.response().root_weight.head(rows.count()) * factor;
+        if (auto response = response_for(outer, seen / factor, fitted / factor, root_weight)) {
             return TransformedProblem{std::move(transformation), std::move(*response)};
         }
     }

@@ -1,21 +1,9 @@
 #include "methods/portfolio/transformed_search.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "trees/pruning.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr Index kTransformedRows = 200;
-constexpr Index kTransformedNodes = 30;
-constexpr double kTransformedWork = 3e7;
-constexpr double kStride = 2.0;         // A fall in the logarithm of the error
-constexpr double kWithinChoice = 25.0;  // On all rows, a score so much worse may turn out better
 constexpr std::uint64_t kTransformedStream = 3'000;
-
-}  // namespace
 
 TransformedSearch::TransformedSearch(const Problem& problem, const SearchOptions& options,
                                      SearchMaker maker)
@@ -35,7 +23,7 @@ void TransformedSearch::explore(const Budget& budget) {
     Effort spent;
     subsearch_->step(budget, spent);
     spend(spent);
-    work_left_ -= spent.work + 1e5;
+    work_left_ -= spent.work + kLeastStepWork;
 
     const Front<Tree>& found = subsearch_->search().front();
     const double score = found.chosen().merit.score;
@@ -44,15 +32,12 @@ void TransformedSearch::explore(const Budget& budget) {
         double& taken = taken_.try_emplace(merit.size, kInfinity).first->second;
         if (merit.score < std::min(score + kWithinChoice, taken)) {
             taken = merit.score;
-            if (const std::optional<Tree> whole =
-                    fitted_and_judged(transformation_.around(tree.expression), own)) {
-                offer(*whole);
-            }
+            offer(fitted_and_judged(transformation_.around(tree.expression), own).value_or(Tree()));
         }
     }
-    // A transformation lasts while it makes strides, or gains on all others.
-    if (score < marked_score_ - kStride * real(rows_.count()) ||
-        front().chosen().merit.score < before - 1.0) {
+    // A transformation lasts while it makes large gains, or improves on all others.
+    if (score < marked_score_ - kLargeGain * real(rows_.count()) ||
+        front().chosen().merit.score < before - kProgress) {
         marked_score_ = score;
         work_left_ = std::max(work_left_, kTransformedWork);
     }
@@ -60,15 +45,13 @@ void TransformedSearch::explore(const Budget& budget) {
 
 void TransformedSearch::transform(const Context& context) {
     subsearch_.reset();
-    if (std::optional<TransformedProblem> posed =
-            draw_transformation(front().chosen().model, rows_, false, context)) {
+    if (auto posed = draw_transformation(front().chosen().model, rows_, false, context)) {
         transformation_ = std::move(posed->transformation);
-        most_nodes_ =
-            std::min<Index>(context.language().most_nodes,
-                            kTransformedNodes - context.random.below(kTransformedNodes / 2));
-        if (pose()) {
+        const Index drawn = kTransformedNodes - context.random.below(kTransformedNodes / 2);
+        most_nodes_ = std::min(context.language().most_nodes, drawn);
+        if (set_up()) {
             subsearch_->begin(std::move(posed->response), {}, context.random);
-            work_left_ = kTransformedWork * (1.0 + 0.1 * real(tried_++));
+            work_left_ = kTransformedWork * (1.0 + kWorkGrowth * real(tried_++));
             marked_score_ = kInfinity;
             taken_.clear();
         }
@@ -76,7 +59,7 @@ void TransformedSearch::transform(const Context& context) {
 }
 
 /// Sets up the transformation's inputs. False if they aren't finite.
-bool TransformedSearch::pose() {
+bool TransformedSearch::set_up() {
     inputs_ = std::make_unique<DerivedInputs>(transformation_.reduction.groups, rows_.inputs());
     if (inputs_->finite()) {
         subsearch_.emplace(problem().by_least_squares(), inputs_->data(), most_nodes_, options(),
@@ -93,7 +76,7 @@ void TransformedSearch::persist(Archive& archive) {
     archive.require(posed || work_left_ <= 0.0);
     if (posed) {
         archive.require(!archive.loading() ||
-                        (most_nodes_ > 0 && !transformation_.reduction.groups.empty() && pose()));
+                        (most_nodes_ > 0 && !transformation_.reduction.groups.empty() && set_up()));
         subsearch_->persist(archive);
         archive.require(subsearch_->has_begun());
     }

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <unordered_map>
+// This search gives one transformation of the problem after another a short search of its own.
 
 #include "methods/portfolio/transformation.hpp"
 
 namespace cfr {
 
-/// Gives one transformation of the problem after another a short search of its own.
 class TransformedSearch : public TreeSearch {
 public:
     TransformedSearch(const Problem& problem, const SearchOptions& options, SearchMaker maker);
@@ -18,7 +15,7 @@ public:
 private:
     void explore(const Budget& budget) override;
     void transform(const Context& context);
-    bool pose();
+    bool set_up();
 
     SearchMaker maker_;
     Sample rows_;

@@ -1,11 +1,7 @@
 #include "methods/team/coupling.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
-#include "linalg/dense.hpp"
 #include "loss/row_minima.hpp"
+#include "methods/team/tuning.hpp"
 
 namespace cfr {
 
@@ -14,7 +10,7 @@ Mixing::Mixing(const InputView& target, const double* matrices, bool shared, Ind
     // A member's error is read off as if the others could be anything. Where the mixing has full
     // rank, that frees its response from their errors; elsewhere those act as noise, which fades.
     const Index count = shared ? 1 : target.rows();
-    readers_.assign(members, Matrix::Zero(target.cols(), count));
+    estimators_.assign(members, Matrix::Zero(target.cols(), count));
     weights_.setZero(count, members);
     Cholesky cholesky;
     for (Index row = 0; row < count; ++row) {
@@ -26,7 +22,7 @@ Mixing::Mixing(const InputView& target, const double* matrices, bool shared, Ind
             const Vector inverse = cholesky.solve(Vector::Unit(members, member));
             const double share = gram.col(member).dot(inverse);
             if (share > 0.0) {
-                readers_[member].col(row) = matrix(row).lazyProduct(inverse) / share;
+                estimators_[member].col(row) = matrix(row).lazyProduct(inverse) / share;
                 weights_(row, member) = share / inverse[member];
             }
         }
@@ -38,6 +34,7 @@ Eigen::Map<const Mixing::RowMajor> Mixing::matrix(Index row) const {
 }
 
 Matrix Mixing::residuals(const Matrix& outputs, Effort& effort) const {
+    CFR_CHECK(outputs.rows() == target_.rows() && outputs.cols() == members_);
     Matrix result = target_.transpose();
     Vector own(members_);
     for (Index row = 0; row < outputs.rows(); ++row) {
@@ -56,7 +53,7 @@ PartialResponse Mixing::response(const Matrix& outputs, Index member, Effort& ef
     const Matrix missing = residuals(outputs, effort);
     PartialResponse response{outputs.col(member), Array(outputs.rows())};
     for (Index row = 0; row < outputs.rows(); ++row) {
-        response.target[row] += readers_[member].col(shared_ ? 0 : row).dot(missing.col(row));
+        response.target[row] += estimators_[member].col(shared_ ? 0 : row).dot(missing.col(row));
         response.weight[row] = weights_(shared_ ? 0 : row, member);
     }
     return response;
@@ -80,24 +77,21 @@ double ErrorFunction::error(const Matrix& outputs, Effort& effort) {
 }
 
 PartialResponse ErrorFunction::response(const Matrix& outputs, Index member, Effort& effort) {
-    constexpr int kSections = 22;
-    constexpr int kWidenings = 10;
     Matrix trial = outputs;
     const RowLoss along = [&](const Array& values) {
         trial.col(member) = values;
         return call(trial, effort);
     };
     const Array now = outputs.col(member);
-    double reach = 3.0 * reach_[member];
+    double reach = kReachGrowth * reach_[member];
     RowMinima best = row_minima(along, now, reach, kSections);
-    for (int i = 0;
-         i < kWidenings && 20 * ((best.place - now).abs() > 0.99 * reach).count() > now.size();
-         ++i) {
-        reach *= 30.0;
+    const auto at_edge = [&] { return ((best.place - now).abs() > kEdge * reach).count(); };
+    for (int i = 0; i < kWidenings && kRowsPerStray * at_edge() > now.size(); ++i) {
+        reach *= kWidening;
         best = row_minima(along, now, reach, kSections);
     }
-    const double step = std::sqrt((best.place - now).square().mean()) + 1e-4 * reach;
-    reach_[member] = (best.place - now).abs().maxCoeff() + 1e-4 * reach;
+    const double step = std::sqrt((best.place - now).square().mean()) + kLeastMove * reach;
+    reach_[member] = (best.place - now).abs().maxCoeff() + kLeastMove * reach;
     const Array above = along(best.place + step);
     const Array curvature = above + along(best.place - step) - 2.0 * best.value;
     return {best.place, (curvature.isFinite() && curvature > 0.0).select(curvature, 0.0)};

@@ -1,24 +1,19 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+// A coupling says how a team's outputs, rows × members, are scored together.
 
 #include "trees/subsearch.hpp"
 
 namespace cfr {
 
-/// How a team's outputs, rows x members, are scored together.
 class Coupling {
 public:
-    Coupling() = default;
-    Coupling(const Coupling&) = delete;
-    Coupling& operator=(const Coupling&) = delete;
     virtual ~Coupling() = default;
 
     /// The mean error per row.
     virtual double error(const Matrix& outputs, Effort& effort) = 0;
 
-    /// A regression problem for one member, with the others as they are.
+    /// Poses a regression problem for one member, with the others as they are.
     virtual PartialResponse response(const Matrix& outputs, Index member, Effort& effort) = 0;
 
     /// The least error that there can be, as far as is known.
@@ -27,7 +22,7 @@ public:
     virtual void persist(Archive& /*archive*/) {}
 };
 
-/// target = mixing · outputs on each row. A row's error is the sum of the absolute differences.
+/// On each row, target = mixing · outputs, and the error is the sum of the absolute differences.
 class Mixing : public Coupling {
 public:
     /// `matrices` holds one row-major matrix for all rows, or one for each. Both must outlive this.
@@ -46,12 +41,12 @@ private:
     const double* matrices_;
     bool shared_;
     Index members_;
-    std::vector<Matrix>
-        readers_;  ///< For each member, a column per matrix that reads its error off the residuals
+    /// Each member has a column for each matrix, which reads its error off the residuals.
+    std::vector<Matrix> estimators_;
     Matrix weights_;
 };
 
-/// A user's function from all outputs to each row's error.
+/// A user's function gives each row's error from all outputs.
 class ErrorFunction : public Coupling {
 public:
     using Function = std::function<Array(const Matrix&)>;

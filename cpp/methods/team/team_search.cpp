@@ -1,44 +1,21 @@
 #include "methods/team/team_search.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "eval/interpreter.hpp"
-#include "expression/interval.hpp"
-#include "search/finish.hpp"
+#include "methods/team/tuning.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
 
 namespace cfr {
-namespace {
-
-constexpr int kGenerationsInStep = 4;
-constexpr int kMostSweeps = 100;
-constexpr Index kStepsAfterExact = 3;
-constexpr double kResponsePrecision = 1e-13;  // Relative to the largest member's values
-constexpr Prices kTeamPrices{Criterion::Loss, 2.0};
-
-Index total_size(const std::vector<Expression>& members) {
-    Index nodes = 0;
-    for (const Expression& member : members) {
-        nodes += member.size();
-    }
-    return nodes;
+Index TeamSearch::Team::size() const {
+    const auto add = [](Index nodes, const Expression& member) { return nodes + member.size(); };
+    return std::accumulate(members.begin(), members.end(), Index{0}, add);
 }
-
-}  // namespace
 
 TeamSearch::TeamSearch(Problem problem, const SearchOptions& options, const GpOptions& gp,
                        Coupling& coupling, Index size)
-    : problem_(std::move(problem)),
-      data_(problem_.data()),
-      coupling_(coupling),
-      seed_(options.seed),
-      current_{std::vector<Expression>(size, Expression::constant(0.0)),
-               Matrix::Zero(data_.rows(), size)},
-      random_(seed_, 0) {
+    : problem_(std::move(problem)), coupling_(coupling), seed_(options.seed) {
+    current_.members.assign(size, Expression::constant(0.0));
+    current_.outputs.setZero(data_.rows(), size);
     for (Index member = 0; member < size; ++member) {
         subsearches_.emplace_back(problem_, data_, problem_.language().most_nodes, options,
                                   GpSearch::for_parts(gp));
@@ -71,8 +48,8 @@ void TeamSearch::evolve(Index member, const Budget& budget) {
     assign(current_, member, subsearch.search().front().chosen().model.expression);
 }
 
-template <class Change>
-void TeamSearch::sweep(Team& team, const Budget& budget, const Change& change) {
+/// Refits each member in turn to what the others leave for it.
+void TeamSearch::sweep(Team& team, bool polishes, const Budget& budget) {
     for (Index member = 0; member < length(team.members) && !budget.expired(); ++member) {
         const Subproblem part(problem_, data_, response_of(team, member),
                               problem_.language().most_nodes, seed_);
@@ -83,11 +60,13 @@ void TeamSearch::sweep(Team& team, const Budget& budget, const Change& change) {
         if (std::optional<Tree> tree = make_tree(team.members[member], context)) {
             fit(*tree, kBriefFit, context, Precision::Full);
             prune(*tree, context.language().most_nodes, context);
-
             judge(*tree, context);
             if (tree->score < kInfinity &&
                 (tree->safe || !context.allows({team.members[member]}, true, Rigour::Search))) {
-                assign(team, member, change(std::move(*tree), context).expression);
+                if (polishes) {
+                    tree = refined<TreeCandidate>(as_a_person_writes(*tree, context), context);
+                }
+                assign(team, member, tree->expression);
             }
         }
     }
@@ -103,46 +82,41 @@ void TeamSearch::step(const Budget& budget) {
         evolve(member, budget);
     }
     current_.error = coupling_.error(current_.outputs, effort_);
-    for (int i = 0; i < kMostSweeps; ++i) {
+    bool gains = true;
+    for (int i = 0;; ++i) {
         if (score(current_) < score(best_)) {
             best_ = current_;
         }
-        const double before = current_.error - coupling_.least_error();
-        sweep(current_, budget, [](Tree tree, const Context&) { return tree; });
-        if (!(current_.error - coupling_.least_error() < 0.97 * before)) {
+        if (!gains || i == kMostSweeps) {
             break;
         }
-    }
-    if (score(current_) < score(best_)) {
-        best_ = current_;
+        const double before = excess(current_.error);
+        sweep(current_, false, budget);
+        gains = excess(current_.error) < kSweepRatio * before;
     }
     if (!(best_.error < kInfinity)) {
         throw NoFiniteModel();
     }
     first_error_ = first_error_ < kInfinity ? first_error_ : best_.error;
-    exact_steps_ = best_.error - coupling_.least_error() <= exact_excess() ? exact_steps_ + 1 : 0;
+    exact_steps_ = excess(best_.error) <= exact_excess() ? exact_steps_ + 1 : 0;
 }
 
 void TeamSearch::finish(const Budget& budget) {
-    Team tidy = best_;
-    sweep(tidy, budget, [](Tree tree, const Context& context) {
-        return refined<TreeCandidate>(as_a_person_writes(std::move(tree), context), context);
-    });
-    if (score(tidy) <= score(best_) + kTeamPrices.node) {
-        best_ = std::move(tidy);
+    Team polished = best_;
+    sweep(polished, true, budget);
+    if (score(polished) <= score(best_) + kTeamPrices.node) {
+        best_ = std::move(polished);
     }
 }
 
-double TeamSearch::exact_excess() const {
-    return 1e-11 * (first_error_ - coupling_.least_error()) + kTiny;
-}
+double TeamSearch::exact_excess() const { return kExactShare * excess(first_error_) + kTiny; }
 
 double TeamSearch::score(const Team& team) const {
-    const double excess = std::max(team.error - coupling_.least_error(),
-                                   first_error_ < kInfinity ? exact_excess() : 0.0);
+    const double error =
+        std::max(excess(team.error), first_error_ < kInfinity ? exact_excess() : 0.0);
     // The error is a size and not a square, so each output counts twice.
-    return cfr::score({2.0 * real(team.outputs.size()), excess}, {real(total_size(team.members))},
-                      kTeamPrices);
+    const Evidence evidence{2.0 * real(team.outputs.size()), error};
+    return cfr::score(evidence, {real(team.size())}, kTeamPrices);
 }
 
 double TeamSearch::finishing_work() const {
@@ -150,8 +124,7 @@ double TeamSearch::finishing_work() const {
 }
 
 Status TeamSearch::status() const {
-    return {effort_, best_.error, score(best_), total_size(best_.members),
-            exact_steps_ > kStepsAfterExact};
+    return {effort_, best_.error, score(best_), best_.size(), exact_steps_ > kStepsAfterExact};
 }
 
 std::vector<Found> TeamSearch::result() const {

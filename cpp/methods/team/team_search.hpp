@@ -1,14 +1,14 @@
 #pragma once
 
-#include <vector>
+// A team is several programs of the same inputs, which are scored together. In a step each member
+// in turn evolves for a few generations towards what the others leave for it, and then all
+// constants are refitted.
 
 #include "methods/gp/gp_search.hpp"
 #include "methods/team/coupling.hpp"
 
 namespace cfr {
 
-/// Several programs of the same inputs, scored together. In a step each member in turn evolves for
-/// a few generations towards what the others leave for it, and then all constants are refitted.
 class TeamSearch : public Search {
 public:
     /// Of the problem's data, only the inputs count. The coupling must outlive the search.
@@ -20,7 +20,7 @@ public:
     [[nodiscard]] double finishing_work() const override;
     [[nodiscard]] Status status() const override;
 
-    /// After `finish`.
+    /// This is for after `finish`.
     [[nodiscard]] std::vector<Found> result() const;
 
     void persist(Archive& archive) override;
@@ -31,25 +31,26 @@ private:
         Matrix outputs;
         double error = kInfinity;
 
+        [[nodiscard]] Index size() const;  ///< In nodes
         void persist(Archive& archive) { archive(members, outputs, error); }
     };
 
     [[nodiscard]] PartialResponse response_of(const Team& team, Index member);
     void evolve(Index member, const Budget& budget);
-    template <class Change>
-    void sweep(Team& team, const Budget& budget, const Change& change);
+    void sweep(Team& team, bool polishes, const Budget& budget);
     void assign(Team& team, Index member, const Expression& expression) const;
     [[nodiscard]] double score(const Team& team) const;
+    [[nodiscard]] double excess(double error) const { return error - coupling_.least_error(); }
     [[nodiscard]] double exact_excess() const;
 
     Problem problem_;
-    const Data& data_;
+    const Data& data_ = problem_.data();
     Coupling& coupling_;
     std::uint64_t seed_;
     Team current_;
     Team best_;
     std::vector<Subsearch> subsearches_;
-    Random random_;
+    Random random_{seed_, 0};
     Effort effort_;
     double first_error_ = kInfinity;
     Index exact_steps_ = 0;

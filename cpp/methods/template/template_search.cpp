@@ -1,24 +1,13 @@
 #include "methods/template/template_search.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <stdexcept>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 #include "eval/waves.hpp"
 #include "expression/derivative.hpp"
-#include "search/tuning.hpp"
-#include "trees/tree_fit.hpp"
+#include "methods/template/tuning.hpp"
 #include "trees/tree_polish.hpp"
 
 namespace cfr {
 namespace {
-
-constexpr double kWorkInTurn = 2e7;
-constexpr Index kTriedInTurn = 4;
-constexpr int kFirstTries = 40;
-constexpr int kScannedSizes = 500;  // Either way, in tenths of a decade
 
 Problem for_the_whole(const Problem& problem) {
     Language language = problem.language();
@@ -29,33 +18,24 @@ Problem for_the_whole(const Problem& problem) {
     return whole;
 }
 
-/// Whether the hole is all of a divisor.
-bool divides(const Expression& outer, Index variable) {
-    const auto place = std::find_if(outer.nodes.begin(), outer.nodes.end(), [&](const Node& node) {
-        return node.op == Op::Variable && node.input == variable;
-    });
-    return place + 1 < outer.nodes.end() && place[1].op == Op::Div;
-}
-
-/// A subtree as a formula of the arguments, if it reads the inputs only through them.
+/// Writes a subtree as a formula of the arguments, if it reads the inputs only through them.
 std::optional<Expression> in_terms_of(const Expression& whole, Index root,
                                       const std::vector<Expression>& arguments) {
-    Expression reversed;
+    std::vector<Node> reversed;
     for (Index at = root, first = whole.start_of(root); at >= first;) {
         const std::vector<NamedNode> part = to_named(whole.subtree(at));
-        const auto argument =
-            std::find_if(arguments.begin(), arguments.end(),
-                         [&](const Expression& each) { return to_named(each) == part; });
+        const auto is_part = [&](const Expression& each) { return to_named(each) == part; };
+        const auto argument = std::find_if(arguments.begin(), arguments.end(), is_part);
         if (argument != arguments.end()) {
-            reversed.nodes.push_back(Expression::variable(argument - arguments.begin()).nodes[0]);
+            reversed.push_back(Expression::variable(argument - arguments.begin()).nodes[0]);
             at -= argument->size();
         } else if (whole.nodes[at].op == Op::Variable) {
             return std::nullopt;
         } else {
-            reversed.nodes.push_back(whole.nodes[at--]);
+            reversed.push_back(whole.nodes[at--]);
         }
     }
-    return Expression{{reversed.nodes.rbegin(), reversed.nodes.rend()}};
+    return Expression{{reversed.rbegin(), reversed.rend()}};
 }
 
 /// Moves each constant in turn to the best of all sizes and signs, where a descent can take over.
@@ -64,12 +44,11 @@ void scan_scales(Tree& tree, const Context& context) {
     Point best = fitting.squares.at(fitting.start);
     for (Index i = 0; i < best.parameters.size(); ++i) {
         Point trial = best;
-        for (int step = -kScannedSizes; step <= kScannedSizes && !context.budget.expired();
-             ++step) {
+        for (int step = -kScanSteps; step <= kScanSteps && !context.budget.expired(); ++step) {
             for (const double sign : {1.0, -1.0}) {
-                trial.parameters[i] = sign * std::pow(10.0, 0.1 * step);
+                trial.parameters[i] = sign * std::pow(10.0, kScanStep * step);
                 fitting.squares.evaluate(trial);
-                if (trial.sum_of_squares < 0.999 * best.sum_of_squares) {
+                if (trial.sum_of_squares < kScanRatio * best.sum_of_squares) {
                     best = trial;
                 }
             }
@@ -97,18 +76,17 @@ TemplateSearch::TemplateSearch(const Problem& problem, const SearchOptions& opti
 }
 
 Tree TemplateSearch::assembled(const Filling& filling) const {
-    std::vector<Expression> variables;
-    variables.reserve(rows_.cols());
-    for (Index i = 0; i < problem().data().inputs.cols(); ++i) {
-        variables.push_back(Expression::variable(i));
-    }
-    for (Index hole = 0; hole < length(form_.arguments); ++hole) {
-        variables.push_back(substituted(filling[hole], form_.arguments[hole]));
+    std::vector<Expression> variables(rows_.cols());
+    for (Index i = 0; i < rows_.cols(); ++i) {
+        const Index hole = i - problem().data().inputs.cols();
+        variables[i] =
+            hole < 0 ? Expression::variable(i) : substituted(filling[hole], form_.arguments[hole]);
     }
     return Tree(substituted(filling.back(), variables));
 }
 
-/// The reverse of `assembled`, for a tree that differs from its result only in its constants.
+/// This is the reverse of `assembled`, for a tree that differs from its result only in its
+/// constants.
 void TemplateSearch::take_constants(const Expression& whole, Filling& filling) const {
     const Index inputs = problem().data().inputs.cols();
     auto next = whole.nodes.begin();
@@ -126,13 +104,14 @@ void TemplateSearch::take_constants(const Expression& whole, Filling& filling) c
             }
         }
     }
+    CFR_CHECK(next == whole.nodes.end());
 }
 
 std::optional<TemplateSearch::Filling> TemplateSearch::filling_of(const Expression& whole) const {
     const Index inputs = problem().data().inputs.cols();
     Filling filling(form_.arguments.size());
     filling.push_back(form_.outer);
-    // From the root, since a hole's end is known only once all after it has been matched.
+    // Matching starts at the root, since a hole's end is known only once all after it is matched.
     Index at = whole.size() - 1;
     for (auto node = filling.back().nodes.rbegin(); node != filling.back().nodes.rend(); ++node) {
         if (node->op == Op::Variable && node->input >= inputs) {
@@ -170,6 +149,7 @@ Tree TemplateSearch::attempt(Filling filling, const Context& context) {
 }
 
 Tree TemplateSearch::first_tree(const Context& context) {
+    Random& random = context.random;
     // Ones suit most forms. Others, such as log(f(x) - z), are defined only for some constants.
     for (int i = 0; i < kFirstTries; ++i) {
         Filling filling(form_.arguments.size(), Expression::constant(1.0));
@@ -177,8 +157,7 @@ Tree TemplateSearch::first_tree(const Context& context) {
         for (Expression& part : filling) {
             for (Node& node : part.nodes) {
                 if (i > 0 && node.is_parameter()) {
-                    node.value =
-                        context.random.sign() * std::exp(0.4 * context.random.uniform(-i, i));
+                    node.value = random.sign() * std::exp(kLogSpreadPerTry * random.uniform(-i, i));
                 }
             }
         }
@@ -203,14 +182,18 @@ Tree TemplateSearch::first_tree(const Context& context) {
 
 /// A divisor is searched for as its reciprocal, in which the whole is linear.
 bool TemplateSearch::is_inverted(Index hole) const {
+    const Index variable = problem().data().inputs.cols() + hole;
+    const auto divides = [&](const Node& node, const Node& next) {
+        return node.op == Op::Variable && node.input == variable && next.op == Op::Div;
+    };
+    const std::vector<Node>& nodes = form_.outer.nodes;
     return hole_language_.has(Op::Div) &&
-           divides(form_.outer, problem().data().inputs.cols() + hole);
+           std::adjacent_find(nodes.begin(), nodes.end(), divides) != nodes.end();
 }
 
-Expression TemplateSearch::turned(Index hole, const Expression& formula) const {
-    return is_inverted(hole) ? simplify(apply(Op::Div, Expression::fixed(1.0), formula),
-                                        hole_language_, Purpose::Fitting)
-                                   .expression
+Expression TemplateSearch::oriented(Index hole, const Expression& formula) const {
+    const Expression inverse = apply(Op::Div, Expression::fixed(1.0), formula);
+    return is_inverted(hole) ? simplify(inverse, hole_language_, Purpose::Fitting).expression
                              : formula;
 }
 
@@ -235,16 +218,16 @@ PartialResponse TemplateSearch::response_of(Index hole, const Context& context) 
     if (is_inverted(hole)) {
         const Array inverse = values.inverse();
         return {inverse - move * inverse.square(), weight * (values / size).square().square(),
-                1e-13 / size};
+                kResponsePrecision / size};
     }
-    return {values + move, weight, 1e-13 * size};
+    return {values + move, weight, kResponsePrecision * size};
 }
 
 void TemplateSearch::explore(const Budget& budget) {
     const Context own = context(budget);
     for (Index hole = 0; hole < length(subsearches_) && !budget.expired(); ++hole) {
         Subsearch& subsearch = subsearches_[hole];
-        subsearch.follow(response_of(hole, own), turned(hole, best_[hole]), own.random);
+        subsearch.follow(response_of(hole, own), oriented(hole, best_[hole]), own.random);
         const double end = own.effort.work + kWorkInTurn * real(options().breadth);
         do {
             subsearch.step(budget, own.effort);
@@ -262,15 +245,14 @@ void TemplateSearch::explore(const Budget& budget) {
 }
 
 void TemplateSearch::try_in(Index hole, const Expression& found, const Context& context) {
-    // The response is only right to first order, and all of the way there may pass a pole or an
-    // edge.
-    const Expression old = turned(hole, best_[hole]);
-    for (const double share : {1.0, 0.5, 0.15, 0.05, 0.015}) {
+    // The response is right only to first order, and a full step may pass a pole or an edge.
+    const Expression old = oriented(hole, best_[hole]);
+    for (const double share : kStepShares) {
         Filling filling = best_;
-        filling[hole] = turned(hole, share == 1.0 ? found
-                                                  : simplify(share * found + (1.0 - share) * old,
-                                                             hole_language_, Purpose::Fitting)
-                                                        .expression);
+        const Expression blend = share * found + (1.0 - share) * old;
+        filling[hole] = oriented(
+            hole,
+            share == 1.0 ? found : simplify(blend, hole_language_, Purpose::Fitting).expression);
         if (!hole_language_.allows_but_for_size(filling[hole])) {
             return;
         }
@@ -321,10 +303,10 @@ void TemplateSearch::persist(Archive& archive) {
     const auto is_same_but_for_value = [](const Node& a, const Node& b) {
         return a.op == b.op && a.input == b.input;
     };
-    archive.require(best_.size() == subsearches_.size() + 1 &&
-                    std::equal(best_.back().nodes.begin(), best_.back().nodes.end(),
-                               form_.outer.nodes.begin(), form_.outer.nodes.end(),
-                               is_same_but_for_value));
+    archive.require(best_.size() == subsearches_.size() + 1);
+    const std::vector<Node>& outer = best_.back().nodes;
+    archive.require(std::equal(outer.begin(), outer.end(), form_.outer.nodes.begin(),
+                               form_.outer.nodes.end(), is_same_but_for_value));
     for (Index hole = 0; hole < length(subsearches_); ++hole) {
         archive.require(best_[hole].input_count() <= length(form_.arguments[hole]));
     }

@@ -1,21 +1,20 @@
 #pragma once
 
-#include <memory>
-#include <vector>
+// This search fills the holes of a user's template. In a step each hole in turn is searched for
+// what the rest leaves for it, to first order, and the constants of the whole are then fitted
+// together.
 
 #include "trees/subsearch.hpp"
 
 namespace cfr {
 
-/// A formula with holes. Each stands once in `outer`, as a variable numbered after the inputs.
+/// Each hole stands once in `outer`, as a variable numbered after the inputs.
 struct Template {
     Expression outer;
     std::vector<std::vector<Expression>> arguments;  ///< Of each hole, as formulas of the inputs
     SearchMaker maker;                               ///< It makes the search for each hole.
 };
 
-/// Fills a template. In a step each hole in turn is searched for what the rest leaves for it, to
-/// first order, and the constants of the whole are then fitted together.
 class TemplateSearch : public TreeSearch {
 public:
     /// The language's operators and nestings bind the holes, and its size and depth the whole.
@@ -24,7 +23,8 @@ public:
     void persist(Archive& archive) override;
 
 private:
-    /// Each hole as a formula of its arguments, and last the outer formula with its own constants.
+    /// It has each hole as a formula of its arguments, and last the outer formula with its
+    /// constants.
     using Filling = std::vector<Expression>;
 
     Tree first_tree(const Context& context) override;
@@ -35,14 +35,14 @@ private:
 
     [[nodiscard]] Tree assembled(const Filling& filling) const;
     void take_constants(const Expression& whole, Filling& filling) const;
-    /// The reverse of `assembled`, for any formula that has the template's form.
+    /// This is the reverse of `assembled`, for any formula that has the template's form.
     [[nodiscard]] std::optional<Filling> filling_of(const Expression& whole) const;
     Tree attempt(Filling filling, const Context& context);
     void try_in(Index hole, const Expression& found, const Context& context);
     [[nodiscard]] bool is_inverted(Index hole) const;
 
-    /// From the hole's formula to what its subsearch looks for, or back.
-    [[nodiscard]] Expression turned(Index hole, const Expression& formula) const;
+    /// Turns the hole's formula into what its subsearch looks for, or back.
+    [[nodiscard]] Expression oriented(Index hole, const Expression& formula) const;
     [[nodiscard]] PartialResponse response_of(Index hole, const Context& context) const;
 
     Template form_;

@@ -1,0 +1,113 @@
+#pragma once
+
+// These numbers steer the portfolio and the three searches that only it has. Those marked as tuned
+// were revised while it was tuned on the Feynman and Strogatz laws and on SRBench's black-box sets,
+// as docs/accuracy.md says. The forms and the outer functions were chosen with textbook laws in
+// mind. All else is arbitrary unless it is marked as derived.
+
+#include "methods/portfolio/portfolio.hpp"
+
+namespace cfr {
+
+// The members' shares of the work, all tuned
+constexpr Shares kGpShares{0.2, 0.6};
+constexpr Shares kPowerLawShares{0.12, 0.04};
+constexpr Shares kPartPowerLawShares{0.05, 0.04};  // In a portfolio for a part of a problem
+constexpr Shares kMctsShares{0.2, 0.1};
+constexpr Shares kTransformedShares{0.35, 0.02};
+constexpr Shares kSparseSumShares{0.3, 0.02};
+constexpr Shares kGrammarShares{0.05, 0.05};
+constexpr Shares kFractionShares{0.03, 0.2};
+
+// Granting work
+constexpr double kBoost = 1.5;          // Tuned: a gain adds so many times a member's share,
+constexpr double kGainLasts = 5e7;      // which fades by a factor of e over this much of its work.
+constexpr double kRoundGrowth = 0.3;    // A round is this share of the work so far,
+constexpr Bounds kRound{4e6, 6e7};      // and short at first, when there is most to learn.
+constexpr double kLeastStepWork = 1e5;  // Any step is charged this, so that a turn always ends.
+constexpr double kPortfolioWorkAfterExact = 1e8;  // About a tenth of a second
+
+// Power laws
+constexpr Index kMostPositiveInputs = 12;  // Each has an exponent in every product.
+constexpr Index kStartsInStep = 16;        // So many forms are fitted,
+constexpr Index kRoundedInStep = 2;        // and the best are rounded,
+constexpr double kFormSlack = 1.5;  // if they leave at most so many times the choice's variance,
+constexpr double kAlwaysRounded = 1e-7;  // or less than this, which single precision blurs.
+inline constexpr std::array kRoundingTolerances{0.02, 0.06, 0.12,
+                                                0.26};  // The last takes any exponent.
+constexpr double kUnroundedChance = 0.7;     // That the leading product's exponents start unrounded
+constexpr double kTwoBracketsChance = 0.25;  // Rather than one
+inline constexpr std::array kBracketPowers{1.0, 1.0, -1.0, -1.0, 0.5, -0.5, 2.0};  // Equally likely
+constexpr double kFittedPowerChance = 0.4;    // That a power other than 1 is free
+constexpr double kLoneFunctionChance = 0.25;  // That a bracket is a function, and no sum
+constexpr double kSecondTermChance = 0.3;     // That a sum has two terms beside its 1
+constexpr Bounds kLogTermSize{-3.0, 0.7};     // Beside that 1
+constexpr double kNegativeTermChance = 0.4;   // Its size is then halved.
+constexpr double kCurvedTermChance = 0.6;     // That a term is a function
+constexpr double kComplementChance = 0.3;  // That the sum then is 1 - f, as with 1 - exp or 1 - cos
+constexpr double kAngleChance = 0.35;      // That a function is of one input in its own units
+constexpr Bounds kLogOperandSize{-1.0, 1.7};  // Otherwise it is of a product of this size,
+constexpr double kLargestExpOperand = 1.5;    // or at most this for exp.
+constexpr Bounds kExponentDensity{0.0, 0.8};  // The share of a product's exponents that start at ±1
+
+// Sparse sums
+constexpr Index kSumsInStep = 4;          // Each is for another transformation.
+constexpr Index kMostSumRows = 400;       // Only a user's loss makes the screening rows more.
+constexpr Index kMostGroups = 10;         // More leave room only for products of low degree.
+constexpr double kRationalChance = 0.4;   // Of a ratio of sums
+constexpr Bounds kLogProducts{3.0, 6.3};  // The dictionary has 20 to 540,
+constexpr Bounds kLogRationalProducts{3.0, 5.5};  // or up to 240 if each makes two columns.
+constexpr int kHighestDegree = 8;                 // Of a product
+constexpr int kLowestPower = -4;                  // Of one input
+constexpr int kHighestPower = 5;
+constexpr double kNegativePowersChance = 0.6;  // That a dictionary has these,
+constexpr double kRootsChance = 0.25;          // or these,
+constexpr double kWavesChance = 0.6;           // or these,
+constexpr double kExpOrLogChance = 0.2;        // or these
+constexpr Bounds kAngleWidth{0.8, 30.0};   // An input with such a range may be an angle in radians.
+constexpr Linear kProductPrice{8.0, 3.0};  // By its degree
+constexpr double kSumSlack = 1.2;  // A sum is judged at up to so many times the choice's variance,
+constexpr double kSmallerSumSlack = 10.0;  // or this if it is smaller, and so of use to the others,
+constexpr double kExactVariance = 1e-20;   // or if it is all but exact.
+
+// Symmetries. The tolerance is how far one may be broken, as a share of the fit's values.
+constexpr Bounds kToleranceDecades{0.0, 1.7};  // It is so far above the fit's own error,
+constexpr Bounds kTolerance{1e-4, 0.3};        // within these bounds.
+constexpr double kAbsoluteShare = 0.3;  // Errors are absolute below this share of the mean square.
+constexpr double kJoinChance = 0.85;    // That sums and differences are looked for
+constexpr double kSlopeGap = 0.3;       // Their two slopes may differ by this share,
+constexpr double kPairShare = 0.5;      // and take up this share of the tolerance.
+constexpr double kGroupChance = 0.8;    // That products of powers are looked for
+constexpr double kLargestExponent = 6.0;  // In such a product
+constexpr double kExponentRidge = 0.01;   // In squared tolerances, to keep doubtful ones at 0
+constexpr double kNegligibleRest = 0.2;   // Of the tolerance: so small a rest needs no exponent.
+constexpr double kMostUnexplained = 0.4;  // Of a quantity's effect
+
+/// The outer function is function(u), or its reciprocal.
+struct Outer {
+    std::optional<Op> function;
+    bool divides;
+    double weight;
+};
+
+constexpr std::array<Outer, 7> kOuters{{
+    {std::nullopt, false, 3.0},
+    {std::nullopt, true, 1.0},
+    {Op::Exp, false, 1.0},
+    {Op::Sqrt, false, 1.0},
+    {Op::Sqrt, true, 0.8},
+    {Op::Asin, false, 0.5},
+    {Op::Acos, false, 0.3},
+}};
+constexpr int kOutersTried = 10;           // For one reduction
+constexpr double kLeastSoundShare = 0.85;  // So many rows must be in the outer function's range.
+
+// Searches in a transformation
+constexpr Index kTransformedRows = 200;   // A law shows on few.
+constexpr Index kTransformedNodes = 30;   // The size limit is between half of this and all of it.
+constexpr double kTransformedWork = 3e7;  // For the first, and again after a large gain
+constexpr double kWorkGrowth = 0.1;       // Each later one gets this share more.
+constexpr double kLargeGain = 2.0;        // A fall in the logarithm of the error
+constexpr double kWithinChoice = 25.0;    // A score so much worse may turn out better on all rows.
+
+}  // namespace cfr
