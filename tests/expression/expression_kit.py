@@ -74,13 +74,6 @@ def with_constants(nodes, values):
     return [(kind, next(values) if kind == "constant" else number) for kind, number in nodes]
 
 
-def workbench(X, y=None):
-    y, nothing = np.zeros(len(X)) if y is None else y, np.empty(0)
-    box = _core.Box(X.min(axis=0), X.max(axis=0))
-    scaling = _core.Scaling(X.mean(axis=0), np.ones(X.shape[1]), 0.0, 1.0)
-    return _core.Workbench(_core.Data(X, y, nothing, nothing, box, scaling))
-
-
 @np.errstate(all="ignore")
 def trace(nodes, X, disturb=lambda kind, values: values):
     """The values of every node on every row. The last are the formula's."""

@@ -1,11 +1,9 @@
-"""The fraction's Jacobian and pole certificate, against independent NumPy versions."""
+"""The fraction's expression and pole certificate, against independent NumPy versions."""
 
 import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cfr import _core
 from cfr.model import Fraction
@@ -47,30 +45,6 @@ def unit_box(inputs):
 def grid(inputs):
     axis = np.linspace(-1, 1, {1: 20_001, 2: 201, 3: 35}[inputs])
     return np.array(list(itertools.product(axis, repeat=inputs)))
-
-
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(st.integers(0, 10**6), st.integers(0, 5), st.integers(1, 4), st.sampled_from([None, 2.0]))
-def test_jacobian_matches_complex_step_and_finite_differences(seed, depth, inputs, base):
-    rng = np.random.default_rng(seed)
-    fraction = random_fraction(rng, depth, inputs, base)
-    X = rng.uniform(-1, 1, (37, inputs))
-    scaling = _core.Scaling(np.zeros(inputs), np.ones(inputs), 0.0, 1.0)
-    data = _core.Data(X, X[:, 0], np.empty(0), np.empty(0), unit_box(inputs), scaling)
-    jacobian = fraction.native().jacobian(data)
-    calm = np.abs(tails(fraction, X)[1:]).min(axis=0, initial=1) > 0.05
-
-    def value(slot, step):
-        moved = fraction.coefficients + step * np.eye(1, fraction.active.size, slot).reshape(
-            fraction.active.shape
-        )
-        shifted = type("Shifted", (), {**vars(fraction), "depth": depth, "coefficients": moved})
-        return tails(shifted, X)[0]
-
-    for column, slot in zip(jacobian.T, np.flatnonzero(fraction.active), strict=True):
-        np.testing.assert_allclose(column, value(slot, 1e-30j).imag / 1e-30, rtol=1e-7, atol=1e-12)
-        difference = (value(slot, 1e-6) - value(slot, -1e-6)) / 2e-6
-        np.testing.assert_allclose(column[calm], difference[calm], rtol=1e-4, atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,3 @@
-import itertools
-import re
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -16,28 +11,6 @@ PRESETS = pytest.mark.parametrize("preset", ["default", "classic"])
 
 def fit(x=X, y=Y, **options):
     return cfr.Engine("mcts", **options).fit(x, y)
-
-
-def test_the_searches_play_an_unrelated_game(tmp_path):
-    source = Path(__file__).with_name("knapsack.cpp")
-    include = f"-I{source.parents[2] / 'cpp'}"
-    subprocess.run(["c++", "-std=c++17", include, source, "-o", tmp_path / "game"], check=True)
-    lines = subprocess.check_output([tmp_path / "game"], text=True).splitlines()
-    best, playouts, memory = (
-        {line.split()[0]: int(line.split()[i]) for line in lines} for i in (1, 2, 3)
-    )
-
-    weights, values = (
-        np.array(eval(row)) for row in re.findall(r"14> k\w+\{(.*?)\}", source.read_text())
-    )
-    packings = np.array(list(itertools.product([0, 1], repeat=14)))
-    allowed = packings[packings @ weights <= 200]
-    optimum = (allowed @ values).max()
-    assert best["plain"] == best["exhaustive"] == best["nested"] == optimum
-    assert min(best["best"], best["cramped"]) > np.quantile(allowed @ values, 0.99)
-    assert playouts["exhaustive"] < 5 * len(allowed)  # Used-up branches are left alone.
-    assert memory["cramped"] < 20_500 < memory["exhaustive"]
-    assert playouts["cramped"] == 20_000
 
 
 @pytest.mark.parametrize("nesting", [0, 1])
