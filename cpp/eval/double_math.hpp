@@ -7,9 +7,10 @@
 
 #include "core/types.hpp"
 #include "expression/bits.hpp"
+#include "expression/coefficients.hpp"
 
 // Double-precision functions without branches, for the compiler to vectorise. Each is for the
-// arguments that it `covers`, and leaves the rest to libm. The polynomials are Chebyshev fits.
+// arguments that it `covers`, and leaves the rest to libm. Any exponent times kLn2[0] is exact.
 //
 // A product is only ever added in an explicit fma. That leaves the compiler nothing to contract, so
 // a value doesn't depend on the width of the vector that it is in.
@@ -17,34 +18,19 @@ namespace cfr::doubles {
 
 using std::fma;
 
-template <class... Rest>
-EIGEN_ALWAYS_INLINE double in_pairs(double x, double sum, double a, double b, Rest... rest) {
-    sum = fma(sum, x * x, fma(a, x, b));
-    if constexpr (sizeof...(rest) == 0) {
-        return sum;
-    } else {
-        return in_pairs(x, sum, rest...);
-    }
-}
-
 /// The coefficients start with the highest power's. Taking two at a time halves the chain of
 /// operations that wait for each other.
-template <class... Rest>
-EIGEN_ALWAYS_INLINE double polynomial(double x, double first, double second, Rest... rest) {
-    if constexpr (sizeof...(rest) % 2 == 0) {
-        return in_pairs(x, fma(first, x, second), rest...);
+template <std::size_t kSize, std::size_t kUsed = kSize>
+EIGEN_ALWAYS_INLINE double polynomial(double x, const std::array<double, kSize>& c) {
+    if constexpr (kUsed <= 2) {
+        return kUsed == 1 ? c[0] : fma(c[0], x, c[1]);
     } else {
-        return in_pairs(x, first, second, rest...);
+        return fma(polynomial<kSize, kUsed - 2>(x, c), x * x, fma(c[kUsed - 2], x, c[kUsed - 1]));
     }
 }
 
 // Adding this rounds to a whole number, and leaves that in the low bits.
 inline constexpr double kRounder = 0x1.8p52;
-
-// Each of these is the sum of its parts. Any exponent times the first of ln 2 is exact.
-inline constexpr std::array kLn2{0x1.62e42fefa2p-1, 7.371002565167799e-13};
-inline constexpr std::array kHalfPi{1.5707963267948966, 6.123233995736766e-17,
-                                    -1.4973849048591698e-33};
 
 /// e^x as 2^k·(1 + r + r²·tail), with k in the low bits of `rounded`.
 struct Exponential {
@@ -59,10 +45,7 @@ struct Exponential {
         const double most = fma(-k, kLn2[0], x);
         r = fma(-k, kLn2[1], most);
         r_error = fma(-k, kLn2[1], most - r);
-        tail = polynomial(r, 2.0914707069612355e-09, 2.510524515390137e-08, 2.7557273594799413e-07,
-                          2.755725533255441e-06, 2.480158732558584e-05, 0.00019841269874873975,
-                          0.0013888888888883737, 0.00833333333332612, 0.04166666666666667,
-                          0.1666666666666667, 0.5);
+        tail = polynomial(r, kExp);
     }
 
     /// value·2^k in two steps, so that it overflows and underflows as it should.
@@ -113,11 +96,8 @@ struct Log {
         const auto [k, f] = Mantissa(x);
         const double s = f / (2.0 + f);
         const double z = s * s;
-        const double tail = polynomial(z, 0.14616576421644387, 0.15331711346672997,
-                                       0.18182889433757515, 0.22222211130560726,
-                                       0.28571428626001427, 0.3999999999989945, 0.666666666666667);
         // 2s is f - s·f, whose larger part is exact.
-        return fma(k, kLn2[0], f + fma(s, fma(z, tail, -f), k * kLn2[1]));
+        return fma(k, kLn2[0], f + fma(s, fma(z, polynomial(z, kLog), -f), k * kLn2[1]));
     }
 };
 
@@ -134,9 +114,7 @@ struct Pow {
         const double s = f * inverse;
         const double s_rest = fma(-s, f, fma(-2.0, s, f));
         const double z = s * s;
-        const double tail = polynomial(z, 0.12913609606437132, 0.13285958087797103,
-                                       0.15385574776827135, 0.18181808247814057, 0.2222222227110069,
-                                       0.2857142857133851, 0.40000000000000024, 2.0 / 3.0);
+        const double tail = polynomial(z, kFinerLog);
         const double head = fma(2.0, s, k * kLn2[0]);
         const double head_error = fma(2.0, s, fma(k, kLn2[0], -head));
         const double rest =
@@ -172,14 +150,8 @@ struct Wave {
         const double r = most - more;
         const double error = ((most - r) - more) - fma(k, kHalfPi[2], fma(k, kHalfPi[1], -more));
         const double z = r * r;
-        const double odd = polynomial(z, -7.586662967321083e-13, 1.605853103949209e-10,
-                                      -2.505210622879051e-08, 2.7557319219328634e-06,
-                                      -0.00019841269841265052, 0.008333333333333331, -1.0 / 6.0);
-        const double even =
-            polynomial(z, -1.1382582658234034e-11, 2.0876145577441954e-09, -2.755731726841358e-07,
-                       2.4801587298759292e-05, -0.0013888888888887393, 0.041666666666666664, -0.5);
-        const double sine = r + fma(r * z, odd, error);
-        const double cosine = 1.0 + fma(z, even, -r * error);
+        const double sine = r + fma(r * z, polynomial(z, kSin), error);
+        const double cosine = 1.0 + fma(z, polynomial(z, kCos), -r * error);
         const std::uint64_t quadrant = bits_of(rounded) + quarters;
         const std::uint64_t swapped = 0U - (quadrant & 1U);
         const std::uint64_t size = (bits_of(cosine) & swapped) | (bits_of(sine) & ~swapped);
@@ -212,10 +184,7 @@ struct Atan : Everywhere {
         const double r =
             (high ? -1.0 : size - (turn + turn)) / (low ? 1.0 : size + (high ? 0.0 : 1.0));
         const double z = r * r;
-        const double tail = polynomial(
-            z, -0.019174543572021332, 0.03922974453661223, -0.05085383488842831,
-            0.058581362519061465, -0.06664509989818045, 0.07692183087342026, -0.0909090457366906,
-            0.11111111015146714, -0.1428571428466518, 0.19999999999995513, -1.0 / 3.0);
+        const double tail = polynomial(z, kAtan);
         return std::copysign(fma(turn, kHalfPi[0], r + fma(r * z, tail, turn * kHalfPi[1])), x);
     }
 };
@@ -226,12 +195,7 @@ EIGEN_ALWAYS_INLINE double small_arcsine(double x) {
     const double z = size <= 0.5 ? size * size : fma(-0.5, size, 0.5);
     const double root = std::sqrt(z);
     const double r = size <= 0.5 ? size : root;
-    const double tail = polynomial(z, 0.028757851367421566, -0.014851887071247204,
-                                   0.01740087944269402, 0.005457506718640358, 0.01032281435018578,
-                                   0.011479177415184906, 0.013971212973552933, 0.017352392720869973,
-                                   0.02237217294214989, 0.030381944138531247, 0.04464285714635543,
-                                   0.07499999999998433, 0.16666666666666669);
-    return fma(r * z, tail, r);
+    return fma(r * z, polynomial(z, kAsin), r);
 }
 
 struct Asin : Everywhere {

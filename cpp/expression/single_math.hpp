@@ -7,10 +7,11 @@
 
 #include "core/types.hpp"
 #include "expression/bits.hpp"
+#include "expression/coefficients.hpp"
 
 // Single-precision functions without branches, for the compiler to vectorise. They are as accurate
-// as the rounding of their arguments allows, which is about half the work of Eigen's. The
-// polynomials are minimax fits, each with a relative error below 1e-8.
+// as the rounding of their arguments allows, which is about half the work of Eigen's. Each
+// polynomial has a relative error below 1e-8.
 namespace cfr::single {
 
 // Adding this rounds to a whole number, and leaves that in the low bits.
@@ -19,16 +20,14 @@ inline constexpr float kRounder = 12582912.0F;
 /// (-1)^parity · sin(x - half_turns·π), where that angle is within a quarter turn.
 inline float reduced_sine(float x, float half_turns, std::uint32_t parity) {
 #ifdef __FMA__
-    const float r = std::fma(half_turns, 8.742278e-8F, std::fma(half_turns, -3.14159274F, x));
+    const float r = std::fma(-half_turns, kPiFused[1], std::fma(-half_turns, kPiFused[0], x));
 #else
-    const float r = x - half_turns * 3.140625F - half_turns * 9.67502593994140625e-4F -
-                    half_turns * 1.509957990978376432e-7F;
+    const float r =
+        x - half_turns * kPiUnfused[0] - half_turns * kPiUnfused[1] - half_turns * kPiUnfused[2];
 #endif
     const float z = r * r;
-    const float tail =
-        (-1.666665939e-1F + z * 8.333061851e-3F) + z * z * (-1.980925939e-4F + z * 2.604979127e-6F);
-    // Past 10^7 an argument has no digits left, but the result must still be one that a sine can
-    // be.
+    const float tail = (kSin[3] + z * kSin[2]) + z * z * (kSin[1] + z * kSin[0]);
+    // Past 10^7 an argument has no digits left, but the result must stay within a sine's range.
     const std::uint32_t kept = z > 4.0F ? 0U : ~0U;
     return from_bits((bits_of(r + r * z * tail) ^ (parity << 31U)) & kept);
 }
@@ -53,8 +52,7 @@ EIGEN_ALWAYS_INLINE float log(float x) {
     const float s = (m - 1.0F) / (m + 1.0F);
     const float z = s * s;
     const float value =
-        exponent * 0.693147181F +
-        s * (2.0F + z * (6.666677649e-1F + z * (3.997752690e-1F + z * 2.987215723e-1F)));
+        exponent * 0.693147181F + s * (2.0F + z * (kLog[2] + z * (kLog[1] + z * kLog[0])));
     // All bits set are a NaN.
     const float marked = from_bits(bits_of(x < kLargest ? value : x) | (x < 0.0F ? ~0U : 0U));
     return x == 0.0F ? -kLargest : marked;
@@ -64,11 +62,11 @@ EIGEN_ALWAYS_INLINE float exp(float x) {
     x = std::max(std::min(x, 89.0F), -87.3F);
     const float rounded = x * 1.442695041F + kRounder;
     const float whole = rounded - kRounder;
-    const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
+    const float r = x - whole * kLn2[0] - whole * kLn2[1];
     // Twice the series and half the power of 2, which would overflow one step too early.
     const float z = r * r;
-    const float tail = (9.99999869e-1F + r * 3.333304128e-1F) +
-                       z * ((8.333677774e-2F + r * 1.673743238e-2F) + z * 2.762906316e-3F);
+    const float tail = (kTwiceExp[4] + r * kTwiceExp[3]) +
+                       z * ((kTwiceExp[2] + r * kTwiceExp[1]) + z * kTwiceExp[0]);
     const float twice = 2.0F + (2.0F * r + z * tail);
     return twice * from_bits((bits_of(rounded) + 126U) << 23U);
 }
