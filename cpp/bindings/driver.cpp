@@ -1,9 +1,5 @@
 #include "bindings/driver.hpp"
 
-#include <utility>
-
-#include "expression/expression.hpp"
-#include "loss/loss.hpp"
 #include "methods/fraction/tuning.hpp"
 
 namespace cfr {

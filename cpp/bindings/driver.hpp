@@ -3,11 +3,8 @@
 // These hold Python's data for a search, and drive the search with the interpreter unlocked.
 
 #include "bindings/bindings.hpp"
-#include "core/data.hpp"
-#include "expression/certificate.hpp"
 #include "search/driver.hpp"
 #include "search/finish.hpp"
-#include "search/front.hpp"
 
 namespace cfr {
 

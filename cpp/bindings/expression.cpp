@@ -1,4 +1,3 @@
-#include "expression/expression.hpp"
 
 #include <utility>
 

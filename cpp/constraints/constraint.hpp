@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "core/budget.hpp"
-#include "core/data.hpp"
 #include "expression/certificate.hpp"
 #include "expression/expression.hpp"
 #include "fraction/fraction.hpp"

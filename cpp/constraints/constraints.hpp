@@ -3,8 +3,6 @@
 // A problem's constraints always include its language and the absence of poles. Poles alone are
 // negotiable: laws do have them, so the judge lets one pass at a price.
 
-#include <vector>
-
 #include "constraints/poles.hpp"
 #include "expression/language.hpp"
 
@@ -43,7 +41,7 @@ public:
         strict_.front() = std::make_shared<InLanguage>(language);
     }
 
-    /// Whether a model is proved to meet all of them but that on poles.
+    /// Whether a model is proved to meet all constraints but the one on poles.
     [[nodiscard]] bool allow(const Model& model, Rigour rigour, Effort& effort) const {
         return std::all_of(strict_.begin(), strict_.end(), [&](const auto& constraint) {
             return constraint->check(model, rigour, effort).holds();
@@ -53,7 +51,7 @@ public:
         return poles_->check(model, rigour, effort);
     }
 
-    /// Those of a subproblem.
+    /// The constraints of a subproblem.
     [[nodiscard]] Constraints through(const Derivation& derivation) const {
         Constraints part = *this;
         part.poles_ = poles_->through(derivation);

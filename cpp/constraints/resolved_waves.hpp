@@ -28,8 +28,8 @@ public:
     }
 
 private:
-    static constexpr double kLongestSweep =
-        1e4;  // In radians, unless there are more rows than turns
+    // A wave may sweep so many radians, or one turn for each row if that is more.
+    static constexpr double kLongestSweep = 1e4;
 
     [[nodiscard]] bool is_resolved(const WaveExtent& waves) const {
         const double longest = std::max(kLongestSweep, 2.0 * kPi * real(data_.rows()));

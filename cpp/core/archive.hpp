@@ -75,7 +75,7 @@ public:
     }
 
 private:
-    static constexpr Index kLargestCount = Index{1} << 53;  // Sums of such counts can't overflow.
+    static constexpr Index kLargestCount = 1ULL << 53U;  // Sums of such counts can't overflow.
 
     void carry_bytes(void* place, std::size_t count) {
         if (count == 0) {
@@ -205,7 +205,7 @@ std::string pack(Value value) {
 
 /// The archive must hold this one value and nothing else.
 template <class Value>
-Value unpack(Archive archive) {
+Value unpack(Archive&& archive) {
     Value value;
     archive(value);
     archive.require(archive.is_used_up());

@@ -9,7 +9,6 @@
 
 #include "core/box.hpp"
 #include "core/random.hpp"
-#include "core/types.hpp"
 
 namespace cfr {
 

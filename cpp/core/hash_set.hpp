@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/archive.hpp"
 #include "core/random.hpp"
 
 namespace cfr {

@@ -1,7 +1,5 @@
 #include "curves/formula_curve.hpp"
 
-#include <utility>
-
 #include "eval/interpreter.hpp"
 #include "linalg/qr.hpp"
 

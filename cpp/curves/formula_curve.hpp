@@ -3,9 +3,7 @@
 // This curve fits a user's formula, with the exact interpreter's values.
 
 #include <optional>
-#include <vector>
 
-#include "core/box.hpp"
 #include "eval/jacobian.hpp"
 #include "fit/least_squares.hpp"
 
@@ -14,7 +12,7 @@ namespace cfr {
 /// A formula on some rows, as a function of its bounded parameters.
 class FormulaCurve : public Curve {
 public:
-    /// The objective has those same rows, and its target isn't centred.
+    /// The loss has those same rows, and its target isn't centred.
     FormulaCurve(Formula formula, const InputView& inputs, const Loss& loss, Box bounds);
 
     /// From now on `project` sets these parameters, in which the formula must be linear.

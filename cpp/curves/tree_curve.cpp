@@ -1,9 +1,5 @@
 #include "curves/tree_curve.hpp"
 
-#include <algorithm>
-#include <array>
-#include <utility>
-
 namespace cfr {
 
 TreeTable::TreeTable(const InputView& inputs, const RowList& rows, Array centre)

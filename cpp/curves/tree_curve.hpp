@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "core/data.hpp"
 #include "eval/machine.hpp"
 #include "fit/curve.hpp"
 #include "loss/loss.hpp"
@@ -25,12 +24,12 @@ struct TreeTable {
 
 struct TreeCurveOptions {
     bool single = false;  ///< Evaluate in single precision
-    bool centred =
-        true;  ///< As in `Program`. Otherwise the parameters are the tree's own constants.
+    /// Inputs are centred, as in `Program`. If not, the parameters are the tree's own constants.
+    bool centred = true;
     double offset = 0.0;  ///< A prediction is (value - offset) / unit.
     double unit = 1.0;
-    const Loss* projection =
-        nullptr;  ///< Fits the outermost sum's weights to this by least squares
+    /// If set, `project` fits the outermost sum's weights to this loss's working response.
+    const Loss* projection = nullptr;
 };
 
 /// An expression on some rows, as a function of its constants.

@@ -1,13 +1,7 @@
 #include "eval/interpreter.hpp"
 
-#include <algorithm>
-#include <array>
 #include <atomic>
-#include <cstdint>
 #include <future>
-#include <stdexcept>
-#include <utility>
-#include <vector>
 
 #include "eval/row_kernels.hpp"
 

@@ -2,7 +2,6 @@
 
 // The interpreter gives every figure that a user sees.
 
-#include "core/types.hpp"
 #include "expression/expression.hpp"
 
 namespace cfr {

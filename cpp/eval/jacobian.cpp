@@ -1,8 +1,5 @@
 #include "eval/jacobian.hpp"
 
-#include <algorithm>
-#include <stdexcept>
-
 #include "linalg/qr.hpp"
 
 namespace cfr {

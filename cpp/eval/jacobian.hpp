@@ -2,8 +2,6 @@
 
 // The Jacobian of a given formula serves its fit and its standard errors.
 
-#include <vector>
-
 #include "core/data.hpp"
 #include "eval/row_kernels.hpp"
 #include "expression/formula.hpp"

@@ -1,9 +1,8 @@
 #include "eval/machine.hpp"
 
-#include <algorithm>
-
 #ifdef __SSE2__
 #include <xmmintrin.h>
+
 #include "eval/row_kernels.hpp"
 #endif
 
@@ -72,14 +71,19 @@ const Scalar* Machine<Scalar>::forward(Index first, Index rows) {
             continue;
         }
         const Index last = instruction.first + instruction.count - 1;
-if constexpr (std::is_same_v<Scalar, double>) {
-if (instruction.op == Op::Pow) {  // Eigen's correctly rounded power is ten times as slow.
-Eigen::Array<double, kBlockRows, 2> both;
-both.topRows(rows) << weights_[last - 1] * Array::Map(source(last - 1), rows), weights_[last] * Array::Map(source(last), rows);
-const bool is_constant = program_.operands[last].column == program_.ones();
-apply_to_rows(Op::Pow, {&both(0, 0)}, {is_constant ? nullptr : &both(0, 1), both(0, 1)}, out, rows);
-continue; } }
-with_rule(
+        if constexpr (std::is_same_v<Scalar, double>) {
+            if (instruction.op ==
+                Op::Pow) {  // Eigen's correctly rounded power is ten times as slow.
+                Eigen::Array<double, kBlockRows, 2> both;
+                both.topRows(rows) << weights_[last - 1] * Array::Map(source(last - 1), rows),
+                    weights_[last] * Array::Map(source(last), rows);
+                const bool is_constant = program_.operands[last].column == program_.ones();
+                apply_to_rows(Op::Pow, {&both(0, 0)},
+                              {is_constant ? nullptr : &both(0, 1), both(0, 1)}, out, rows);
+                continue;
+            }
+        }
+        with_rule(
             instruction.op, [out, rows, a = source(instruction.first), b = source(last),
                              wa = weights_[instruction.first], wb = weights_[last]](auto rule) {
                 for (Index k = 0; k < rows; k += kStripRows) {

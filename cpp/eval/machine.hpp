@@ -2,8 +2,6 @@
 
 // The machine evaluates the trees of a search, as fast as the processor allows.
 
-#include <vector>
-
 #include "eval/program.hpp"
 #include "linalg/dense.hpp"
 

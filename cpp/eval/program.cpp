@@ -1,9 +1,5 @@
 #include "eval/program.hpp"
 
-#include <algorithm>
-#include <array>
-#include <utility>
-
 namespace cfr {
 namespace {
 

@@ -3,7 +3,6 @@
 // A program is what the machine runs.
 
 #include <cstdint>
-#include <vector>
 
 #include "expression/expression.hpp"
 

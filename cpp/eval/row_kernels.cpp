@@ -1,6 +1,5 @@
 #include "eval/row_kernels.hpp"
 
-#include <array>
 #include <type_traits>
 
 #include "eval/double_math.hpp"

@@ -2,7 +2,6 @@
 
 // These loops apply one operator to many rows, for the interpreter.
 
-#include "core/types.hpp"
 #include "expression/operators.hpp"
 
 namespace cfr {

@@ -1,9 +1,5 @@
 #include "eval/waves.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-
 #include "eval/interpreter.hpp"
 #include "expression/interval.hpp"
 

@@ -3,8 +3,6 @@
 // A fit can carry a wave's phase or frequency anywhere, since no value makes the wave large. These
 // functions find the values that have run off.
 
-#include <vector>
-
 #include "core/box.hpp"
 #include "expression/expression.hpp"
 

@@ -1,7 +1,5 @@
 #include "expression/derivative.hpp"
 
-#include <stdexcept>
-
 namespace cfr {
 namespace {
 

@@ -1,10 +1,6 @@
 #include "expression/expression.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
 #include <set>
-#include <stdexcept>
 
 namespace cfr {
 namespace {

@@ -1,9 +1,5 @@
 #include "expression/formula.hpp"
 
-#include <algorithm>
-#include <stdexcept>
-#include <utility>
-
 namespace cfr {
 
 Formula::Formula(Expression expression_, Places places_)

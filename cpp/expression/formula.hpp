@@ -2,8 +2,6 @@
 
 // A formula with named parameters is an expression, and the places where each parameter stands.
 
-#include <vector>
-
 #include "expression/expression.hpp"
 
 namespace cfr {

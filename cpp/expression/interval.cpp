@@ -1,9 +1,5 @@
 #include "expression/interval.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <vector>
-
 // Rounding never reverses an order, so the ends, rounded as usual, hold every computed value.
 // Only the interpreter's functions can stray a little from libm's, and get a margin.
 namespace cfr {

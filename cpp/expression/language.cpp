@@ -1,8 +1,5 @@
 #include "expression/language.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 
 std::vector<Op> Language::with_arity(int operands) const {

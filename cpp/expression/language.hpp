@@ -5,7 +5,6 @@
 #include <array>
 #include <bitset>
 #include <iterator>
-#include <vector>
 
 #include "expression/expression.hpp"
 

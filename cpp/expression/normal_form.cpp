@@ -1,12 +1,8 @@
 #include "expression/normal_form.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <tuple>
-#include <utility>
 
 #include "core/random.hpp"
-#include "expression/bits.hpp"
 
 namespace cfr::normal {
 namespace {

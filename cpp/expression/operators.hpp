@@ -166,7 +166,7 @@ T log_or_0(const T& a) {
             return kByFirst ? T(adjoint * (by_a)) : T(adjoint * (by_b));                           \
         }                                                                                          \
     };
-CFR_OPERATORS(CFR_RULE)
+CFR_OPERATORS(CFR_RULE)  // NOLINT(bugprone-branch-clone): the derivatives of a sum are alike.
 #undef CFR_RULE
 
 }  // namespace rules

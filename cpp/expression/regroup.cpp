@@ -1,9 +1,5 @@
 #include "expression/regroup.hpp"
 
-#include <optional>
-#include <utility>
-#include <vector>
-
 #include "expression/interval.hpp"
 #include "expression/simplify.hpp"
 

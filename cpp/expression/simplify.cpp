@@ -1,8 +1,5 @@
 #include "expression/simplify.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "expression/normal_form.hpp"
 
 namespace cfr {

@@ -2,7 +2,6 @@
 
 // A curve lets one fitter serve every kind of model.
 
-#include "core/types.hpp"
 #include "linalg/dense.hpp"
 
 namespace cfr {

@@ -1,9 +1,5 @@
 #include "fit/least_squares.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 namespace cfr {
 namespace {
 

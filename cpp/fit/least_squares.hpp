@@ -2,8 +2,6 @@
 
 // Every fit is posed as a sum of squares, whatever the loss.
 
-#include <array>
-
 #include "core/budget.hpp"
 #include "fit/curve.hpp"
 #include "loss/loss.hpp"

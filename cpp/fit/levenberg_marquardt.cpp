@@ -1,9 +1,5 @@
 #include "fit/levenberg_marquardt.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 namespace cfr {
 namespace {
 
@@ -49,8 +45,7 @@ public:
                 }
             }
             if (gain > 0.0) {
-                // Nielsen's rule: the better the quadratic model foretold the gain, the less
-                // damping.
+                // Nielsen's rule: the better the gain was foretold, the less damping.
                 const double foretold = step.dot(gradient + damping_ * metric.cwiseProduct(step));
                 damping_ *= std::max(0.2, 1.0 - std::pow(2.0 * gain / foretold - 1.0, 3));
                 damping_ = std::max(damping_, 1e-15);

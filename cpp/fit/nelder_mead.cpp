@@ -1,8 +1,5 @@
 #include "fit/nelder_mead.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 namespace {
 

@@ -1,9 +1,5 @@
 #include "fit/trust_region.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "linalg/qr.hpp"
 
 namespace cfr {

@@ -2,7 +2,9 @@
 
 // Levenberg and Marquardt's method in Moré's form, for fits whose parameters are the result. The
 // searches' own version solves the normal equations, which is quicker but keeps half of the digits.
+
 #include "fit/least_squares.hpp"
+
 namespace cfr {
 
 /// A descent that can go no further has converged if it is this many standard errors away at most.

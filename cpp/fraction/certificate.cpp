@@ -1,9 +1,5 @@
 #include "fraction/certificate.hpp"
 
-#include <cmath>
-#include <utility>
-#include <vector>
-
 #include "fraction/kernel.hpp"
 
 namespace cfr {

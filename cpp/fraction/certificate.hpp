@@ -4,11 +4,9 @@
 
 #include <optional>
 
-#include "core/box.hpp"
 #include "core/budget.hpp"
 #include "expression/certificate.hpp"
 #include "fraction/enclosure.hpp"
-#include "fraction/fraction.hpp"
 
 namespace cfr {
 

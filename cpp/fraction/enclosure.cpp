@@ -1,8 +1,5 @@
 #include "fraction/enclosure.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 
 struct Enclosure::Ray {

@@ -2,8 +2,6 @@
 
 // The enclosure is the interval arithmetic of fractions.
 
-#include <vector>
-
 #include "fraction/fraction.hpp"
 
 namespace cfr {

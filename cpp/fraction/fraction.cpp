@@ -1,8 +1,5 @@
 #include "fraction/fraction.hpp"
 
-#include <cmath>
-#include <utility>
-
 namespace cfr {
 namespace {
 

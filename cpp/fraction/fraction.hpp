@@ -3,9 +3,7 @@
 // A continued fraction is held as a matrix of coefficients.
 
 #include <cstdint>
-#include <vector>
 
-#include "core/archive.hpp"
 #include "core/data.hpp"
 
 namespace cfr {

@@ -1,8 +1,5 @@
 #include "fraction/kernel.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 
 Kernel::Kernel(const Fraction& fraction)

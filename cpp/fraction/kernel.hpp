@@ -2,8 +2,6 @@
 
 // The kernel gives a fraction's values and derivatives.
 
-#include <vector>
-
 #include "fraction/fraction.hpp"
 
 namespace cfr {

@@ -1,9 +1,5 @@
 #include "fraction/printing.hpp"
 
-#include <cmath>
-#include <optional>
-#include <utility>
-
 namespace cfr {
 namespace {
 

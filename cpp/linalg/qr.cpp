@@ -1,9 +1,5 @@
 #include "linalg/qr.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 namespace cfr {
 namespace {
 

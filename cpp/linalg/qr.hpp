@@ -3,8 +3,6 @@
 // The factor R of [J r] = Q·R, for a Jacobian J and residuals r, says all that the normal equations
 // do, but with twice their digits.
 
-#include <vector>
-
 #include "core/data.hpp"
 
 namespace cfr {

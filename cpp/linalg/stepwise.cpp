@@ -1,7 +1,5 @@
 #include "linalg/stepwise.hpp"
 
-#include <cmath>
-
 namespace cfr {
 namespace {
 

@@ -1,8 +1,5 @@
 #include "linalg/subset.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "loss/loss.hpp"
 
-#include <cmath>
-
 namespace cfr {
 namespace {
 

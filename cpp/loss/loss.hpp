@@ -36,11 +36,10 @@ struct LossSetting {
 
 class Loss {
 public:
-    Loss(const Loss&) = delete;
-    Loss& operator=(const Loss&) = delete;
     virtual ~Loss() = default;
 
-    /// Makes a loss for a search. `Objective::make` saves its passes, but then only `value` works.
+    /// Makes a loss for a search, with the passes over the rows that find what counts as exact.
+    /// `Objective::make` skips those, so only `value` works on a loss from there.
     static std::unique_ptr<const Loss> calibrated(const LossSetting& setting);
 
     /// The objective as it is defined, in raw units, or NaN if a prediction is not finite.
@@ -96,7 +95,8 @@ protected:
         : Loss(setting, weighting, setting.observed.target(setting.rows)) {}
     Loss(const LossSetting& setting, Weighting weighting, const Array& raw_target);
 
-    /// These three define a loss, for finite predictions. `squares` is their `sum_of_squares`.
+    /// These three stand behind `value`, the call operator and `relative_variance`, in that order.
+    /// The predictions are finite, and `squares` is their `sum_of_squares`.
     [[nodiscard]] virtual double defined(const Array& prediction, double /*parameters*/) const {
         return minimised(prediction, sum_of_squares(prediction));
     }

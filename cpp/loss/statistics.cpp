@@ -1,8 +1,6 @@
 #include "loss/statistics.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <vector>
 
 #include "core/data.hpp"
 

@@ -36,7 +36,7 @@ struct Context {
     }
 };
 
-/// This one owns its random stream and its count of the work. It is on the problem's sample.
+/// A context on the problem's sample that owns its random stream and its count of the work.
 struct OwnContext : Context {
     OwnContext(const Problem& problem, const Budget& budget, Random stream = {0, 0})
         : Context{problem, problem.sample(), own_random, own_effort, budget}, own_random(stream) {}

@@ -1,9 +1,6 @@
 #include "search/description_length.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <set>
-#include <utility>
 
 namespace cfr {
 namespace {

@@ -1,9 +1,5 @@
 #include "search/driver.hpp"
 
-#include <algorithm>
-#include <mutex>
-#include <optional>
-
 #include "core/watch.hpp"
 
 namespace cfr {

@@ -6,9 +6,7 @@
 #include <functional>
 #include <optional>
 #include <stdexcept>
-#include <vector>
 
-#include "core/archive.hpp"
 #include "core/budget.hpp"
 #include "expression/expression.hpp"
 #include "search/snapshots.hpp"
@@ -22,8 +20,8 @@ struct Status {
     double score = kInfinity;
     Index size = 0;                        ///< 0 while there is no model
     bool exact = false;                    ///< Nothing is left to gain
-    double done = 0.0;                     ///< Of a search that ends by itself, which it does at 1
-    std::optional<Expression> model = {};  ///< The choice, but for a team
+    double done = 0.0;                     ///< A search that ends by itself does so when this is 1.
+    std::optional<Expression> model = {};  ///< The choice. A team has none.
 
     Index fitted_rows = 0;  ///< After the finish: those that the choice was fitted to
 
@@ -57,7 +55,7 @@ public:
     [[nodiscard]] virtual Status status() const = 0;
 
     /// Saves its state between steps, or loads that into a new search of the same data and options.
-    /// It leaves the archive's `inputs` at its own.
+    /// It must set the archive's `inputs` to the number of its data's columns.
     virtual void persist(Archive& archive) = 0;
 };
 

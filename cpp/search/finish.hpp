@@ -10,8 +10,8 @@ namespace cfr {
 struct Finalist {
     Model model;
     Judgement judgement;
-    bool is_given =
-        false;  ///< The user gave it, and must find it on the front unless it is dominated.
+    /// The user gave it, so it skips the constraints and stays on the front unless it is dominated.
+    bool is_given = false;
 };
 
 struct Found {

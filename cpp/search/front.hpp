@@ -62,10 +62,9 @@ public:
     }
 
     void offer(const Model& model, const Merit& merit) {
-        if (!admits(merit)) {
-            return;
+        if (admits(merit)) {
+            insert({model, merit, would_lead(merit.score)});
         }
-        insert({model, merit, would_lead(merit.score)});
     }
 
     /// Takes a model whatever its score, unless an entry dominates it. Call it after all offers.

@@ -1,7 +1,7 @@
 #pragma once
 
-// This is all of a search for one model but how it finds them: the problem, the front and the
-// finish.
+// Searches for one model share the problem, the front and the finish. Each adds its way of finding
+// models.
 
 #include "core/parallel.hpp"
 #include "search/driver.hpp"
@@ -74,7 +74,8 @@ public:
         archive(front_, random_, effort_, batches_, work_when_exact_, steps_since_exact_);
     }
 
-    /// It must have been judged under the same prices. A model with a pole must be the best.
+    /// The individual must have been judged at this search's prices. One with a pole is taken only
+    /// if it has the best score.
     virtual void offer(const Individual& individual) {
         if (individual.safe || front_.would_lead(individual.score)) {
             front_.offer(individual, individual);
@@ -88,7 +89,7 @@ public:
 
     [[nodiscard]] const Front<Individual>& front() const { return front_; }
 
-    /// The finish makes this.
+    /// The front that the user sees. It is empty until `finish`.
     [[nodiscard]] const Front<Found>& result() const { return result_; }
 
 protected:
@@ -97,7 +98,7 @@ protected:
 
     [[nodiscard]] virtual Model printed(const Individual& individual) const = 0;
 
-    /// The first of them is the choice.
+    /// The models for the finish to measure, with the choice first.
     virtual std::vector<Finalist> finalists(const Context& /*context*/) {
         return as_finalists(individuals());
     }

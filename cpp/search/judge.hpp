@@ -14,7 +14,7 @@ struct Judgement : Merit {
     double misfit = 0.0;    ///< The share of the score that comes from the errors on the sample
     bool safe = true;       ///< It has no pole, or the prices don't mind one.
     Array pole = {};        ///< Otherwise this may be a point at or beyond one, in raw units.
-    Index fitted_rows = 0;  ///< These count only if it has been refitted to more than the sample.
+    Index fitted_rows = 0;  ///< The rows of its last fit if they were more than the sample, or 0
 
     void persist(Archive& archive) { archive(size, loss, score, misfit, safe); }
 };
@@ -22,9 +22,6 @@ struct Judgement : Merit {
 /// A tree, a fraction or a given formula, as a function of its parameters on a context's rows.
 class Candidate {
 public:
-    Candidate() = default;
-    Candidate(const Candidate&) = delete;
-    Candidate& operator=(const Candidate&) = delete;
     virtual ~Candidate() = default;
 
     virtual LeastSquares& least_squares() = 0;
@@ -32,7 +29,7 @@ public:
     virtual void assign(const Vector& parameters) = 0;
     [[nodiscard]] virtual Model printed() const = 0;
 
-    /// Runs its kind's solver. `squares` is of its own curve.
+    /// Runs the solver that suits this kind of model. `squares` must be built on its own curve.
     virtual Point descend(LeastSquares& squares, Vector start,
                           const Thoroughness& thoroughness) = 0;
 
@@ -42,7 +39,7 @@ public:
     /// How wildly it behaves just beyond the rows, from 0 up.
     virtual double extrapolation_penalty(Rigour /*rigour*/) { return 0.0; }
 
-    /// If so, a pole costs a price. Otherwise it costs the score.
+    /// Whether a pole only costs it a price. Otherwise a pole makes its score infinite.
     [[nodiscard]] virtual bool may_have_pole() const { return true; }
 
     /// A model that is printed with rounded constants finds them here, and corrects its judgement.

@@ -24,8 +24,7 @@ public:
             return false;
         }
         // On the search's own rows, the last digits of a sum of squares may cost more than they
-        // gain,
-        // as when a step grows so steep that one row decides its place.
+        // gain, as when a step grows so steep that one row decides its place.
         const LossTraits& traits = context_.loss().traits();
         if (traits.is_sum_of_squares && &context_.rows == &context_.problem.sample()) {
             highest_score_ = judge(candidate_, context_, Rigour::Thorough).score + kRefitAllowance;

@@ -11,7 +11,7 @@ namespace cfr {
 bool refine(Candidate& candidate, const Context& context, bool was_safe);
 
 /// The judged model, refined as a `Kind` of candidate on all the rows that can be afforded. It
-/// keeps its score.
+/// keeps the loss and the score that it had on the sample.
 template <class Kind, class Individual, class AnyContext>
 Individual refined(const Individual& given, const AnyContext& context) {
     if (context.budget.expired()) {

@@ -5,7 +5,6 @@
 
 #include "core/lazy.hpp"
 #include "curves/tree_curve.hpp"
-#include "loss/loss.hpp"
 
 namespace cfr {
 

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "expression/expression.hpp"
+#include "core/types.hpp"
 
 namespace cfr {
 
@@ -42,8 +42,8 @@ struct Prices {
     double input_share = 0.0;    ///< The error grows by this share for each input in use.
     double extrapolation = 0.0;  ///< Times `Candidate::extrapolation_penalty`
     bool minds_poles = false;
-    std::optional<double> sigma =
-        {};  ///< For description lengths: an error's known size, in units of any dy
+    /// For description lengths: an error's known size, in units of any dy
+    std::optional<double> sigma = {};
 };
 
 struct Evidence {
@@ -56,7 +56,7 @@ struct Evidence {
 
 double price(const Complexity& complexity, const Evidence& evidence, const Prices& prices);
 
-/// It is infinite rather than NaN.
+/// Lower is better. A score is infinite rather than NaN.
 double score(const Evidence& evidence, const Complexity& complexity, const Prices& prices);
 
 /// Generalised cross-validation: how much leaving rows out raises the squared error if every row

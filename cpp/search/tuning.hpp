@@ -24,8 +24,8 @@ inline constexpr double kPoleGain = 4.0;   // A pole must also halve the errors.
 inline constexpr double kTieBreak = 1e-3;  // It orders two scores, and is far below any evidence.
 
 inline constexpr Index kLongTable = 20'000;  // Past so many rows, a final fit takes few steps.
-inline constexpr Index kAlwaysAffordable =
-    20'000;  // So many rows are measured even when time is up.
+/// So many rows are measured even when time is up.
+inline constexpr Index kAlwaysAffordable = 20'000;
 inline constexpr std::array kSoftnesses{0.3, 0.03, 3e-3, 3e-4};
 inline constexpr Thoroughness kShortRefit{4, 1e-3};
 inline constexpr Thoroughness kLongTableRefit{8, 0.1};

@@ -6,13 +6,13 @@
 
 namespace cfr {
 
-/// It counts the nodes alone, as suits a part of a tree.
+/// Sums over the nodes, and leaves `is_linear` true, as suits a part of a tree.
 Complexity complexity_of(const Expression& expression);
 
 bool is_linear(const Expression& expression);
 
-/// It grows as a tree strays from the target's range just beyond the rows, up to having a pole
-/// there.
+/// The penalty grows as a tree strays from the target's range just beyond the rows, up to having a
+/// pole there. `beyond` is its curve on the problem's extrapolation points.
 double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
                              const Context& context);
 

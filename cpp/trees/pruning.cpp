@@ -1,9 +1,5 @@
 #include "trees/pruning.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "expression/interval.hpp"
 #include "linalg/stepwise.hpp"
 #include "trees/prices.hpp"

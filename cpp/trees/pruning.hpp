@@ -16,7 +16,7 @@ std::optional<Tree> without_weakest_constant(const Tree& tree, bool forced, cons
 /// Prunes and refits while the tree is too large or its estimate gains by it.
 void prune(Tree& tree, Index most_nodes, const Context& context);
 
-/// A formula from elsewhere: simplified, fitted, trimmed and scored. Nothing if it isn't in the
+/// A formula from elsewhere: simplified, fitted, pruned and judged. Nothing if it isn't in the
 /// language.
 std::optional<Tree> fitted_and_judged(const Expression& expression, const Context& context);
 

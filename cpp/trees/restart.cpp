@@ -1,8 +1,5 @@
 #include "trees/restart.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace cfr {
 
 Index draw_size_limit(const Language& language, Random& random, double tight_chance) {

@@ -1,8 +1,5 @@
 #include "trees/subsearch.hpp"
 
-#include <cmath>
-#include <utility>
-
 #include "eval/interpreter.hpp"
 
 namespace cfr {

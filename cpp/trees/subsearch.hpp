@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "trees/tree_search.hpp"
 
@@ -25,9 +24,8 @@ public:
     DerivedInputs(const std::vector<Expression>& formulas, const Matrix& rows);
     DerivedInputs(const DerivedInputs&) = delete;
     DerivedInputs& operator=(const DerivedInputs&) = delete;
-    ~DerivedInputs() = default;
 
-    /// Without a target.
+    /// This data has no target.
     [[nodiscard]] const Data& data() const { return data_; }
     [[nodiscard]] bool finite() const { return values_.allFinite(); }
 
@@ -36,7 +34,7 @@ private:
     Data data_;
 };
 
-/// A response as a problem for a search. Of `inputs`, only those count, and they must outlive it.
+/// A partial response, posed as a problem. `inputs` must outlive it, and their target is ignored.
 class Subproblem {
 public:
     /// It has the whole's objective, and what the whole's constraints ask of a part of that size.
@@ -44,7 +42,6 @@ public:
                std::uint64_t seed);
     Subproblem(const Subproblem&) = delete;
     Subproblem& operator=(const Subproblem&) = delete;
-    ~Subproblem() = default;
 
     [[nodiscard]] const PartialResponse& response() const { return response_; }
     [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -59,7 +56,7 @@ private:
 using SearchMaker =
     std::function<std::unique_ptr<TreeSearch>(const Problem&, const SearchOptions&)>;
 
-/// A search after a response that may move.
+/// A search for a part of a model, whose partial response may move as the other parts change.
 class Subsearch {
 public:
     /// `inputs` must outlive it.

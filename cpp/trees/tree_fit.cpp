@@ -1,10 +1,6 @@
 #include "trees/tree_fit.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "eval/waves.hpp"
-#include "expression/interval.hpp"
 #include "trees/prices.hpp"
 
 namespace cfr {

@@ -5,8 +5,6 @@
 #include <optional>
 
 #include "expression/simplify.hpp"
-#include "fit/least_squares.hpp"
-#include "fit/levenberg_marquardt.hpp"
 #include "search/description_length.hpp"
 #include "trees/tree.hpp"
 
@@ -53,8 +51,8 @@ private:
     TreeFitting fitting_;
 };
 
-/// The simplified tree, or the one given if only that keeps to the language. Nothing if neither
-/// does. It may still be too large.
+/// The first that keeps to the language of: the simplified tree, the one given, and the simplified
+/// one cut to the depth limit. Nothing if none does. It may still be too large.
 std::optional<Tree> make_tree(const Expression& expression, const Context& context,
                               Purpose purpose = Purpose::Fitting);
 

@@ -1,15 +1,7 @@
 #include "trees/tree_polish.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <utility>
-
-#include "eval/waves.hpp"
-#include "expression/interval.hpp"
 #include "expression/regroup.hpp"
 #include "expression/roundness.hpp"
-#include "fit/nelder_mead.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_fit.hpp"
 

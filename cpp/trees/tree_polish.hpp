@@ -2,8 +2,6 @@
 
 // These functions put the best trees into the form that a reader would want.
 
-#include <vector>
-
 #include "trees/tree.hpp"
 
 namespace cfr {
@@ -18,10 +16,10 @@ Tree without_spare_constants(Tree tree, const Context& context);
 /// the fitted ones.
 Tree with_round_constants(Tree tree, const Context& context);
 
-/// The same, written as shortly as it can be, and scored as that.
+/// The tree with round constants, written as shortly as it can be, and scored as that.
 Tree in_shortest_form(Tree tree, const Context& context);
 
-/// The same, as a person would write it.
+/// The shortest form, with multiples of π spelled out if the fit is exact.
 Tree as_a_person_writes(Tree tree, const Context& context);
 
 }  // namespace cfr

@@ -1,11 +1,7 @@
 #include "trees/tree_search.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "search/tuning.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_fit.hpp"
 #include "trees/tree_polish.hpp"
 
 namespace cfr {

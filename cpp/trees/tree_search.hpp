@@ -18,13 +18,14 @@ public:
     void persist(Archive& archive) override;
 
 protected:
-    /// The model that there is whatever else happens.
+    /// The model to fall back on, even if there is no time to search.
     virtual Tree first_tree(const Context& context) { return constant_tree(context); }
 
     /// What else is worth trying of a formula that the options give to start from.
     virtual std::vector<Tree> variants_of(const Expression& start, const Context& context);
 
-    /// Before the first step, it is given the formulas that the options give to start from.
+    /// If the options give formulas to start from, this gets their trees and the first tree before
+    /// `explore` is first called.
     virtual void begin_with(const std::vector<Tree>& /*trees*/) {}
 
     /// The finalists, with the choice first.
@@ -39,7 +40,7 @@ protected:
     /// Whether its trees may be rewritten with round constants while it runs.
     [[nodiscard]] virtual bool rounds_as_it_goes() const { return true; }
 
-    /// Whether `offer` has any use for it.
+    /// Whether `offer` has any use for the tree.
     [[nodiscard]] bool is_wanted(const Tree& tree) const;
 
 private:

@@ -11,8 +11,8 @@ namespace cfr {
 inline constexpr Prices kTreePrices = [] {
     Prices prices{Criterion::LeftOut};
     prices.node = 1.6;
-    prices.node_per_row =
-        0.0025;  // However many rows, a node must gain what a reader would notice.
+    // However many rows, a node must gain what a reader would notice.
+    prices.node_per_row = 0.0025;
     prices.function = 3.0;
     prices.variable = 1.0;
     prices.nonlinearity = 12.0;  // The search has had its pick of so many.
@@ -24,15 +24,15 @@ inline constexpr Prices kTreePrices = [] {
 inline constexpr double kTameWithin = 0.5;     // A tree may pass the target's range by this share.
 inline constexpr double kWildest = 100.0;      // A pole counts as straying by so many ranges.
 inline constexpr double kLooseBounds = 100.0;  // Intervals may overstate a range by this factor.
-inline constexpr double kSpikeShare =
-    0.25;  // Soaring between the rows costs less than beyond them.
-inline constexpr double kRowsPerTrust =
-    20.0;  // A law needs so many rows for each parameter squared.
+/// Soaring between the rows costs less than beyond them.
+inline constexpr double kSpikeShare = 0.25;
+/// A law needs so many rows for each parameter squared.
+inline constexpr double kRowsPerTrust = 20.0;
 
 // These two are derived from the digits of single and double precision.
 inline constexpr double kSingleDownTo = 1e-8;  // Below this variance, rounding would show.
-inline constexpr double kRunawayPhase =
-    1e4;  // A fit that has moved one so far has fitted its rounding.
+/// A fit that has moved a phase so far has fitted rounding errors.
+inline constexpr double kRunawayPhase = 1e4;
 
 // All that follow are arbitrary.
 inline constexpr Sampling kTreeSampling{3'000, 1'000'000};
@@ -48,18 +48,18 @@ inline constexpr double kFirstDamping = 5e-3;  // Times the variance, since a cl
 
 inline constexpr double kNearlyConstant = 0.03;  // A subtree that varies less may become a number.
 inline constexpr int kMostPrunings = 12;
-inline constexpr Index kSpareCoefficientNodes =
-    10;  // Over the size limit, for factors that may be 1
+/// A tree so many nodes over the size limit may still fit it without its factors near 1.
+inline constexpr Index kSpareCoefficientNodes = 10;
 inline constexpr double kNearUnitCoefficient = 0.05;
 inline constexpr double kLargestWorsening = 1.2;  // Of the variance, for dropping those factors
 
 inline constexpr double kWorthOfRoundness = 4.0;  // A round constant may raise the score by this.
-inline constexpr double kNearHalfExponent =
-    0.2;                                  // An exponent so near a multiple of 1/2 tries that.
+/// An exponent so near a multiple of 1/2 tries that.
+inline constexpr double kNearHalfExponent = 0.2;
 inline constexpr double kNearOne = 0.25;  // Another constant so near ±1 tries that.
 inline constexpr Index kLargestRegrouped = 45;
-inline constexpr Index kLargestContender =
-    40;  // Only so small a tree is rounded during the search.
+/// Only so small a tree is rounded during the search.
+inline constexpr Index kLargestContender = 40;
 inline constexpr Index kRoundedAtOnce = 4;
 inline constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
 inline constexpr double kRoundingShare = 0.05;    // Of the work

@@ -25,7 +25,8 @@ public:
 /// On each row, target = mixing · outputs, and the error is the sum of the absolute differences.
 class Mixing : public Coupling {
 public:
-    /// `matrices` holds one row-major matrix for all rows, or one for each. Both must outlive this.
+    /// `matrices` holds one row-major matrix that is `shared` by all rows, or one for each. It and
+    /// the target must outlive this.
     Mixing(const InputView& target, const double* matrices, bool shared, Index members);
 
     double error(const Matrix& outputs, Effort& effort) override;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A team is several programs of the same inputs, which are scored together. In a step each member
+// A team is several formulas of the same inputs, which are scored together. In a step each member
 // in turn evolves for a few generations towards what the others leave for it, and then all
 // constants are refitted.
 
