@@ -28,6 +28,10 @@ def passes(folder: Path) -> bool:
         return subprocess.run(command).returncode == 0
 
 
-folders = {source.parent for top in ("cpp", "tests", "benchmarks") for source in (ROOT / top).rglob("*.cpp")}
+folders = {
+    source.parent
+    for top in ("cpp", "tests", "benchmarks")
+    for source in (ROOT / top).rglob("*.cpp")
+}
 with ThreadPoolExecutor(os.cpu_count()) as pool:
     sys.exit(not all(list(pool.map(passes, sorted(folders)))))
