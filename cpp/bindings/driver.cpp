@@ -1,6 +1,7 @@
 #include "bindings/driver.hpp"
 
 #include "methods/fraction/tuning.hpp"
+#include "search/noise.hpp"
 
 namespace cfr {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 struct SharedState {
     Snapshots::State bytes;
 };
+
+constexpr std::array kFamilies{"constant", "root", "relative"};
 
 const char* name_of(StopReason reason) {
     constexpr std::array kNames{"steps", "work",        "time",    "converged",
@@ -56,9 +59,9 @@ Run drive_from_python(Search& search, const Supervision& supervision) {
         supervision.snapshots.get());
 }
 
-py::list front_to_python(const Front<Found>& front) {
+py::list entries_to_python(const std::vector<Front<Found>::Entry>& found_entries) {
     py::list entries;
-    for (const auto& [found, merit, was_chosen, is_kept] : front.entries()) {
+    for (const auto& [found, merit, was_chosen, is_kept] : found_entries) {
         entries.append(py::make_tuple(found.model.formula, found.poles, merit.loss, merit.score,
                                       is_kept, found.model.fraction));
     }
@@ -70,6 +73,28 @@ void bind_driver(py::module_& module) {
         module, "NoFiniteModel", py::module_::import("cfr.errors").attr("InputError"));
     py::register_local_exception<BadState>(module, "BadState");
 
+    local_class<Noise>(module, "Noise")
+        .def(py::init([](const std::string& family, double floor, double skew) {
+            Noise noise{
+                static_cast<NoiseFamily>(std::find(kFamilies.begin(), kFamilies.end() - 1, family) -
+                                         kFamilies.begin()),
+                floor};
+            noise.skew = skew;
+            return noise;
+        }))
+        .def_property_readonly(
+            "family", [](const Noise& self) { return kFamilies[static_cast<int>(self.family)]; })
+        .def_readonly("floor", &Noise::floor)
+        .def_readonly("is_pure", &Noise::is_pure)
+        .def_readonly("skew", &Noise::skew)
+        .def_readonly("row_worth", &Noise::row_worth)
+        .def("transformed", &Noise::transformed)
+        .def("restored", &Noise::restored)
+        .def("size_at", &Noise::size_at)
+        .def("unskewed", &Noise::unskewed);
+    local_class<NoiseModel>(module, "NoiseModel")
+        .def_readonly("noise", &NoiseModel::noise)
+        .def_readonly("outliers", &NoiseModel::outliers);
     local_class<Scaling>(module, "Scaling").def(py::init<Array, Array, double, double>());
     local_class<HeldData>(module, "Data")
         .def(py::init<Table, Column, Column, Column, Box, std::optional<Scaling>, py::object>(),
@@ -130,6 +155,7 @@ void bind_driver(py::module_& module) {
             py::dict(py::arg("needs_dy") = by_dy || each.factor == Factor::YOverDy,
                      py::arg("relative") = each.factor == Factor::OverY,
                      py::arg("penalised") = each.penalised,
+                     py::arg("finds_noise") = each.open != OpenNoise::None,
                      py::arg("error_size") = each.traits.is_error_size,
                      py::arg("least_squares") =
                          each.traits.is_sum_of_squares && (by_dy || each.factor == Factor::One));

@@ -38,7 +38,7 @@ struct Supervision {
 bool goes_on(const std::function<bool()>& ask = [] { return true; });
 
 /// Each entry's expression, certificate, loss, score, whether it is kept, and fraction or None.
-py::list front_to_python(const Front<Found>& front);
+py::list entries_to_python(const std::vector<Front<Found>::Entry>& found_entries);
 
 /// Drives a search with the interpreter unlocked. Ctrl-C interrupts it.
 Run drive_from_python(Search& search, const Supervision& supervision);

@@ -62,7 +62,8 @@ PyObject* take_shortcut(PyObject* self, PyObject* argument) {
     const auto table = py::reinterpret_borrow<Table>(argument);
     if (Py_TYPE(argument) != Py_TYPE(shortcut.example.ptr()) ||
         !table.dtype().is(shortcut.example.dtype()) || table.ndim() != 2 ||
-        table.shape(1) != shortcut.columns || (table.flags() & kAligned) == 0) {
+        table.shape(1) != shortcut.columns ||
+        (static_cast<unsigned>(table.flags()) & unsigned{kAligned}) == 0) {
         Py_RETURN_NONE;
     }
     try {

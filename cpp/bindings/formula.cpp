@@ -26,8 +26,8 @@ void bind_formula(py::module_& module) {
             return fit_formula(held.data(), find_objective(objective), task, seconds,
                                [] { return goes_on(); });
         }();
-        return py::make_tuple(front_to_python(fit.front), fit.stop_reason, fit.iterations,
-                              fit.evaluations, fit.meets_constraints);
+        return py::make_tuple(entries_to_python(fit.front.entries()), fit.noise, fit.stop_reason,
+                              fit.iterations, fit.evaluations, fit.meets_constraints);
     });
     module.def("regular_inverse", [](const Matrix& r_factor, double least) {
         Matrix inverse = regular_inverse(r_factor, least);

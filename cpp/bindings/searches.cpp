@@ -13,19 +13,36 @@
 #include "methods/mcts/regrowing_search.hpp"
 #include "methods/team/team_search.hpp"
 #include "methods/template/template_search.hpp"
+#include "trees/noise_search.hpp"
 
 namespace cfr {
 namespace {
 
-/// Binds a search as a function that returns its run, its front, and what `more` makes of it.
+py::tuple outcome_of(const Run& run, const ModelSearch& search,
+                     const std::optional<NoiseModel>& noise) {
+    return py::make_tuple(run, entries_to_python(search.outcome().front.entries()),
+                          entries_to_python(search.outcome().rivals), noise);
+}
+
+/// Binds a search as a function that returns its outcome, and what `more` makes of it.
 template <class Kind, class Read, class More>
 void bind_search(py::module_& module, const char* name, Read read, More more) {
-    module.def(
-        name, [=](const HeldData& held, const py::dict& given, const Supervision& supervision) {
-            Kind search(read_problem(held.data(), given), read_search_options(given), read(given));
+    module.def(name, [=](const HeldData& held, const py::dict& given,
+                         const Supervision& supervision) {
+        const Problem problem = read_problem(held.data(), given);
+        if (!problem.by_evidence) {
+            Kind search(problem, read_search_options(given), read(given));
             const Run run = drive_from_python(search, supervision);
-            return py::make_tuple(run, front_to_python(search.result()), more(search));
-        });
+            return py::make_tuple(outcome_of(run, search, {}), more(search));
+        }
+        NoiseSearch search(problem, read_search_options(given),
+                           [own = read(given)](const Problem& posed, const SearchOptions& options) {
+                               return std::make_unique<Kind>(posed, options, own);
+                           });
+        const Run run = drive_from_python(search, supervision);
+        return py::make_tuple(outcome_of(run, search, search.noise()),
+                              more(static_cast<Kind&>(search.main_search())));
+    });
 }
 
 py::tuple drive_team(Coupling& coupling, const HeldData& held, Index size, const py::dict& given,

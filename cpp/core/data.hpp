@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/box.hpp"
+#include "core/noise.hpp"
 #include "core/random.hpp"
 
 namespace cfr {
@@ -44,6 +45,7 @@ struct Observations {
     RowLoss loss = {};       ///< For the objective "custom"
     double precision = 0.0;  ///< The target's rounding error, if it is more than that of storing it
     double input_rounding = 0.0;  ///< See `rounding_within`
+    Noise noise = {};             ///< For the loss `transformed_squares`
 };
 
 /// The rounding error of arithmetic on the inputs, as a share of their spread. For one as far from
@@ -62,12 +64,23 @@ struct Data {
     Observations observed;
     Box box;  ///< Of the inputs, in raw units
     Scaling scaling;
+    const RowList* inliers = nullptr;  ///< In order, unless all rows count
 
     [[nodiscard]] Index rows() const { return inputs.rows(); }
+    [[nodiscard]] Index counted_rows() const {
+        return inliers != nullptr ? length(*inliers) : rows();
+    }
 
-    /// All rows, or a random `most` of them, in order. A user's loss must see all.
-    [[nodiscard]] RowList at_most(Index most, Random random) const {
-        return rows() <= most || observed.loss ? row_range(0, rows()) : random.sample(most, rows());
+    /// All rows that count, or a random `most` of them, in order. A user's loss must see all.
+    [[nodiscard]] RowList at_most(Index most, Random random = {0, 0}) const {
+        const Index count = counted_rows();
+        RowList chosen =
+            count <= most || observed.loss ? row_range(0, count) : random.sample(most, count);
+        if (inliers != nullptr) {
+            std::transform(chosen.begin(), chosen.end(), chosen.begin(),
+                           [&](Index i) { return (*inliers)[i]; });
+        }
+        return chosen;
     }
 
     /// A few thousand rows at most, evenly spaced, for a look that needs no copy.

@@ -8,7 +8,7 @@ bool equals(const Expression& expression, double value) {
     return root.op == Op::Constant && root.value == value;
 }
 
-Expression times(Expression a, Expression b) {
+Expression times(Expression a, const Expression& b) {
     if (equals(a, 0.0) || equals(b, 1.0)) {
         return a;
     }

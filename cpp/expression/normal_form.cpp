@@ -176,7 +176,7 @@ private:
     /// x^p·x^q, x·x^p and (x^p)² each become one power. Nothing if the term has none of those.
     [[nodiscard]] std::optional<Sum> with_powers_merged(const Term& term) const {
         for (const Factor& own : term.factors) {
-            if (!is_plain_power(own)) {
+            if (!is_plain_power(own) && (own.op != Op::Sqrt || !rules_.has_powers)) {
                 continue;
             }
             Term rest{term.coefficient, {}, {}};
@@ -288,6 +288,15 @@ private:
             return scaled(raised(*inner->first, static_cast<int>(operand.terms[0].coefficient)),
                           std::exp(operand.constant));
         }
+        if (const Factor* inner = sole_factor(operand);
+            op == Op::Sqrt && rules_.has_powers && inner != nullptr &&
+            (inner->op == Op::Sqrt || is_plain_power(*inner)) && operand.constant == 0.0 &&
+            operand.terms[0].coefficient > 0.0) {
+            Sum exponent =
+                inner->op == Op::Sqrt ? Sum{0.25, {}, true} : scaled(*inner->second, 0.5);
+            return scaled(power(*inner->first, std::move(exponent)),
+                          std::sqrt(operand.terms[0].coefficient));
+        }
         double coefficient = 1.0;
         double offset = 0.0;
         const Parity parity = describe(op).parity;
@@ -345,7 +354,7 @@ Term under_one_root(Term term) {
         [](const Factor& factor) { return factor.op != Op::Sqrt || std::abs(factor.power) != 1; });
     const bool all_below =
         std::all_of(roots, term.factors.end(), [](const Factor& root) { return root.power < 0; });
-    const Algebra algebra({0.0, false, true});
+    const Algebra algebra({0.0, false, true, false});
     Sum inside = constant(1.0);
     for (auto root = roots; root != term.factors.end(); ++root) {
         inside = algebra({root->power > 0 || all_below ? Op::Mul : Op::Div}, std::move(inside),

@@ -57,6 +57,7 @@ struct Rules {
     double largest_shift;  ///< exp(u + c) becomes a multiple of exp(u) if |c| is below this
     bool trades_waves;     ///< sin and cos may stand in for each other
     bool has_roots;        ///< A power of a half is written with sqrt
+    bool has_powers;       ///< Roots of roots, and x·sqrt(x), are written as powers
 };
 
 Sum from_expression(const Expression& expression, const Rules& rules);

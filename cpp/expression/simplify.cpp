@@ -138,9 +138,10 @@ private:
 
 Canonical simplify(const Expression& expression, const Language& language, Purpose purpose) {
     // A fit finds exp(a·x + c) far easier than exp(c)·exp(a·x) if x is far from 0.
-    const normal::Sum form = normal::from_expression(
-        expression, {purpose == Purpose::Fitting ? 3.0 : 50.0,
-                     language.has(Op::Sin) && language.has(Op::Cos), language.has(Op::Sqrt)});
+    const normal::Sum form =
+        normal::from_expression(expression, {purpose == Purpose::Fitting ? 3.0 : 50.0,
+                                             language.has(Op::Sin) && language.has(Op::Cos),
+                                             language.has(Op::Sqrt), language.has(Op::Pow)});
     return {Writer(language, purpose).write(form), form.key().shape};
 }
 

@@ -21,7 +21,7 @@ LeastSquares::LeastSquares(Curve& curve, const Loss& loss, Effort& effort, doubl
     : curve_(curve), loss_(loss), smoothing_{0.0, softness}, effort_(effort) {}
 
 void LeastSquares::fill_residuals(const Array& prediction, Array& residuals, Array* slopes) {
-    const bool is_surrogate = loss_.traits().has_surrogate;
+    const bool is_surrogate = loss_.traits().has_surrogate && !loss_.traits().is_sum_of_squares;
     if (is_surrogate && smoothing_.typical_error == 0.0 && prediction.allFinite()) {
         smoothing_.typical_error = loss_.typical_error(prediction);
     }
@@ -41,7 +41,7 @@ const Array& LeastSquares::row_scales(const Point& point) {
     }
     Array unused;
     fill_residuals(point.prediction, unused, &slopes_);
-    return slopes_ *= normaliser_;
+    return loss_.traits().is_sum_of_squares ? slopes_ : slopes_ *= normaliser_;
 }
 
 void LeastSquares::evaluate(Point& point) {
@@ -102,9 +102,8 @@ Matrix LeastSquares::linearise(const Point& point) {
     return equations;
 }
 
-Array LeastSquares::leverages(const Point& point) {
+Array LeastSquares::leverages(const Point& point, Matrix equations) {
     const Index count = point.parameters.size();
-    Matrix equations = linearise(point);
     curve_.add_penalty(point.parameters, variance(point, count), equations);
     Cholesky gram;
     for (double jitter = 1e-12;

@@ -46,7 +46,8 @@ public:
     Array left_out_predictions(const Point& point);
 
     /// The diagonal of the hat matrix, or nothing if the fit is singular.
-    Array leverages(const Point& point);
+    Array leverages(const Point& point, Matrix equations);
+    Array leverages(const Point& point) { return leverages(point, linearise(point)); }
 
     /// From now on it and its curve work in double precision.
     void widen() {

@@ -42,6 +42,9 @@ public:
     /// False if that is not positive definite.
     bool factor(const Matrix& lower, const Vector& extra);
 
+    [[nodiscard]] double log_determinant() const {
+        return -2.0 * lower_.diagonal().array().log().sum();
+    }
     [[nodiscard]] Vector solve(Vector right) const;
 
     /// The squared length of L⁻¹·row for each of the first rows of `block`, which it overwrites.

@@ -59,8 +59,8 @@ public:
     [[nodiscard]] bool is_exact(double loss) const { return loss - least_ <= exact_excess_; }
     [[nodiscard]] bool is_exact_variance(double relative) const { return relative <= floor_; }
 
-    /// Writes residuals whose sum of squares stands in for the loss near a fit, and their
-    /// derivatives by the errors if those are asked for.
+    /// Writes residuals whose sum of squares stands in for the loss near a fit, or else
+    /// their derivatives by the errors if those are asked for.
     virtual void residuals(const Array& prediction, const Smoothing& smoothing, Array& residuals,
                            Array* slopes) const;
 
@@ -73,7 +73,7 @@ public:
     [[nodiscard]] const WorkingResponse& response() const { return response_; }
 
     /// The constant that fits the working response best.
-    [[nodiscard]] double best_constant() const;
+    [[nodiscard]] virtual double best_constant() const;
 
     /// The variance of a fit that is exact but for rounding, in the search's units.
     [[nodiscard]] double rounding_variance() const { return rounding_variance_; }
@@ -124,15 +124,17 @@ protected:
     double unit_ = 1.0;
     double least_ = 0.0;  ///< The loss of a perfect fit
 
-private:
-    void calibrate(const Observations& observed);
+    /// Sets the four numbers below.
+    virtual void calibrate(const Observations& observed);
 
-    LossTraits traits_;
-    Weighting weighting_;
     double rounding_variance_ = 0.0;
     double baseline_ = 1.0;
     double floor_ = 0.0;
     double exact_excess_ = 0.0;
+
+private:
+    LossTraits traits_;
+    Weighting weighting_;
 };
 
 inline double positive_or_one(double value) { return value > 0.0 ? value : 1.0; }

@@ -3,16 +3,18 @@
 #include "loss/absolute.hpp"
 #include "loss/custom.hpp"
 #include "loss/squares.hpp"
+#include "loss/transformed.hpp"
 
 namespace cfr {
 namespace {
 
 template <class Kind>
-Objective row(std::string_view name, Factor factor, Divisor divisor, bool penalised) {
+Objective row(std::string_view name, Factor factor, Divisor divisor, bool penalised,
+              OpenNoise open = OpenNoise::None) {
     const auto make = [](const LossSetting& setting) -> std::unique_ptr<Loss> {
         return std::make_unique<Kind>(setting);
     };
-    return {name, make, Kind::kTraits, factor, divisor, penalised};
+    return {name, make, Kind::kTraits, factor, divisor, penalised, open};
 }
 
 }  // namespace
@@ -37,13 +39,20 @@ const std::vector<Objective>& objectives() {
         row<TheilLoss>("theil", Factor::One, Divisor::Variance, false),
         row<AgreementLoss>("emc", Factor::One, Divisor::Variance, false),
         row<AkaikeLoss>("aic", Factor::One, Divisor::Weights, false),
+        row<SquaredLoss>("auto", Factor::One, Divisor::Weights, true, OpenNoise::Any),
+        row<SquaredLoss>("relative", Factor::One, Divisor::Weights, true, OpenNoise::Relative),
+        row<SquaredLoss>("robust", Factor::One, Divisor::Weights, true, OpenNoise::Outliers),
         row<CustomLoss>("custom", Factor::One, Divisor::Weights, true),
     };
     return table;
 }
 
+Objective transformed_squares() {
+    return row<TransformedLoss>("", Factor::One, Divisor::Weights, true);
+}
+
 Objective Objective::as_squares() const {
-    return row<SquaredLoss>(name, factor, divisor, penalised);
+    return traits.is_sum_of_squares ? *this : row<SquaredLoss>(name, factor, divisor, penalised);
 }
 
 const Objective& find_objective(std::string_view name) {

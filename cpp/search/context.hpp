@@ -21,8 +21,12 @@ struct Context {
     [[nodiscard]] const Loss& loss() const { return rows.loss(); }
 
     [[nodiscard]] Evidence evidence(double error = 1.0) const {
-        return {real(rows.count()), error, loss().is_exact_variance(error),
-                real(problem.sample().count()), length(problem.inputs)};
+        return {real(rows.count()),
+                error,
+                loss().is_exact_variance(error),
+                real(problem.sample().count()),
+                length(problem.inputs),
+                data().observed.noise.row_worth};
     }
     [[nodiscard]] double price_of(const Complexity& complexity) const {
         return price(complexity, evidence(), problem.prices);

@@ -19,12 +19,18 @@ struct Found {
     Certificate poles;
 };
 
+struct Outcome {
+    Front<Found> front;
+    std::vector<Front<Found>::Entry>
+        rivals;  ///< Other forms that the data can't rule out, best first
+};
+
 /// Measures the finalists on all rows, the best score first. On a long table the others are left
 /// out once the budget has expired.
 ///
 /// Scores from different samples can't be compared. So if the search had only a sample, all scores
 /// shift until the best has the misfit that all rows give it.
-Front<Found> finish(std::vector<Finalist> finalists, const Context& context, int threads);
+Outcome finish(std::vector<Finalist> finalists, const Context& context, int threads);
 
 /// What finishing models with so many nodes between them costs.
 double finishing_work(Index nodes, const Data& data);

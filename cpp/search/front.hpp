@@ -110,6 +110,12 @@ public:
         archive.require(is_in_order());
     }
 
+    void shift_scores(double shift) {
+        for (Entry& entry : entries_) {
+            entry.merit.score += shift;
+        }
+    }
+
     /// The same front, of what `make` makes of each model.
     template <class Make>
     auto mapped(const Make& make) const {

@@ -16,11 +16,22 @@ struct SearchOptions {
     int threads{};
     Index breadth = 1;  ///< It multiplies the lines of search that run side by side.
     std::vector<Expression> start = {};
+    std::vector<Model> seeds = {};  ///< The search begins from these too, but needn't keep them.
+};
+
+/// A search that ends with a front of models.
+class ModelSearch : public Search {
+public:
+    /// The best that it has so far, with the choice first.
+    [[nodiscard]] virtual std::vector<Model> models() const = 0;
+
+    /// The finish makes this.
+    [[nodiscard]] virtual const Outcome& outcome() const = 0;
 };
 
 /// An `Individual` is a model in the search's own terms, derived from its `Judgement`.
 template <class Individual>
-class FrontSearch : public Search {
+class FrontSearch : public ModelSearch {
 public:
     FrontSearch(Problem problem, SearchOptions options)
         : problem_(std::move(problem)),
@@ -41,7 +52,7 @@ public:
     void finish(const Budget& budget) final {
         std::vector<Finalist> all = finalists(context(budget));
         fitted_rows_ = std::max(all.front().judgement.fitted_rows, problem_.sample().count());
-        result_ = cfr::finish(std::move(all), context(budget), options_.threads);
+        outcome_ = cfr::finish(std::move(all), context(budget), options_.threads);
     }
 
     [[nodiscard]] double finishing_work() const final {
@@ -54,8 +65,8 @@ public:
         if (front_.entries().empty()) {
             return {effort_};
         }
-        const Merit& merit =
-            result_.entries().empty() ? front_.chosen().merit : result_.chosen().merit;
+        const Merit& merit = outcome_.front.entries().empty() ? front_.chosen().merit
+                                                              : outcome_.front.chosen().merit;
         const bool exact =
             steps_since_exact_ > 0 &&
             has_shortest_exact(merit.size, effort_.work - work_when_exact_, steps_since_exact_);
@@ -65,7 +76,8 @@ public:
                 merit.size,
                 exact,
                 problem_.inputs.empty() ? 1.0 : share_done(),
-                printed(front_.chosen().model).formula,
+                outcome_.front.entries().empty() ? printed(front_.chosen().model).formula
+                                                 : outcome_.front.chosen().model.model.formula,
                 fitted_rows_};
     }
 
@@ -89,8 +101,14 @@ public:
 
     [[nodiscard]] const Front<Individual>& front() const { return front_; }
 
-    /// The front that the user sees. It is empty until `finish`.
-    [[nodiscard]] const Front<Found>& result() const { return result_; }
+    [[nodiscard]] const Outcome& outcome() const final { return outcome_; }
+    [[nodiscard]] std::vector<Model> models() const override {
+        std::vector<Model> all;
+        for (const Individual& individual : individuals()) {
+            all.push_back(printed(individual));
+        }
+        return all;
+    }
 
 protected:
     /// Does one step's worth of searching, and calls `offer` and `spend` from one thread.
@@ -177,7 +195,7 @@ private:
 
     Problem problem_;
     SearchOptions options_;
-    Front<Found> result_;
+    Outcome outcome_;
     Random random_;
     Effort effort_;
     std::uint64_t batches_ = 0;

@@ -20,11 +20,49 @@ double left_out_variance(LeastSquares& squares, const Point& point) {
                                            loss.relative_variance(point.prediction, growth));
 }
 
+/// Laplace's approximation charges each parameter for the share of its range that fits. The score
+/// has the usual case. This is the rest: the digits of a frequency, or of terms that cancel.
+double fine_tuning(const Matrix& equations, const Vector& parameters, double rows) {
+    const Index count = parameters.size();
+    Cholesky cholesky;
+    const Matrix scaled = parameters.asDiagonal() * equations.topLeftCorner(count, count) *
+                          parameters.asDiagonal() / rows;
+    const Vector ridge = 1.0 + 1e-7 * scaled.diagonal().array();
+    return cholesky.factor(scaled, ridge)
+               ? std::max(0.0, cholesky.log_determinant() - kFreeTuning * real(count))
+               : kInfinity;
+}
+
+double evidence_score(Candidate& candidate, const Point& point, const Context& context) {
+    LeastSquares& squares = candidate.least_squares();
+    const Matrix equations = squares.linearise(point);
+    const Array leverage = squares.leverages(point, equations);
+    if (leverage.size() == 0) {
+        return kInfinity;
+    }
+    const double rows = real(context.rows.count());
+    const Array unshared = (1.0 - leverage).max(kLeastUnshared);
+    const double growth =
+        std::max((point.residuals.square() / unshared).sum() / (point.sum_of_squares + kTiny),
+                 rows / (rows - real(point.parameters.size())));
+    const Evidence evidence =
+        context.evidence(context.loss().relative_variance(point.prediction, growth));
+    // A parameter that serves a row or two leaves those rows unpredicted.
+    const double isolation = -(unshared.log() + leverage).sum();
+    const double doubts =
+        evidence.is_exact ? 0.0 : isolation + fine_tuning(equations, point.parameters, rows);
+    return finite_or_infinite(score(evidence, candidate.complexity(), context.problem.prices) +
+                              doubts);
+}
+
 double score_on_rows(Candidate& candidate, const Point& point, double loss,
                      const Context& context) {
     const Prices& prices = context.problem.prices;
     if (prices.criterion == Criterion::DescriptionLength) {
         return finite_or_infinite(2.0 * description_length(candidate, point, prices).total());
+    }
+    if (prices.criterion == Criterion::Evidence) {
+        return evidence_score(candidate, point, context);
     }
     const double error = goes_by_loss(prices) ? context.loss().excess(loss)
                                               : left_out_variance(candidate.least_squares(), point);
@@ -71,7 +109,9 @@ Judgement judge(Candidate& candidate, const Context& context, Rigour rigour, dou
 
 double estimate(const Array& prediction, const Complexity& complexity, const Context& context) {
     const Loss& loss = context.loss();
-    const double growth = average_left_out_growth(complexity.parameters, real(loss.rows()));
+    const double left_out = average_left_out_growth(complexity.parameters, real(loss.rows()));
+    const double growth =
+        context.problem.prices.criterion == Criterion::Evidence ? std::sqrt(left_out) : left_out;
     const double error = goes_by_loss(context.problem.prices)
                              ? loss.excess(loss(prediction))
                              : loss.relative_variance(prediction, growth);

@@ -63,6 +63,7 @@ Problem::Problem(const Data& data, const Objective& objective, Constraints const
       constraints(std::move(constraints)),
       inputs(data.varying_inputs()),
       suits_single_precision(is_moderate(data.scaling.target_centre, data.scaling.target_scale)),
+      by_evidence(objective.open != OpenNoise::None),
       data_(&data),
       seed_(seed) {
     CFR_CHECK(data.box.low.size() == data.inputs.cols() && (data.box.low <= data.box.high).all());
@@ -88,7 +89,9 @@ Problem Problem::with(const Prices& prices, const Sampling& sampling) const {
 }
 
 Problem Problem::by_least_squares() const {
-    return {data(), find_objective("mse"), constraints, seed_};
+    Problem plain(data(), find_objective("mse"), constraints, seed_);
+    plain.by_evidence = by_evidence;
+    return plain;
 }
 
 Problem Problem::as_published(double input_share) const {
@@ -115,12 +118,25 @@ const Sample& Problem::screening() const {
 
 Index Problem::refit_rows() const {
     return std::clamp(sampling_.refit_cells / (data().inputs.cols() + 1), sample().count(),
-                      data().rows());
+                      data().counted_rows());
 }
 
 const Box& Problem::margin() const {
     return shared_->margin.get(
         [&] { return stretched_box(data(), data().scaling.centre, kMarginStretch); });
+}
+
+const Array& Problem::distinct_values() const {
+    return shared_->distinct_values.get([&] {
+        const InputView rows = data().spaced_rows();
+        Array counts(rows.cols());
+        for (Index i = 0; i < rows.cols(); ++i) {
+            Vector values = rows.col(i);
+            std::sort(values.begin(), values.end());
+            counts[i] = real(std::unique(values.begin(), values.end()) - values.begin());
+        }
+        return counts;
+    });
 }
 
 const TreeTable& Problem::extrapolation_points() const {

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] Problem as_published(double input_share = 0.0) const;
 
     [[nodiscard]] const Data& data() const { return *data_; }
+    [[nodiscard]] std::uint64_t seed() const { return seed_; }
     [[nodiscard]] const Language& language() const { return constraints.language(); }
 
     /// The rows on which models are compared.
@@ -47,6 +48,9 @@ public:
     /// The training box and its surroundings, where a model should stay tame.
     [[nodiscard]] const Box& margin() const;
 
+    /// How many different values each input takes, up to a few thousand.
+    [[nodiscard]] const Array& distinct_values() const;
+
     /// Points in the margin, most of them beyond the rows.
     [[nodiscard]] const TreeTable& extrapolation_points() const;
 
@@ -55,12 +59,14 @@ public:
     Prices prices;
     std::vector<Index> inputs;  ///< Those that vary
     bool suits_single_precision;
+    bool by_evidence;  ///< The noise is a model of its own, so scores are evidence.
 
 private:
     struct Shared {
         Lazy<Sample> sample;
         Lazy<Sample> screening;
         Lazy<Box> margin;
+        Lazy<Array> distinct_values;
         Lazy<TreeTable> extrapolation_points;
     };
 

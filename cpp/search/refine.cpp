@@ -38,7 +38,8 @@ public:
                  {kShortRefit, is_long ? kLongTableRefit : kFullRefit}) {
                 attempt(candidate_.descend(surrogate, best_, thoroughness).parameters);
             }
-            if (!traits.has_surrogate || (is_long && softness <= kSoftnesses[1])) {
+            if (traits.is_sum_of_squares || !traits.has_surrogate ||
+                (is_long && softness <= kSoftnesses[1])) {
                 break;
             }
         }

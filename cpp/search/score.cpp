@@ -23,9 +23,14 @@ double price(const Complexity& complexity, const Evidence& evidence, const Price
         prices.variable * complexity.variables + prices.nonlinear_slope * nonlinear;
     const double choices =
         evidence.is_exact ? 0.0 : log_choices(complexity.inputs, evidence.inputs);
+    const double brevity = 1.0 + prices.brevity / real(std::max<Index>(evidence.inputs, 1));
     const double full =
-        (prices.node + prices.node_per_row * evidence.sample_rows) * complexity.nodes +
-        prices.function * complexity.functions + picks * std::log(real(evidence.inputs + 1)) +
+        (brevity * prices.node + prices.node_per_row * evidence.sample_rows) * complexity.nodes +
+        prices.function * complexity.functions + prices.wave * complexity.waves +
+        prices.oddity * complexity.oddities +
+        brevity * prices.parameter_rows * complexity.parameters *
+            std::log(evidence.sample_rows * evidence.row_worth) +
+        picks * std::log(real(evidence.inputs + 1)) +
         prices.linear_parameter * (complexity.parameters - nonlinear) +
         prices.nonlinear_parameter * nonlinear +
         (complexity.is_linear ? 0.0 : prices.nonlinearity) + prices.input_choice * choices;
@@ -50,9 +55,11 @@ double score(const Evidence& evidence, const Complexity& complexity, const Price
     // As the parameters approach the rows in number, a close fit stops being evidence.
     const double worth = log_error < 0.0 ? 1.0 - std::pow(parameters / rows, 3) : 1.0;
     // The closer the fit, the more digits each parameter has had to be tuned to.
-    const double digits = std::clamp(-log_error - kFreeDigits, 0.0, kMostPricedDigits) * parameters;
-    const double total =
-        rows * worth * log_error + prices.digit * digits + price(complexity, evidence, prices);
+    const double most =
+        prices.criterion == Criterion::Evidence ? kMostEvidenceDigits : kMostPricedDigits;
+    const double digits = std::clamp(-log_error - kFreeDigits, 0.0, most) * parameters;
+    const double total = rows * worth * evidence.row_worth * log_error + prices.digit * digits +
+                         price(complexity, evidence, prices);
     return parameters < rows ? finite_or_infinite(total) : kInfinity;
 }
 

@@ -18,12 +18,15 @@ struct Complexity {
     double nonlinear_parameters = 0.0;
     Index inputs = 0;  ///< The distinct ones that it uses
     bool is_linear = true;
+    double waves = 0.0;     ///< A wave that the rows hardly resolve counts as several.
+    double oddities = 0.0;  ///< Functions inside functions, and others that laws seldom have
 };
 
 enum class Criterion : std::uint8_t {
-    LeftOut,  ///< The error is the relative variance on rows that the fit has left out.
-    Loss,     ///< The error is the loss's excess, and the prices alone hold a model back.
-    Akaike,   ///< The same, but with Akaike's price in place of ours.
+    LeftOut,   ///< The error is the relative variance on rows that the fit has left out.
+    Evidence,  ///< The same with studentised residuals, and each parameter pays for its digits.
+    Loss,      ///< The error is the loss's excess, and the prices alone hold a model back.
+    Akaike,    ///< The same, but with Akaike's price in place of ours.
     DescriptionLength,
 };
 
@@ -41,6 +44,11 @@ struct Prices {
     double input_choice = 0.0;   ///< Times the logarithm of the ways to choose the inputs in use
     double input_share = 0.0;    ///< The error grows by this share for each input in use.
     double extrapolation = 0.0;  ///< Times `Candidate::extrapolation_penalty`
+    double wave = 0.0;
+    double oddity = 0.0;
+    double parameter_rows = 0.0;  ///< For each parameter, times the logarithm of the rows
+    /// Laws of few inputs are short, so `node` and `parameter_rows` rise by this over the inputs.
+    double brevity = 0.0;
     bool minds_poles = false;
     /// For description lengths: an error's known size, in units of any dy
     std::optional<double> sigma = {};
@@ -52,6 +60,7 @@ struct Evidence {
     bool is_exact = false;
     double sample_rows = rows;  ///< Those on which the final scores are taken
     Index inputs = 0;           ///< Those that the search chooses among
+    double row_worth = 1.0;     ///< As in `Noise`
 };
 
 double price(const Complexity& complexity, const Evidence& evidence, const Prices& prices);

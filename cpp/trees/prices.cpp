@@ -26,6 +26,18 @@ bool is_defined_in_margin(const Expression& expression, Rigour rigour, const Con
     return model.fraction ? poles.verdict != Verdict::Broken : poles.holds();
 }
 
+/// A wave can pass through a few points in many ways, and through any if it turns between them.
+double wave_count(const Expression& argument, const Context& context) {
+    double points = 1.0;
+    for (const Index input : argument.used_inputs()) {
+        points = std::min(points * context.problem.distinct_values()[input],
+                          real(context.problem.sample().count()));
+    }
+    const Interval range = enclose(argument, context.data().box);
+    const double turns = range.safe() ? (range.high - range.low) / (2.0 * kPi) : 0.0;
+    return 1.0 + kFewWavePoints / points + (turns * kPointsPerTurn > points ? kAliasWaves : 0.0);
+}
+
 }  // namespace
 
 Complexity complexity_of(const Expression& expression) {
@@ -38,8 +50,36 @@ Complexity complexity_of(const Expression& expression) {
     return complexity;
 }
 
-bool is_linear(const Expression& expression) {
-    return degree_in(expression, [](const Node& node) { return node.op == Op::Variable; }) <= 1;
+Complexity whole_complexity(const Expression& expression, const Context& context) {
+    Complexity complexity = complexity_of(expression);
+    complexity.is_linear =
+        degree_in(expression, [](const Node& node) { return node.op == Op::Variable; }) <= 1;
+    if (context.problem.prices.criterion != Criterion::Evidence) {
+        return complexity;
+    }
+    // There are few ways to choose nearly all inputs, but that mustn't be the cheaper choice.
+    complexity.inputs =
+        std::min(length(expression.used_inputs()), length(context.problem.inputs) / 2);
+    // Each value is the depth to which functions are nested in a subtree.
+    fold<int>(expression, [&](const Node& node, int a, int b) {
+        const Operator& op = describe(node.op);
+        const bool is_function = op.arity > 0 && !op.is_exact;
+        const int inside = std::max(a, b);
+        complexity.oddities +=
+            (is_function || op.degree == 0.5 ? real(inside) : 0.0) +
+            (op.shape == Shape::Sigmoid || op.operand == Operand::WithinOne ? 1.0 : 0.0);
+        complexity.waves +=
+            node.is_wave()
+                ? wave_count(expression.subtree(&node - expression.nodes.data() - 1), context) +
+                      inside * kNestedWave
+                : 0.0;
+        const Node& exponent = *(&node - (node.op == Op::Pow ? 1 : 0));
+        if (node.op == Op::Pow && exponent.op == Op::Constant) {
+            complexity.oddities += std::log(std::max(1.0, std::abs(exponent.value) / kUsualPower));
+        }
+        return is_function && node.op != Op::Pow ? inside + 1 : inside;
+    });
+    return complexity;
 }
 
 double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
@@ -50,17 +90,31 @@ double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
     const auto target = context.loss().response().target.head(context.rows.count());
     const double low = target.minCoeff();
     const double high = target.maxCoeff();
+    // Over many decades a steep law is no wilder than a line is elsewhere.
+    const Noise& noise = context.data().observed.noise;
+    const double unit = context.loss().target_scale();
+    const Array ends = noise.transformed(
+        unit * Eigen::Array4d(low, high, prediction.minCoeff(), prediction.maxCoeff()));
     const double excess =
-        (prediction - high).max(low - prediction).maxCoeff() / (high - low + kTiny);
+        std::max(ends[3] - ends[1], ends[0] - ends[2]) / (ends[1] - ends[0] + kTiny);
     const bool is_defined =
         prediction.allFinite() && is_defined_in_margin(tree.expression, rigour, context);
-    const double worst = is_defined ? std::clamp(excess - kTameWithin, 0.0, kWildest) : kWildest;
+    const double worst =
+        is_defined
+            ? std::clamp(excess - (context.problem.by_evidence ? kEvidenceTameWithin : kTameWithin),
+                         0.0, kWildest)
+            : kWildest;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
     const double doubt = tree.variance < kLawlikeVariance
                              ? std::min(1.0, kRowsPerTrust * square(real(parameters.size())) /
                                                  real(context.rows.count()))
                              : 1.0;
-    return doubt * (std::log1p(worst) + kSpikeShare * spike_height(tree, high - low, context));
+    // A close fit to a few rows is evidence too, which the mere look of a curve mustn't outweigh.
+    const double closeness = context.problem.by_evidence
+                                 ? std::min(1.0, std::sqrt(tree.variance / kCloseVariance))
+                                 : 1.0;
+    return std::min(doubt, std::max(closeness, kLeastDoubt)) *
+           (std::log1p(worst) + kSpikeShare * spike_height(tree, high - low, context));
 }
 
 }  // namespace cfr

@@ -53,7 +53,9 @@ Subproblem::Subproblem(const Problem& whole, const Data& inputs, PartialResponse
     : response_(std::move(response)),
       weight_(positive_weights(response_.weight)),
       data_(with_target(inputs, response_, weight_)),
-      problem_(data_, whole.objective, whole.constraints.through({data_, most_nodes}), seed) {}
+      problem_(data_, whole.objective, whole.constraints.through({data_, most_nodes}), seed) {
+    problem_.by_evidence = whole.by_evidence;
+}
 
 void Subsearch::make_search(PartialResponse response) {
     search_.reset();
@@ -65,6 +67,7 @@ void Subsearch::make_search(PartialResponse response) {
 void Subsearch::begin(PartialResponse response, std::vector<Expression> start, Random& random) {
     options_.seed = random.next();
     options_.start = std::move(start);
+    options_.seeds.clear();
     counted_ = {};
     make_search(std::move(response));
 }

@@ -38,9 +38,7 @@ Point TreeCandidate::descend(LeastSquares& squares, Vector start,
 }
 
 Complexity TreeCandidate::complexity() const {
-    Complexity complexity = complexity_of(tree_.expression);
-    complexity.is_linear = is_linear(tree_.expression);
-    return complexity;
+    return whole_complexity(tree_.expression, context_);
 }
 
 double TreeCandidate::extrapolation_penalty(Rigour rigour) {

@@ -75,8 +75,11 @@ Tree with_round_constants(Tree tree, const Context& context) {
     for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
         const Node& node = tree.expression.nodes[i];
         // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
-        const bool pays = tree.variance < kLawlikeVariance || tree.expression.is_exponent(i) ||
-                          tree.expression.product_around(i) != i;
+        // Nor does one that is added to the whole, since its value depends on the units.
+        const bool is_outermost = i + 1 == tree.expression.size() ||
+                                  tree.expression.parent_of(i) + 1 == tree.expression.size();
+        const bool pays = exact || (tree.variance < kLawlikeVariance && !is_outermost) ||
+                          tree.expression.is_exponent(i) || tree.expression.product_around(i) != i;
         if (const auto value = node.is_parameter() && pays
                                    ? round_candidate(tree.expression, i, exact)
                                    : std::nullopt) {
@@ -141,10 +144,11 @@ Tree in_shortest_form(Tree tree, const Context& context) {
         return tree;
     }
     // Simplifying forgets which constants have been fixed.
+    const bool exact = context.loss().is_exact(tree.loss);
     for (Index i = 0; i < printed->expression.size(); ++i) {
         Node& node = printed->expression.nodes[i];
         node.fixed = node.op == Op::Constant &&
-                     (node.fixed || round_candidate(printed->expression, i, false) == node.value);
+                     (node.fixed || round_candidate(printed->expression, i, exact) == node.value);
     }
     printed->variance = tree.variance;
     printed->estimate = tree.estimate;

@@ -32,7 +32,8 @@ std::vector<Finalist> ClassicTreeSearch::finalists(const Context& context) {
 }
 
 bool TreeSearch::is_wanted(const Tree& tree) const {
-    return contends(tree) || ((tree.safe || front_.would_lead(tree.score)) && front_.admits(tree));
+    return contends(tree) || is_runner_up(tree) ||
+           ((tree.safe || front_.would_lead(tree.score)) && front_.admits(tree));
 }
 
 /// Under a little noise many formulas fit alike, and a law stands out only by its round constants.
@@ -44,7 +45,33 @@ bool TreeSearch::contends(const Tree& tree) const {
            !rounded_shapes_.contains(tree.shape);
 }
 
+bool TreeSearch::is_runner_up(const Tree& tree) const {
+    return problem().by_evidence && tree.safe && tree.is_usable() &&
+           (length(runners_up_) < kRunnersUp || tree.score < runners_up_.back().score);
+}
+
+std::vector<Model> TreeSearch::models() const {
+    std::vector<Model> all = FrontSearch::models();
+    for (const Tree& tree : runners_up_) {
+        all.push_back({tree.expression});
+    }
+    return all;
+}
+
 void TreeSearch::offer(const Tree& tree) {
+    if (is_runner_up(tree)) {
+        const auto twin =
+            std::find_if(runners_up_.begin(), runners_up_.end(),
+                         [&](const Tree& other) { return other.shape == tree.shape; });
+        if (twin == runners_up_.end()) {
+            runners_up_.push_back(tree);
+        } else if (tree.score < twin->score) {
+            *twin = tree;
+        }
+        std::stable_sort(runners_up_.begin(), runners_up_.end(), scores_better);
+        runners_up_.resize(std::min(length(runners_up_), kRunnersUp));
+    }
+
     if (contends(tree)) {
         contenders_.push_back(tree);
     }
@@ -92,11 +119,18 @@ void TreeSearch::begin(const Context& context) {
         const std::vector<Tree> variants = variants_of(start, context);
         trees.insert(trees.end(), variants.begin(), variants.end());
     }
+    for (const Model& seed : options().seeds) {
+        if (seed.fraction || seed.formula.size() > kLargestContender) {
+            trees.push_back(judged_as_it_is(seed.formula, context));
+        }
+        const std::vector<Tree> variants = variants_of(seed.formula, context);
+        trees.insert(trees.end(), variants.begin(), variants.end());
+    }
     offer_all(trees);
     trees.erase(std::remove_if(trees.begin(), trees.end(),
                                [](const Tree& tree) { return !(tree.score < kInfinity); }),
                 trees.end());
-    if (!options().start.empty() && !trees.empty()) {
+    if (!(options().start.empty() && options().seeds.empty()) && !trees.empty()) {
         begin_with(trees);
     }
 }
@@ -118,6 +152,9 @@ void TreeSearch::advance(const Budget& budget) {
 std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
     fill_front([&](const Tree& chosen) { return smaller_trees(chosen, context); });
     std::vector<Tree> polished = individuals();
+    const double bar = front_.chosen().merit.score + kRunnerUpWithin;
+    std::copy_if(runners_up_.begin(), runners_up_.end(), std::back_inserter(polished),
+                 [&](const Tree& tree) { return tree.score < bar; });
     parallel_for(length(polished), options().threads, [&](Index i) {
         polished[i] = as_a_person_writes(polished[i], OwnContext(problem(), context.budget));
     });
@@ -151,7 +188,7 @@ bool TreeSearch::has_shortest_exact(Index size, double work, Index /*steps*/) co
 
 void TreeSearch::persist(Archive& archive) {
     FrontSearch::persist(archive);
-    archive(begun_, contenders_, rounded_shapes_, rounding_work_);
+    archive(begun_, runners_up_, contenders_, rounded_shapes_, rounding_work_);
 }
 
 }  // namespace cfr

@@ -10,11 +10,17 @@ namespace cfr {
 
 class TreeSearch : public FrontSearch<Tree> {
 public:
-    TreeSearch(const Problem& problem, const SearchOptions& options,
-               const Prices& prices = kTreePrices)
+    TreeSearch(const Problem& problem, const SearchOptions& options)
+        : TreeSearch(problem, options, problem.by_evidence ? kTreeEvidencePrices : kTreePrices) {}
+    TreeSearch(const Problem& problem, const SearchOptions& options, const Prices& prices)
         : FrontSearch(problem.with(prices, kTreeSampling), options) {}
 
     void offer(const Tree& tree) final;
+    [[nodiscard]] std::vector<Model> models() const final;
+
+    /// The best few shapes by score, of which the front may hold only some.
+    [[nodiscard]] const std::vector<Tree>& runners_up() const { return runners_up_; }
+
     void persist(Archive& archive) override;
 
 protected:
@@ -51,9 +57,11 @@ private:
 
     void begin(const Context& context);
     [[nodiscard]] bool contends(const Tree& tree) const;
+    [[nodiscard]] bool is_runner_up(const Tree& tree) const;
     void round_contenders(const Budget& budget);
 
     bool begun_ = false;
+    std::vector<Tree> runners_up_;
     std::vector<Tree> contenders_;
     HashSet rounded_shapes_;
     double rounding_work_ = 0.0;

@@ -21,9 +21,35 @@ inline constexpr Prices kTreePrices = [] {
     prices.minds_poles = true;
     return prices;
 }();
-inline constexpr double kTameWithin = 0.5;     // A tree may pass the target's range by this share.
-inline constexpr double kWildest = 100.0;      // A pole counts as straying by so many ranges.
-inline constexpr double kLooseBounds = 100.0;  // Intervals may overstate a range by this factor.
+
+// These were tuned on two thirds of the measured sets, and on the black-box sets.
+inline constexpr Prices kTreeEvidencePrices = [] {
+    Prices prices = kTreePrices;
+    prices.criterion = Criterion::Evidence;
+    prices.node = 0.9;
+    prices.brevity = 0.9;
+    prices.function = 2.5;
+    prices.nonlinearity = 2.0;
+    prices.wave = 14.0;
+    prices.oddity = 8.0;
+    prices.parameter_rows = 0.35;
+    // With `variable`, this makes the 2·log(n) that the best of n idle inputs gains by chance.
+    prices.input_choice = 1.0;
+    return prices;
+}();
+inline constexpr double kEvidenceTameWithin = 1.5;  // It takes the place of `kTameWithin`.
+inline constexpr double kCloseVariance = 0.02;      // A closer fit pays less for straying,
+inline constexpr double kLeastDoubt = 0.15;         // down to this share.
+
+// These are arbitrary.
+inline constexpr double kFewWavePoints = 25.0;  // A wave through so few points costs double.
+inline constexpr double kPointsPerTurn = 4.0;   // With fewer, it may be an alias,
+inline constexpr double kAliasWaves = 2.0;      // and counts as so many more.
+inline constexpr double kNestedWave = 0.5;      // For each function inside a wave
+inline constexpr double kUsualPower = 4.0;      // A larger exponent is an oddity.
+inline constexpr double kTameWithin = 0.5;      // A tree may pass the target's range by this share.
+inline constexpr double kWildest = 100.0;       // A pole counts as straying by so many ranges.
+inline constexpr double kLooseBounds = 100.0;   // Intervals may overstate a range by this factor.
 /// Soaring between the rows costs less than beyond them.
 inline constexpr double kSpikeShare = 0.25;
 /// A law needs so many rows for each parameter squared.
@@ -64,6 +90,18 @@ inline constexpr Index kRoundedAtOnce = 4;
 inline constexpr double kWorthOfRounding = 50.0;  // The most that it is likely to lower a score
 inline constexpr double kRoundingShare = 0.05;    // Of the work
 inline constexpr Index kMostRoundedShapes = 10'000;
+
+inline constexpr double kFirstNoiseLook = 1.5e7;  // In units of work
+inline constexpr double kNoiseLookGrowth = 2.5;  // The work grows by this factor between two looks,
+inline constexpr double kNoiseLookShare = 0.15;  // and they take at most this share of it.
+inline constexpr double kLastArmWork = 1e7;
+inline constexpr double kScepticShare = 0.3;  // Of the leader's work
+inline constexpr Index kMostEndings = 3;  // A search that ends by itself is begun so often at most.
+inline constexpr Index kMostFirstInputs = 20;
+inline constexpr Index kSmallerFormulas = 3;
+
+inline constexpr Index kRunnersUp = 16;
+inline constexpr double kRunnerUpWithin = 20.0;  // Of the best score, before any is rounded
 
 inline constexpr double kTightChance = 0.4;   // That a restart gets a tighter size limit
 inline constexpr double kTightest = 12.0;     // In nodes

@@ -12,7 +12,7 @@ import cfr
 from cfr import plots
 from cfr.report.digits import digits_in_box
 
-COMMAND = "auto TestData/Argon.csv --max-size 15"
+COMMAND = "auto TestData/Argon.csv --max-size 12"
 ROOT = Path(__file__).parents[2]
 
 with TemporaryDirectory() as folder:

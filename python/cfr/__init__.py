@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cfr.base.version import __version__ as __version__
     from cfr.engine import Engine
     from cfr.errors import InputError
-    from cfr.model import FormulaFit, Model, Progress, Result, Team
+    from cfr.model import FormulaFit, Model, Noise, Progress, Result, Team
     from cfr.model.description_length import description_length
     from cfr.searches.fitting import fit_formula
     from cfr.storage import load_any as load
@@ -20,6 +20,7 @@ __all__ = [
     "FormulaFit",
     "InputError",
     "Model",
+    "Noise",
     "Progress",
     "Result",
     "Team",

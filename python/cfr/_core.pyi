@@ -45,7 +45,7 @@ def fit_formula(
     seed: int,
     seconds: float,
     /,
-) -> tuple[list[Found], str, int, int, bool]: ...
+) -> tuple[list[Found], NoiseModel | None, str, int, int, bool]: ...
 def regular_inverse(triangle: _Floats, least: float, /) -> tuple[_Floats, list[float], float]: ...
 def ranges_of(X: _Floats, /) -> _Floats: ...
 def jacobian(expression: Expression, places: _Places, X: _Floats, /) -> _Floats: ...
@@ -61,6 +61,22 @@ def qr_update(
 
 class Box:
     def __init__(self, low: _Floats, high: _Floats, /) -> None: ...
+
+class Noise:
+    family: str
+    floor: float
+    is_pure: bool
+    skew: float
+    row_worth: float
+    def __init__(self, family: str, floor: float, skew: float, /) -> None: ...
+    def transformed(self, values: _Floats, /) -> _Floats: ...
+    def restored(self, values: _Floats, /) -> _Floats: ...
+    def size_at(self, values: _Floats, /) -> _Floats: ...
+    def unskewed(self, values: _Floats, sign: float, direction: float, /) -> _Floats: ...
+
+class NoiseModel:
+    noise: Noise
+    outliers: list[int]
 
 class Scaling:
     def __init__(
@@ -148,7 +164,8 @@ def description_length(
 _Options: TypeAlias = dict[str, Any]
 _More = TypeVar("_More")
 Found: TypeAlias = tuple[Expression, Certificate, float, float, bool, Fraction | None]
-_Search: TypeAlias = Callable[[Data, _Options, Supervision], tuple[Run, list[Found], _More]]
+Outcome: TypeAlias = tuple[Run, list[Found], list[Found], NoiseModel | None]
+_Search: TypeAlias = Callable[[Data, _Options, Supervision], tuple[Outcome, _More]]
 _Records: TypeAlias = list[tuple[float, float, float, int, int, int]]
 _Team: TypeAlias = tuple[Run, list[tuple[Expression, Certificate]]]
 

@@ -13,10 +13,10 @@ from cfr.base.signals import sigterm_as_ctrl_c
 from cfr.data import as_dataset
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
-from cfr.model import FrontEntry, Result, TeamResult
-from cfr.model.uncertainty import estimate_quickly
+from cfr.model import Result, TeamResult
 from cfr.options.repeats import asked_for
 from cfr.searches import teams
+from cfr.searches.assessment import assessed
 from cfr.searches.checkpoint import Checkpoint
 from cfr.searches.fingerprint import Fingerprint
 from cfr.searches.job import Job, Notify, Observer, Solver
@@ -25,7 +25,7 @@ from cfr.searches.starts import with_incumbent_kept
 
 AnyRun = TypeVar("AnyRun", Result, TeamResult)
 
-_SMALLEST_TARGET = 1e-130
+_SMALLEST_TARGET, _LARGEST_TARGET = 1e-130, 1e150
 
 
 class Engine(Solver):
@@ -84,8 +84,13 @@ class Engine(Solver):
         return self._with_checkpoint(job, partial(teams.run, problem), **vars(problem))
 
     def run(self, job: Job, notify: Notify | None = None) -> Result:
-        if 0 < max(job.rows.y.max(), -job.rows.y.min()) < _SMALLEST_TARGET:
+        default = METHODS[self.method].default_objective(job.settings)
+        job = job.with_settings(job.settings, default_objective=default)
+        largest = max(job.rows.y.max(), -job.rows.y.min())
+        if 0 < largest < _SMALLEST_TARGET:
             raise InputError("the errors' squares would round to 0: rescale the target")
+        if largest > _LARGEST_TARGET and job.finds_noise:
+            raise InputError("the errors' squares would overflow: rescale the target")
         return self._with_checkpoint(job, partial(self._search, notify=notify))
 
     def _search(self, job: Job, notify: Notify | None) -> Result:
@@ -103,9 +108,8 @@ class Engine(Solver):
         if job.checkpoint:
             job.checkpoint.model = result.model
         return replace(
-            result,
+            assessed(result, job),
             method=self.method,
-            front=_with_uncertainty(result, job),
             stages=tuple(replace(stage, method=self.method) for stage in result.stages),
             seconds=job.seconds,
             options=self.settings.as_dict() | {"cluster": cluster and cluster.address},
@@ -148,13 +152,3 @@ class Engine(Solver):
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.settings.given.items())
         return f"Engine({self.method!r}{given})"
-
-
-def _with_uncertainty(result: Result, job: Job) -> tuple[FrontEntry, ...]:
-    """The front, with standard errors for its choice if that is a least-squares fit."""
-    if not job.is_least_squares:
-        return result.front
-    chosen, model = result.chosen, result.model
-    found = estimate_quickly(model.expression, model.places, job.rows, result.fitted_rows)
-    better = replace(chosen, model=replace(model, uncertainty=found))
-    return tuple(better if entry is chosen else entry for entry in result.front)

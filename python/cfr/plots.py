@@ -11,7 +11,9 @@ from cfr.model import Model, Result
 from cfr.report import error_plot
 from cfr.report.canvas import Picture
 from cfr.report.fit_plot import LEVEL, FitPlot
+from cfr.report.measure import loss_measure
 from cfr.report.outcome import Arrays, Split
+from cfr.report.outliers import stand_out
 
 __all__ = ["convergence", "fit", "front", "residuals"]
 
@@ -29,7 +31,8 @@ def fit(
     """The curve over the rows if the model reads one input, else predicted against observed.
 
     `dy` gives error bars. `test` holds other rows, as (X, y) or (X, y, weights, dy). A model with
-    uncertainty has its confidence and prediction bands at `level`, unless that is None.
+    uncertainty has its confidence and prediction bands at `level`, unless that is None. Given a
+    result and the rows that it was fitted to, its outliers are marked.
     """
     plot = _fit_plot(model, (X, y, None, dy), test)
     return _drawn(lambda axes: plot.fit(axes, level), ax)
@@ -44,26 +47,32 @@ def residuals(
     test: Arrays | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Observed less predicted, against the model's one input or else against its prediction."""
+    """Observed less predicted, against the model's one input or else against its prediction.
+
+    Where the noise grows with the value, they are in its standard deviations.
+    """
     return _drawn(_fit_plot(model, (X, y, None, dy), test).residuals, ax)
 
 
 def front(result: Result, *, ax: Axes | None = None) -> Figure:
-    """The loss of the best model of each size, with the chosen one marked."""
-    losses = {"train": [entry.loss for entry in _checked(result).front]}
-    return _drawn(lambda axes: error_plot.front(axes, result, losses, result.objective), ax)
+    """The error of the best model of each size, with the chosen one marked."""
+    measure = loss_measure(_checked(result))
+    errors = {"train": [measure.of_loss(entry.loss) for entry in result.front]}
+    return _drawn(lambda axes: error_plot.front(axes, result, errors, measure), ax)
 
 
 def convergence(result: Result, *, ax: Axes | None = None) -> Figure:
-    """The loss of the search's choice as its work went on."""
+    """The loss of the search's choice as its work went on, or its score if it finds the noise."""
     return _drawn(lambda axes: error_plot.convergence(axes, _checked(result)), ax)
 
 
 def _fit_plot(model: Model | Result, train: Arrays, test: Arrays | None) -> FitPlot:
+    outliers = model.outliers if isinstance(model, Result) else ()
     model = model.model if isinstance(model, Result) else model
     if not isinstance(model, Model):
         raise InputError(f"can't plot a {type(model).__name__}; give one Model, or a Result")
-    return FitPlot(model, Split.given([model], train, test))
+    rows = Split.given([model], train, test)
+    return FitPlot(model, rows, outliers if stand_out(rows.train, outliers, model) else ())
 
 
 def _checked(result: Result) -> Result:

@@ -69,7 +69,7 @@ def test_only_elitism_keeps_the_best_tree(cli, elitism):
     assert all(later <= earlier for earlier, later in pairwise(best)) == elitism
 
 
-@pytest.mark.parametrize("command", [GP, CLASSIC])
+@pytest.mark.parametrize("command", [f"{GP} --obj mse", CLASSIC])
 def test_the_table_has_the_whole_front(cli, command):
     front = cli(f"{command} --test test.csv --json").json["front"]
     header, *rows = cli(f"{command} --test test.csv --out-prec 17").section("Front")

@@ -51,7 +51,7 @@ def test_each_form_of_a_function_is_plotted_under_the_model(cli, figures, functi
         x, y = drawn[label].get_xydata().T
         assert y == pytest.approx(evaluate(formula, {"x": x}))
     chosen = lines(figures["error.png"])["chosen model"]
-    assert chosen.get_ydata() == pytest.approx([found["train"]["mse"]])
+    assert chosen.get_ydata() == pytest.approx([found["train"]["mse"] ** 0.5])
 
 
 def test_the_classic_preset(cli, figures):

@@ -94,7 +94,7 @@ Front<Found> searched(const Problem& problem, const Options& options, double wor
         search.step(budget);
     }
     search.finish(budget);
-    return search.result();
+    return search.outcome().front;
 }
 
 /// Returns the largest share of the variance that a constrained choice leaves unexplained.
@@ -136,9 +136,10 @@ TEST_CASE("constraints: the finish drops a finalist that breaks one, however goo
     const Table table = noisy_law();
     const Problem problem = constrained(table, std::make_shared<Claim>(ignores_second_input));
     const Budget budget;
-    const Front<Found> front = finish(
-        {{{3.0 * x(0) + x(1) * x(1)}, {{7, 0.0, -100.0}}}, {{3.0 * x(0) + 2.3}, {{5, 1.0, 0.0}}}},
-        OwnContext(problem, budget), 1);
+    const Front<Found> front = finish({{{3.0 * x(0) + x(1) * x(1)}, {{7, 0.0, -100.0}}},
+                                       {{3.0 * x(0) + 2.3}, {{5, 1.0, 0.0}}}},
+                                      OwnContext(problem, budget), 1)
+                                   .front;
     REQUIRE(front.entries().size() == 1);
     CHECK(front.chosen().merit.size == 5);
 }

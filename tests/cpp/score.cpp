@@ -21,7 +21,7 @@ Prices random_prices(Random& random, Criterion criterion) {
 }
 
 TEST_CASE("score: each price is charged on its own count") {
-    const Complexity complexity{11.0, 1.5, 4.0, 5.0, 2.0, 3, false};
+    const Complexity complexity{11.0, 1.5, 4.0, 5.0, 2.0, 3, false, 6.0, 7.0};
     const Evidence evidence{200.0, 0.5, false, 200.0, 7};
     const auto charged = [&](double Prices::* which) {
         Prices prices;
@@ -35,6 +35,9 @@ TEST_CASE("score: each price is charged on its own count") {
     CHECK(charged(&Prices::nonlinear_slope) == near(2.0 * std::log(8.0)));
     CHECK(charged(&Prices::linear_parameter) == near(3.0));
     CHECK(charged(&Prices::nonlinear_parameter) == near(2.0));
+    CHECK(charged(&Prices::wave) == near(6.0));
+    CHECK(charged(&Prices::oddity) == near(7.0));
+    CHECK(charged(&Prices::parameter_rows) == near(5.0 * std::log(200.0)));
     CHECK(charged(&Prices::nonlinearity) == near(1.0));
     CHECK(charged(&Prices::input_choice) == near(std::log(35.0)));  // 7 choose 3
     CHECK(charged(&Prices::input_share) == near(200.0 * std::log(4.0)));

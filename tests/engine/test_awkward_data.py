@@ -130,3 +130,12 @@ def test_extreme_units_in_a_normalised_classic_fraction(k):
 def test_a_target_of_zeros_is_not_called_exact_before_it_is(method):
     result = brief(method).fit(X, np.zeros(100))
     assert result.stop_reason != "exact" or np.abs(result.model.predict(X)).max() < 1e-10
+
+
+def test_the_best_of_many_idle_inputs_is_seldom_taken_for_a_cause():
+    sizes = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        x, y = rng.normal(size=(10, 40)), rng.normal(size=10)
+        sizes.append(cfr.Engine("gp", effort=0.1).fit(x, y).model.size)
+    assert sizes.count(1) >= 8

@@ -75,7 +75,7 @@ def test_front_agrees_with_predict_and_keeps_the_best(method):
 )
 def test_constant_mutation_does_not_lose_the_best(method, options, preset):
     y = Y + 20 * np.random.default_rng(1).normal(size=len(Y))
-    result = short(method, preset=preset, **options).fit(X, y)
+    result = short(method, preset=preset, objective="mse", **options).fit(X, y)
     assert result.front[-1].loss <= min(entry.loss for entry in result.history) * (1 + 1e-5)
 
 
@@ -114,7 +114,7 @@ def test_weights_and_uncertainties_discount_rows(method):
         aim = {"objective": "cw"} if method == "classic cfr" and "dy" in given else {}
         result = short(method, **aim).fit(X, y, **given)
         assert np.abs(result.model.predict(X) - clean).max() < (0.01 if method in METHODS else 5)
-    assert result.objective == "cw"
+    assert result.objective == ("auto" if method in METHODS and method != "cfr" else "cw")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,8 @@ def test_a_loss_sees_all_rows_and_sets_the_aim(method):
         return np.maximum(0.9 * (y - prediction), 0.1 * (prediction - y))
 
     model = short(method, loss=pinball, threads=2).fit(X, Y).model
-    within = 0.05 if method in METHODS else 0.1
+    # The classic tree search fits no constants, so it can only lean the right way.
+    within = 0.05 if method in METHODS else 0.3 if method == "classic mcts" else 0.1
     assert np.mean(model.predict(X) > Y) == pytest.approx(0.9, abs=within)
 
 

@@ -24,13 +24,15 @@ def edit(path, **changes):
     checkpoints.write(path, replace(checkpoints.parse(path, path.read_bytes()), **changes))
 
 
-def mse(model, X=X, y=Y):
-    return np.mean((model.predict(X) - y) ** 2)
+def loss_of(model, result, X=X, y=Y):
+    """Under the noise that the result assumes."""
+    residuals = result.noise.residuals(y, model.predict(X))
+    return np.mean(np.delete(residuals, result.outliers) ** 2)
 
 
 def assert_kept(saved, result, X=X, y=Y):
     entries = [entry for entry in result.front if entry.size <= saved.size]
-    assert mse(entries[-1].model, X, y) <= mse(saved, X, y) * (1 + 1e-6)
+    assert loss_of(entries[-1].model, result, X, y) <= loss_of(saved, result, X, y) * (1 + 1e-6)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -137,7 +139,7 @@ def test_any_change_to_a_state_is_caught_or_harmless(name, tmp_path):
         checkpoints.write(path, replace(saved, states=[bytes(state)]))
         result = engine.fit(X[:30], Y[:30], progress=lambda _: False)
         assert trial > 0 or "fails its checks" in result.notices[0]
-        assert result.chosen.loss == pytest.approx(mse(result.model, X[:30], Y[:30]))
+        assert result.chosen.loss == pytest.approx(loss_of(result.model, result, X[:30], Y[:30]))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import scipy.stats
 import cfr
 from cfr import _core
 from cfr.data import as_dataset
-from cfr.data.scores import objective_value
+from cfr.data.scores import finds_noise, objective_value
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(1, 4, (121, 2))
@@ -21,6 +21,7 @@ SEARCHES = [
     {"method": "grammar", "beam_width": 3},
     {"method": "mcts", "iterations": 2_000},
 ]
+CLASSIC = {"preset": "classic", "generations": 15, "depth": 1}
 
 
 def aic(rss, n, k):
@@ -52,7 +53,7 @@ def reference(name, f, y, dy, parameters=4):
 
 
 @pytest.mark.parametrize("rows", [30, 201])
-@pytest.mark.parametrize("name", _core.OBJECTIVES)
+@pytest.mark.parametrize("name", [name for name in _core.OBJECTIVES if not finds_noise(name)])
 def test_value_matches_numpy(name, rows):
     rng = np.random.default_rng(rows)
     y = np.round(rng.normal(size=rows), 1)  # With ties and zeros
@@ -78,11 +79,17 @@ def test_mwe_is_the_plain_mean_of_weighted_errors():
 
 
 @pytest.mark.parametrize(
-    "search", [*SEARCHES, {"preset": "classic", "generations": 15, "depth": 1}], ids=str
+    ("name", "search"),
+    [
+        (name, search)
+        for name in _core.OBJECTIVES
+        for search in (SEARCHES if finds_noise(name) else [*SEARCHES, CLASSIC])
+    ],
+    ids=str,
 )
-@pytest.mark.parametrize("name", _core.OBJECTIVES)
 def test_every_objective_gives_a_sensible_fit(name, search):
-    prediction = cfr.Engine(objective=name, **search).fit(X, Y, dy=DY).model.predict(X)
+    dy = None if name == "relative" else DY
+    prediction = cfr.Engine(objective=name, **search).fit(X, Y, dy=dy).model.predict(X)
     one_sided = name in ("ub", "lb")
     assert np.mean((prediction - TRUTH) ** 2) < (0.1 if one_sided else 0.02) * Y.var()
     if one_sided:

@@ -51,10 +51,10 @@ def test_the_value_stays_wherever_the_original_is_defined():
 
 def test_a_second_pass_keeps_the_shape():
     for tree, _, _ in defined_cases(800):
-        once, shape = simplified(postfix(tree))
-        twice, again = simplified(once)
+        once, shape = _core.simplify(_core.Expression(postfix(tree)))
+        twice, again = _core.simplify(once)
         assert again == shape, tree
-        assert [kind for kind, _ in twice] == [kind for kind, _ in once], tree
+        assert [kind for kind, _ in twice.nodes] == [kind for kind, _ in once.nodes], tree
 
 
 def test_a_phase_of_an_eighth_turn_has_one_form():

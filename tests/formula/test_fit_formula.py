@@ -14,7 +14,7 @@ from scipy.optimize import curve_fit, least_squares, linprog, minimize
 import cfr
 from cfr import InputError, _core, fit_formula
 from cfr.data import as_dataset
-from cfr.data.scores import objective_value
+from cfr.data.scores import finds_noise, objective_value
 from cfr.errors import SearchWarning
 
 RNG = np.random.default_rng(0)
@@ -118,7 +118,14 @@ def test_fixed_values():
     assert_allclose(fitted(fixed={"a": 1, "b": 3}).model.predict(x), term)
 
 
-@pytest.mark.parametrize("objective", _core.OBJECTIVES)
+@pytest.mark.parametrize("objective", ["auto", "robust"])
+def test_with_dy_and_no_outlier_finding_the_noise_changes_nothing(objective):
+    found, plain = fitted(dy=dy, objective=objective).model, fitted(dy=dy).model
+    assert found.parameters == pytest.approx(plain.parameters)
+    assert found.standard_errors == pytest.approx(plain.standard_errors)
+
+
+@pytest.mark.parametrize("objective", [name for name in _core.OBJECTIVES if not finds_noise(name)])
 def test_every_objective(objective):
     fit = fitted(dy=dy, objective=objective)
     assert_allclose(values(fit.model.parameters), [5, 2], rtol=0.15)

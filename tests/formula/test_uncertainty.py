@@ -28,7 +28,7 @@ def fitted(formula="a*x + b", x=x, y=y, **options):
 
 
 def with_quick_uncertainty(model, data, fitted_rows=None):
-    found = estimate_quickly(model.expression, model.places, data, fitted_rows)
+    found = estimate_quickly(model.expression, model.places, data, cfr.Noise(), fitted_rows)
     return replace(model, uncertainty=found)
 
 

@@ -98,7 +98,7 @@ def test_saving_in_a_bad_place(name, cause, tmp_path):
     [
         (b"", "cut short"),
         (SAMPLE.read_bytes()[:200], "cut short"),
-        (SAMPLE.read_bytes().replace(b'"version": 1', b'"version": 2'), "version 2.*upgrade"),
+        (SAMPLE.read_bytes().replace(b'"version": 1', b'"version": 3'), "version 3.*upgrade"),
         (SAMPLE.read_bytes().replace(b"sqrt", b"exec"), "unknown node.*exec"),
         (SAMPLE.read_bytes().replace(b"0.5]", b"NaN]"), "not finite"),
         (SAMPLE.read_bytes().replace(b'"chosen": 1', b'"chosen": -1'), "chosen"),

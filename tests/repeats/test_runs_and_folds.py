@@ -44,7 +44,10 @@ def test_runs_are_plain_fits_and_rounds_lose_nothing(method):
     start = result.runs[2].options["start"]
     best = min(result.runs[:2], key=lambda run: run.chosen.score).model.formula()
     assert best in [model.formula() for model in ([start] if method == "cfr" else start)]
-    losses = [np.mean((entry.model.predict(X) - Y) ** 2) for entry in result.front]
+    residuals = [
+        (e.model.noise or result.noise).residuals(Y, e.model.predict(X)) for e in result.front
+    ]
+    losses = np.mean(np.delete(residuals, result.outliers, axis=1) ** 2, axis=1).tolist()
     assert losses == pytest.approx([entry.loss for entry in result.front])
     assert (np.diff(losses) < 0).all()
     assert result.model.standard_errors

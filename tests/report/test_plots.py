@@ -75,7 +75,7 @@ def test_front_and_convergence_on_given_axes():
 
 def test_a_loss_of_zero_is_in_view():
     x = np.arange(1.0, 30)
-    result = cfr.Engine("gp", effort=0.02).fit(x, x * x)
+    result = cfr.Engine("gp", objective="mse", effort=0.02).fit(x, x * x)
     low, high = plots.front(result).axes[0].get_ylim()
     assert low < result.chosen.loss == 0 < result.front[0].loss < high
 
@@ -105,3 +105,63 @@ def test_any_name_is_drawn_without_a_warning(name):
 def test_mistakes(call, cause):
     with pytest.raises(cfr.InputError, match=cause):
         call()
+
+
+WIDE = np.geomspace(1, 1000, 50)
+SPOILT = WIDE**2 * np.exp(np.random.default_rng(0).normal(0, 0.05, 50))
+SPOILT[[4, 20]] *= 30
+
+
+@pytest.fixture(scope="module")
+def spoilt():
+    return cfr.fit_formula("a*x0^p", WIDE, SPOILT, objective="auto")
+
+
+def test_outliers_are_marked_and_named(spoilt):
+    figure = plots.fit(spoilt, WIDE, SPOILT)
+    (axes,) = figure.axes
+    assert drawn(figure)["outliers"].get_ydata().tolist() == SPOILT[[4, 20]].tolist()
+    assert len(drawn(figure)["train rows"].get_ydata()) == 48
+    assert "outliers" in [text.get_text() for text in axes.get_legend().get_texts()]
+    assert [text.get_text() for text in axes.texts] == ["index 4", "index 20"]
+    assert (axes.get_xscale(), axes.get_yscale()) == ("log", "log")
+
+
+@pytest.mark.parametrize("rows", [slice(10), slice(None, None, -1)])
+def test_other_rows_have_no_outliers_marked(spoilt, rows):
+    assert "outliers" not in drawn(plots.fit(spoilt, WIDE[rows], SPOILT[rows]))
+
+
+def test_residuals_are_on_the_scale_of_the_noise(spoilt):
+    dots = drawn(plots.residuals(spoilt, WIDE, SPOILT))
+    expected = np.log(SPOILT / spoilt.model.predict(WIDE)) / spoilt.noise.size
+    assert dots["train rows"].get_ydata() == pytest.approx(np.delete(expected, [4, 20]), abs=0.05)
+    assert dots["outliers"].get_ydata() == pytest.approx(expected[[4, 20]], abs=0.05)
+
+
+def test_a_front_under_relative_noise_is_in_per_cent():
+    result = cfr.Engine("gp", objective="relative", effort=0.02).fit(WIDE, SPOILT)
+    (axes,) = plots.front(result).axes
+    assert axes.get_ylabel() == "relative error (%)"
+    assert axes.lines[0].get_ydata() == pytest.approx([100 * e.loss**0.5 for e in result.front])
+    scores = drawn(plots.convergence(result))["choice so far"].get_ydata()
+    assert list(scores) == [each.score for each in (*result.history, result.chosen)]
+
+
+@pytest.mark.parametrize("power", [-40, 0, 40])
+@pytest.mark.parametrize("shape", [np.exp, np.sinh, lambda x: -np.exp(x)])
+def test_growing_noise_of_any_sign_and_size_is_drawn(shape, power):
+    x = np.linspace(-12, 12, 80)
+    y = 10.0**power * shape(x) * (1 + np.random.default_rng(0).normal(0, 0.03, 80))
+    y[11] *= 50
+    fit = cfr.fit_formula(
+        "a*exp(x0) + b*exp(-x0)" if shape is np.sinh else "a*exp(x0)", x, y, objective="auto"
+    )
+    assert fit.noise.grows
+    for plot in (plots.fit, plots.residuals):
+        figure = plot(fit, x, y)
+        assert figure._repr_png_()
+        low, high = figure.axes[0].get_ylim()
+        for part in ("train rows", "outliers"):
+            dots = drawn(figure)[part].get_ydata()
+            assert low <= dots.min() <= dots.max() <= high

@@ -96,7 +96,8 @@ def test_a_page_agrees_with_the_json_and_stands_alone(command, capsys):
     assert {"train rows", "test rows", "95% prediction"} <= set(shown.plots["Fit"])
     errors = [found[part]["mse"] for part in ("train", "test")]
     assert list(map(float, shown.row("mse"))) == pytest.approx(errors, rel=1e-5)
-    assert int(shown.row("*")[0]) == found["size"]
+    *_, on_front = (row for row in shown.rows if row[:1] == ["*"])  # Any rivals come before it.
+    assert int(on_front[1]) == found["size"]
     for each in found["parameter_table"]:
         if each["determined"]:
             figures = [each["value"], each["standard_error"]]
@@ -200,3 +201,46 @@ def test_a_long_table_makes_a_small_page():
     shown = saved(cfr.fit_formula("a*x0", x, y), x, y)
     assert "train rows (2,000 of 200,000)" in shown.plots["Fit"]
     assert Path("page.html").stat().st_size < 500_000
+
+
+def spoilt():
+    y = X**4 * np.exp(np.random.default_rng(0).normal(0, 0.02, 40))
+    y[:5] *= [1, 1, 9, 1, 1]
+    return y
+
+
+@pytest.mark.parametrize("label", AWKWARD[:4])
+def test_an_outlier_has_its_label_as_text_in_the_table_and_the_plots(label):
+    names = [label if row == 2 else f"tube {row}" for row in range(40)]
+    write("data.csv", {"<b>": names, "x": X, "y": spoilt()})
+    run("fit a*x^p data.csv --obj auto --report")
+    page = read()
+    assert page.row("4")[0] == label
+    assert not page.tags & {"script", "b"}
+    assert "% of the value, with 1 outlier" in page.text
+    assert all({label, "outliers"} <= set(page.plots[name]) for name in PLOTS[:2])
+
+
+def test_from_python_outliers_go_by_index(undrawn):
+    fit = cfr.fit_formula("a*x0^p", X, spoilt())
+    page = saved(fit, X, spoilt())
+    assert float(page.row("2")[0]) == pytest.approx(spoilt()[2], rel=1e-5)
+    for text in (page.text, Read(fit._repr_html_()).text):
+        assert "Parameters under the noise" in text
+        assert str(fit.under_noise.noise) in text
+    assert "by index from 0: 2." in fit._repr_html_()
+    with pytest.raises(cfr.InputError, match="aren't the rows that it was fitted to"):
+        saved(fit.under_noise, X[::-1], spoilt()[::-1])
+
+
+def test_the_page_and_a_notebook_show_the_rivals(undrawn):
+    x = np.linspace(1, 3, 10)
+    y = np.log(x) + np.random.default_rng(0).normal(0, 0.08, 10)
+    result = cfr.Engine("auto", objective="auto", effort=0.05).fit(x, y)
+    assert result.rivals
+    for shown in (saved(result, x, y), Read(result._repr_html_())):
+        weighed = [row for row in shown.rows if len(row) == 5]
+        assert [int(row[2]) for row in weighed] == [e.size for e in (result.chosen, *result.rivals)]
+        assert float(weighed[0][1].strip(">%")) == pytest.approx(100 * result.chosen.weight, abs=1)
+        assert f"tell them apart at x0 = {result.next_points()[0, 0]:.6g}," in shown.text
+        assert f"Expected error: {result.expected_rmse:.3g} " in shown.text

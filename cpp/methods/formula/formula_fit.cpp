@@ -5,6 +5,7 @@
 #include "methods/formula/candidate.hpp"
 #include "methods/formula/starts.hpp"
 #include "search/refine.hpp"
+#include "search/tuning.hpp"
 
 namespace cfr {
 namespace {
@@ -36,7 +37,7 @@ public:
             refine_both_ways(all, start);
         }
         const Model model = all.printed();
-        return {finish({{model, {{0, 0.0, 0.0}}, true}}, own_, 1),
+        return {finish({{model, {{0, 0.0, 0.0}}, true}}, own_, 1).front,
                 all.has_converged ? "converged" : "stalled", iterations_, own_.effort.evaluations,
                 own_.allows(model, false, Rigour::Final)};
     }
@@ -48,8 +49,8 @@ private:
     [[nodiscard]] Sample by_squares(Index most_rows) const {
         const Data& data = own_.problem.data();
         return {data, own_.problem.objective.as_squares(),
-                data.rows() <= most_rows ? row_range(0, data.rows())
-                                         : Random(task_.seed, 0).sample(most_rows, data.rows())};
+                data.observed.loss ? Random(task_.seed, 0).sample(most_rows, data.rows())
+                                   : data.at_most(most_rows, Random(task_.seed, 0))};
     }
 
     [[nodiscard]] std::vector<Index> linear_parameters() const {
@@ -179,13 +180,60 @@ private:
     std::int64_t iterations_ = 0;
 };
 
+Vector parameters_of(const Expression& expression, const FormulaTask& task) {
+    Vector values(task.start.size());
+    for (Index j = 0; j < values.size(); ++j) {
+        values[j] = expression.nodes[task.formula.places[j].front()].value;
+    }
+    return values;
+}
+
+/// It is first fitted under constant and under relative noise, since either fit may be far off
+/// under the other. The last fit gives the median, as a fit of logarithms would.
+FormulaFit fit_with_noise(const Problem& open, const FormulaTask& task, const Budget& budget) {
+    std::vector<Noise> first{{}};
+    if (const double least = open.data().observed.target.abs().minCoeff();
+        least > kTiny / kPureFloor && open.data().observed.dy.size() == 0) {
+        first.push_back({NoiseFamily::Relative, kPureFloor * least});
+    }
+    std::vector<Expression> formulas;
+    for (const Noise& noise : first) {
+        const FormulaFit fit = Fitter(NoisyProblem(open, {noise}).problem, task, budget).run();
+        for (const auto& entry : fit.front.entries()) {
+            formulas.push_back(entry.model.model.formula);
+        }
+    }
+    if (formulas.empty()) {
+        return {};
+    }
+    const Refit refit = [&](Expression& formula, const Context& context) {
+        std::int64_t uncounted = 0;
+        FormulaCandidate candidate(task, context, uncounted);
+        const Point point =
+            candidate.descend_from(candidate.squares, parameters_of(formula, task), kRoughly).point;
+        formula = candidate.expression_at(point.parameters);
+        Complexity complexity;
+        complexity.parameters = real(point.parameters.size());
+        return estimate(point.prediction, complexity, context);
+    };
+    Prices prices{Criterion::Evidence};
+    prices.digit = 1.0;
+    const Problem priced = open.with(prices, {kNoiseRows});
+    NoiseFit best = find_noise(formulas, refit, {}, OwnContext(priced, budget), 1).best;
+    FormulaTask last = task;
+    last.start = parameters_of(best.total < kInfinity ? best.formula : formulas.front(), task);
+    FormulaFit fit = Fitter(NoisyProblem(open, best.model).problem, last, budget).run();
+    fit.noise = std::move(best.model);
+    return fit;
+}
+
 /// Whether its fit is over within a moment, however it goes.
 bool is_brief(const Problem& problem, const FormulaTask& task) {
     const Index count = task.start.size();
     const Index iteration = (problem.data().rows() + kRowsPerParameter * count) *
                             (task.formula.expression.size() + count * count);
-    return !task.start.hasNaN() && problem.objective.traits.is_sum_of_squares &&
-           iteration < kBriefIteration;
+    return !task.start.hasNaN() && !problem.by_evidence &&
+           problem.objective.traits.is_sum_of_squares && iteration < kBriefIteration;
 }
 
 }  // namespace
@@ -205,7 +253,10 @@ FormulaFit fit_formula(const Data& given, const Objective& objective, const Form
     Budget budget;
     budget.set_deadline(seconds);
     bool interrupted = false;
-    const auto work = [&] { return Fitter(problem, task, budget).run(); };
+    const auto work = [&] {
+        return problem.by_evidence ? fit_with_noise(problem, task, budget)
+                                   : Fitter(problem, task, budget).run();
+    };
     const auto stop = [&] {
         interrupted = true;
         budget.set_deadline(0.0);

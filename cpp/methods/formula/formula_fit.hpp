@@ -4,6 +4,7 @@
 
 #include "expression/formula.hpp"
 #include "search/finish.hpp"
+#include "search/noise.hpp"
 
 namespace cfr {
 
@@ -20,6 +21,7 @@ struct FormulaFit {
     std::int64_t iterations = 0;
     std::int64_t evaluations = 0;
     bool meets_constraints = true;
+    std::optional<NoiseModel> noise = {};  ///< If the objective has left it open
 };
 
 /// Descends from the start, or from many if it is incomplete. When the time is up, or `go_on` says

@@ -28,7 +28,10 @@ void FractionSearch::start(Index index, const FractionContext& context) {
         agent.pocket = agent.current = with_barrier(space_.constant());
         return;
     }
-    agent.current = with_barrier(first_fraction(index, 0, true, context));
+    const std::vector<Model>& seeds = options().seeds;
+    const bool is_seeded = index < length(seeds) && seeds[index].fraction;
+    agent.current = with_barrier(is_seeded ? space_.from_raw(*seeds[index].fraction)
+                                           : first_fraction(index, 0, true, context));
     agent.pocket = Solution(agent.current.fraction);
     normalise(agent.pocket.fraction, space_);
     judge_with_barrier(agent.pocket, kInfinity, context);
@@ -120,7 +123,7 @@ std::vector<Finalist> FractionSearch::finalists(const Context& plain) {
     }
     // The user's start stays, unless the options ask for a form that it may not have.
     if (options.solution && !options.origin && !space_.rounds_afterwards) {
-        Solution given(space_.given());
+        Solution given(space_.from_raw(*space_.options.solution));
         normalise(given.fraction, space_);
         judge(given, kInfinity, context);
         all.push_back({as_model(*options.solution), given, true});

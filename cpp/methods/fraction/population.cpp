@@ -6,7 +6,7 @@ namespace cfr {
 namespace {
 
 Fraction deepened_solution(const FractionSpace& space, Index depth) {
-    Fraction fraction = space.given();
+    Fraction fraction = space.from_raw(*space.options.solution);
     const Index own = fraction.depth();
     fraction.set_depth(std::max(own, depth));
     for (Index level = own; level < fraction.depth(); ++level) {

@@ -30,8 +30,8 @@ Fraction FractionSpace::constant() const {
     return fraction;
 }
 
-Fraction FractionSpace::given() const {
-    Fraction fraction = to_search_units(*options.solution, data.scaling);
+Fraction FractionSpace::from_raw(const Fraction& raw) const {
+    Fraction fraction = to_search_units(raw, data.scaling);
     fraction.form = blank(0).form;
     fraction.set_depth(fraction.effective_depth());
     return fraction;

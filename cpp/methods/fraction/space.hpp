@@ -52,8 +52,8 @@ struct FractionSpace {
     /// The best constant, as far as the options allow one.
     [[nodiscard]] Fraction constant() const;
 
-    /// The solution that the user gave, in the search's units and without idle levels.
-    [[nodiscard]] Fraction given() const;
+    /// Gives the same fraction in the search's units, without idle levels.
+    [[nodiscard]] Fraction from_raw(const Fraction& raw) const;
 
     /// Clears what the options forbid, and rounds the coefficients if they are integers all along.
     void constrain(Fraction& fraction) const;

@@ -11,9 +11,11 @@
 
 namespace cfr {
 
-Portfolio::Portfolio(const Problem& problem, const SearchOptions& options,
+Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
                      const PortfolioOptions& members)
-    : TreeSearch(problem, options) {
+    : TreeSearch(problem, given) {
+    SearchOptions options = given;
+    options.seeds.clear();  // The members get them from our front.
     Language language = problem.language();
     language.most_nodes = std::min(language.most_nodes, members.bred.most_nodes);
     const Problem sized = this->problem().with(language);
@@ -135,6 +137,8 @@ std::vector<Tree> Portfolio::take_turn(Member& member, const Context& context) c
         for (const auto& entry : member.peer->front().entries()) {
             found.push_back(entry.model);
         }
+        found.insert(found.end(), member.peer->runners_up().begin(),
+                     member.peer->runners_up().end());
     } else if (status.score < member.score) {
         member.score = status.score;
         CFR_CHECK(status.model.has_value());

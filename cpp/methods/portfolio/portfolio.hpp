@@ -29,8 +29,7 @@ struct PortfolioOptions {
 
 class Portfolio : public TreeSearch {
 public:
-    Portfolio(const Problem& problem, const SearchOptions& options,
-              const PortfolioOptions& members);
+    Portfolio(const Problem& problem, const SearchOptions& given, const PortfolioOptions& members);
 
     /// Makes portfolios like this one for parts of a problem.
     static SearchMaker for_parts(PortfolioOptions members);

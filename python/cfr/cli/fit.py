@@ -5,6 +5,7 @@ else the one named target or y, else the only one that the formula doesn't use.
 """
 
 from argparse import Namespace
+from dataclasses import replace
 
 from cfr.base.wording import listed
 from cfr.cli import loading
@@ -15,11 +16,33 @@ from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.expression.names import match_labels
 from cfr.expression.parsing import parse_model
-from cfr.model import Model
+from cfr.model import FormulaFit, Model
 from cfr.searches.fitting import OPTIONS, Fitter
+from cfr.searches.job import Job, Notify
 from cfr.storage.files import load
 
 _COMMAND = SearchCommand("fit", own_options=OPTIONS)
+_UNCHECKED = "no time was left to check that the noise is constant; --obj auto finds the noise"
+
+
+class _CheckedFitter(Fitter):
+    """The report always asks for the fit under the noise, so both fits share the time limit."""
+
+    def run(self, job: Job, notify: Notify | None = None) -> FormulaFit:
+        fit = super().run(job, notify)
+        if fit.refit is None or fit.stop_reason in ("time", "interrupted"):
+            return replace(fit, refit=None)
+        fitter = Fitter(self.formula, **self.settings.given | {"objective": "auto"})
+        try:
+            # The second fit is never the quicker one.
+            has_time = job.seconds_left > fit.seconds
+            again = Job(job.data, fitter.settings, started=job.started)
+            second = fitter.run(again) if has_time else None
+        except InputError:
+            return replace(fit, refit=None)
+        if second is None or second.stop_reason in ("time", "interrupted"):
+            return replace(fit, refit=None, notices=(*fit.notices, _UNCHECKED))
+        return replace(fit, refit=lambda: second)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -33,7 +56,7 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace) -> int:
     _COMMAND.style(args)
     text = args.formula.strip()
-    fitter = Fitter(load(text) if text.endswith(".json") else text, **given(args, OPTIONS))
+    fitter = _CheckedFitter(load(text) if text.endswith(".json") else text, **given(args, OPTIONS))
     rows = loading.load(args, lambda table: _roles(fitter, table, args), fitter.settings.seed)
     return _COMMAND.fit(args, fitter, rows)
 

@@ -144,5 +144,6 @@ def _watched(solver: Solver, rows: Split) -> tuple[Result, list[str]]:
         streams.notify(notices)
         told.extend(notices)
 
+    numbers = replace(rows.train, origins=None)  # A cluster needn't be sent the rows' names.
     with progress.watching() as observer:
-        return solver.fit_dataset(rows.train, observer, notify), told
+        return solver.fit_dataset(numbers, observer, notify), told

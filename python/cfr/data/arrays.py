@@ -50,7 +50,7 @@ def as_dataset(X: Any, y: Any, *, names: Sequence[str] | None = None, **per_row:
     y = _as_column(y, "y", rows)
     given = zip(per_row, ordered, strict=True)
     checked = {key: _as_role(values, key, rows) for key, values in given if values is not None}
-    return Dataset(inputs, y, names, target, **checked)
+    return Dataset(inputs, y, names, target, origins=None, **checked)
 
 
 def dataset_over(

@@ -132,4 +132,4 @@ def _parsed(
         builder = built(mark, True)
     grid = Grid.built_by(builder)
     texts = grid.texts.get(0)
-    return grid.values[codes, 0], texts and Texts(texts.labels, texts.codes[codes])
+    return grid.values[codes, 0], texts and texts.take(codes)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from numpy.typing import NDArray
-
 from cfr.base.typing import Floats
+from cfr.data.grid import Rows
+from cfr.data.origins import Origins
 from cfr.data.roles import PerRow
 
 
@@ -17,11 +17,13 @@ class Dataset(PerRow[Floats]):
     y: Floats
     names: tuple[str, ...]
     target: str
+    origins: Origins | None = None
+    """Of rows that were read from a file."""
 
-    def take(self, rows: NDArray[Any] | list[int] | slice) -> "Dataset":
-        """The rows chosen by indices, a mask or a slice."""
+    def take(self, rows: Rows) -> "Dataset":
         per_row: dict[str, Any] = {key: values[rows] for key, values in self.per_row.items()}
-        return replace(self, X=self.X[rows], y=self.y[rows], **per_row)
+        origins = self.origins and self.origins.take(rows)
+        return replace(self, X=self.X[rows], y=self.y[rows], origins=origins, **per_row)
 
     def counted_rows(self) -> "Dataset":
         """Without those of weight 0."""

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from cfr.base.typing import Floats
 from cfr.data._cells import GridBuilder
 
+Rows = NDArray[Any] | list[int] | slice
+"""Indices, a mask or a slice."""
+
 NUMBER = -1
 """The code of a cell that is a finite number."""
 
@@ -27,6 +30,9 @@ class Texts:
 
     def at(self, row: int) -> str | None:
         return None if self.codes[row] == NUMBER else self.labels[self.codes[row]]
+
+    def take(self, rows: Rows) -> "Texts":
+        return Texts(self.labels, self.codes[rows])
 
     def counts(self) -> NDArray[np.intp]:
         """How many rows have each label."""
@@ -66,7 +72,7 @@ class Grid:
         if not len(lines):
             return self
         kept = ~np.isin(self.lines, lines)
-        texts = {c: Texts(each.labels, each.codes[kept]) for c, each in self.texts.items()}
+        texts = {column: each.take(kept) for column, each in self.texts.items()}
         return Grid(self.values[kept], self.lines[kept], texts)
 
     def texts_on(self, row: int) -> dict[int, str]:

@@ -7,6 +7,10 @@ from cfr.base.typing import Floats
 from cfr.data import Dataset
 
 
+def finds_noise(objective: str | None) -> bool:
+    return _core.OBJECTIVES.get(objective or "", {}).get("finds_noise", False)
+
+
 def native_columns(data: Dataset) -> tuple[Floats, Floats, Floats]:
     """The target, weights and uncertainties as the core takes them: empty if there are none."""
     nothing = np.empty(0)

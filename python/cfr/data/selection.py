@@ -137,7 +137,8 @@ def select(table: Table, roles: Roles, notices: Sequence[str], least_rows: int) 
 
     per_row = {key: checked(key, name) for key, name in roles.per_row.items()}
     X = table.gather(rows, [by_name[name] for name in roles.inputs])
-    dataset = Dataset(X, values(roles.target), roles.inputs, roles.target, **per_row)
+    origins = table.origins.take(rows)
+    dataset = Dataset(X, values(roles.target), roles.inputs, roles.target, origins, **per_row)
     return Selection(dataset, roles, (*notices, *dropped))
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cfr.base.typing import Floats
 from cfr.base.wording import counted, listed, quoted
+from cfr.data.origins import Labels, Origins
 from cfr.data.words import UNSAVED_FORMULA, is_number
 from cfr.errors import InputError
 from cfr.expression.names import Spellings
@@ -37,6 +38,11 @@ class Table:
     notices: tuple[str, ...]
     line_word: str = "line"
     """What messages call the entries of `lines`."""
+    labels: Labels | None = None
+
+    @property
+    def origins(self) -> Origins:
+        return Origins(self.lines, self.line_word, self.labels)
 
     @property
     def names(self) -> tuple[str, ...]:

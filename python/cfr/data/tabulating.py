@@ -11,6 +11,7 @@ from cfr.data.comments import sort_tagged
 from cfr.data.grid import Grid
 from cfr.data.ledger import Ledger, Reason
 from cfr.data.options import ReadOptions
+from cfr.data.origins import find_labels
 from cfr.data.summaries import find_summaries
 from cfr.data.table import Table
 from cfr.data.words import is_word
@@ -51,6 +52,7 @@ def tabulate(
         drop_missing=options.drop_missing,
         notices=ledger.close(len(grid)),
         line_word=ledger.line_word,
+        labels=find_labels(grid, [(c.name, c.index) for c in columns if c.index not in hidden]),
     )
 
 

@@ -12,6 +12,7 @@ from cfr.data.arrays import as_array
 from cfr.data.roles import ROLES
 from cfr.errors import InputError
 from cfr.expression.parameters import Places
+from cfr.model.noise import Noise
 from cfr.model.uncertainty import Uncertainty, row_blocks
 
 # From here on, the expansion in 1/dof has all the digits that the series would.
@@ -23,23 +24,41 @@ def bounds(
     expression: _core.Expression,
     places: Places,
     uncertainty: Uncertainty,
+    noise: Noise,
     inputs: Floats,
     level: float,
-    noise: float,
+    is_measured: bool,
     dy: Any,
 ) -> tuple[Floats, Floats]:
-    """Beside the curve's own error they hold an estimated `noise`, and any known one, `dy`."""
+    """On the curve, or on a measurement, whose noise is `dy` or else that of the fitted rows."""
     level = checked_level(level)
+    values, degrees = expression.evaluate(inputs), uncertainty.degrees_of_freedom
     half, positions = np.empty(len(inputs)), list(places.values())
     for block in row_blocks(len(inputs), places):
         half[block] = uncertainty.errors_of(_core.jacobian(expression, positions, inputs[block]))
-    if noise:
-        half = np.hypot(half, noise)
-    half *= quantile(level, uncertainty.degrees_of_freedom if uncertainty.dy is None else None)
+    centre = noise.transformed(values)
+    if noise.grows:
+        half /= noise.growth(values)
+    is_scattered = is_measured and dy is None
+    if is_scattered:
+        half = np.hypot(half, uncertainty.noise)
+    elif noise.skew:
+        # The step from the median to the mean rests on an estimated variance.
+        step = noise.transformed(noise.unskewed(values)) - centre
+        half = np.hypot(half, step * math.sqrt(2 / max(degrees, 1)))
+    half *= quantile(level, degrees if uncertainty.dy is None else None)
+    low, high = noise.restored(centre - half), noise.restored(centre + half)
+    if is_scattered:
+        low, high = noise.unskewed(low, -1.0), noise.unskewed(high, -1.0)
     if dy is not None:
-        half = np.hypot(half, quantile(level, None) * _checked_dy(dy, len(inputs)))
-    values = expression.evaluate(inputs)
-    return values - half, values + half
+        known = quantile(level, None) * _checked_dy(dy, len(inputs))
+        below, above = (values - low, high - values) if noise.grows else (half, half)
+        return values - np.hypot(below, known), values + np.hypot(above, known)
+    if noise.grows and noise.sign:
+        # A quantity of one sign keeps it, wherever the formula does.
+        bound = low if noise.sign > 0 else high
+        bound[(noise.sign * bound < 0) & (noise.sign * values >= 0)] = 0.0
+    return low, high
 
 
 def checked_level(level: Any) -> float:

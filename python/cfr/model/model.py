@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from cfr import _core, export
 from cfr.base.typing import Floats
 from cfr.base.wording import listed
-from cfr.data import as_inputs
+from cfr.data import Dataset, as_inputs
 from cfr.data.arrays import dataset_over
 from cfr.data.frames import in_row_order
 from cfr.errors import InputError
@@ -24,6 +24,7 @@ from cfr.expression.names import Spellings, match_labels
 from cfr.expression.nodes import Nodes, constants_in, renumbered, with_constants
 from cfr.expression.parameters import Places, check_count, checked_places, fitted_constants
 from cfr.model import intervals
+from cfr.model.noise import Noise
 from cfr.model.uncertainty import Uncertainty, estimate
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class Model(Formula):
     `ranges` is the training box: a row of lowest and highest value for each input. `fraction` is
     the coefficient matrix of a continued fraction. Predictions and exports come from `expression`
     alone. `given_places` names the parameters, and says where among the nodes each one stands.
+    `noise` is what its fit assumed of the errors, if that was by least squares on some scale.
     """
 
     ranges: Floats | None
@@ -68,6 +70,7 @@ class Model(Formula):
     poles: Poles
     given_places: Places | None
     uncertainty: Uncertainty | None
+    noise: Noise | None
 
     def __init__(
         self,
@@ -79,6 +82,7 @@ class Model(Formula):
         poles: Poles | None = None,
         given_places: Mapping[str, Sequence[int]] | None = None,
         uncertainty: Uncertainty | None = None,
+        noise: Noise | None = None,
     ) -> None:
         super().__init__(expression, names, target)
         if ranges is not None:
@@ -93,6 +97,7 @@ class Model(Formula):
             poles=poles or Poles("unknown"),
             given_places=given_places,
             uncertainty=uncertainty,
+            noise=noise,
         )
         self._check()
 
@@ -183,13 +188,20 @@ class Model(Formula):
         """The same model with standard errors and intervals, from the rows it was fitted to.
 
         With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
+        They follow the model's `noise`, and leave out as many of the farthest rows as it has
+        outliers.
         """
         check_count(len(self.places))
         data = dataset_over(self.names, self.used, X, y, weights=weights, dy=dy)
-        found = estimate(self.expression, self.places, data)
+        data, noise, has_dy = data.counted_rows(), self.noise or Noise(), data.dy is not None
+        if has_dy and noise.grows:
+            noise = Noise(outliers=noise.outliers)
+        if noise.outliers:
+            data = _without_farthest(data, self.expression.evaluate(data.X), noise)
+        found = estimate(self.expression, self.places, data, noise)
         if found is None:
             raise InputError("the model or its error isn't finite on all rows; leave those out")
-        return replace(self, uncertainty=found)
+        return replace(self, uncertainty=found, noise=noise.with_size(found.noise, data.y, has_dy))
 
     @property
     def standard_errors(self) -> dict[str, float]:
@@ -213,7 +225,7 @@ class Model(Formula):
 
     def confidence_interval(self, X: Any, level: float = 0.95) -> tuple[Floats, Floats]:
         """The lower and upper bounds on the true curve at each row."""
-        return self._interval(X, level, 0.0, None)
+        return self._interval(X, level, False, None)
 
     def prediction_interval(
         self, X: Any, level: float = 0.95, dy: Any = None
@@ -222,13 +234,15 @@ class Model(Formula):
 
         `dy` is its uncertainty. By default it is as noisy as a typical training row.
         """
-        return self._interval(X, level, self._known_uncertainty.noise if dy is None else 0.0, dy)
+        return self._interval(X, level, True, dy)
 
-    def _interval(self, X: Any, level: float, noise: float, dy: Any) -> tuple[Floats, Floats]:
+    def _interval(self, X: Any, level: float, is_measured: bool, dy: Any) -> tuple[Floats, Floats]:
         X, dy = in_row_order(X=X, dy=dy)
         inputs = as_inputs(X, self.names, self.used)
-        known = self._known_uncertainty
-        return intervals.bounds(self.expression, self.places, known, inputs, level, noise, dy)
+        known = self._known_uncertainty, self.noise or Noise()
+        return intervals.bounds(
+            self.expression, self.places, *known, inputs, level, is_measured, dy
+        )
 
     @property
     def _known_uncertainty(self) -> Uncertainty:
@@ -285,7 +299,7 @@ class Model(Formula):
         """The constructor's arguments as comparable values, with nodes for the expression."""
         ranges = None if self.ranges is None else self.ranges.tolist()
         about = self.names, self.target, ranges, self.fraction, self.poles
-        return self.expression.nodes, *about, self.places, self.uncertainty
+        return self.expression.nodes, *about, self.places, self.uncertainty, self.noise
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and self._state() == other._state()
@@ -314,6 +328,17 @@ class Model(Formula):
         from cfr.report import notebook
 
         return notebook.latex([self])
+
+
+def _without_farthest(data: Dataset, prediction: Floats, noise: Noise) -> Dataset:
+    if noise.outliers >= len(data.y):
+        raise InputError(
+            "the model has as many outliers as these rows; give those it was fitted to"
+        )
+    distances = np.abs(noise.standardised(data.y, prediction, data.dy))
+    if data.weights is not None:
+        distances *= np.sqrt(data.weights)
+    return data.take(np.sort(np.argsort(distances)[: -noise.outliers]))
 
 
 def _restore(nodes: Nodes, *fields: Any) -> Model:

@@ -1,14 +1,22 @@
 """What a fit returns."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Integral
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from cfr import _core
+from cfr.base.typing import Floats
+from cfr.errors import InputError
 from cfr.model.listing import Visit
 from cfr.model.model import Model
+from cfr.model.next_points import MOST_POINTS, next_points
+from cfr.model.noise import Noise
 from cfr.model.team import Team
 
 
@@ -21,10 +29,16 @@ class FrontEntry:
     """The loss with a price on complexity. The lowest is the chosen model's."""
     is_kept: bool = field(default=False, repr=False, compare=False)
     """It is a start, or dominates one, and so stays on any front until it is dominated."""
+    weight: float | None = None
+    """Its share of the evidence, if it is the choice or a rival and the noise was found."""
 
     @property
     def size(self) -> int:
         return self.model.size
+
+    def odds_against(self, better: "FrontEntry") -> float:
+        """The ratio of their evidence, where the score is -2 times its logarithm."""
+        return math.exp(min(better.score - self.score, 0.0) / 2)
 
 
 @dataclass(frozen=True)
@@ -152,6 +166,12 @@ class Result(Run):
     """With `runs` or `rounds`, each run's own result, round by round."""
     round: int = field(default=1, kw_only=True)
     """The round, from 1, whose run found the chosen model."""
+    outliers: tuple[int, ...] = field(default=(), kw_only=True)
+    """The rows that had no say in the fit, as indices into those that were given."""
+    rivals: tuple[FrontEntry, ...] = field(default=(), kw_only=True)
+    """Other forms that the data can't rule out, best first."""
+    expected_rmse: float | None = field(default=None, kw_only=True)
+    """On new rows like the fitted ones, outliers and the choice of form allowed for."""
 
     @property
     def given_formula(self) -> str | None:
@@ -165,6 +185,23 @@ class Result(Run):
     @property
     def model(self) -> Model:
         return self.chosen.model
+
+    @property
+    def noise(self) -> Noise | None:
+        return self.model.noise
+
+    def next_points(self, count: int = 1) -> Floats:
+        """Inputs at which a measurement would best tell the choice and its rivals apart.
+
+        They are rows within the ranges, the best first. Without rivals there are none.
+        """
+        if not isinstance(count, Integral) or not 1 <= count <= MOST_POINTS:
+            raise InputError(f"count must be a whole number from 1 to {MOST_POINTS}, not {count!r}")
+        if not self.rivals:
+            return np.empty((0, len(self.model.names)))
+        entries = (self.chosen, *self.rivals)
+        models, weights = [e.model for e in entries], [e.weight or 0.0 for e in entries]
+        return next_points(models, weights, int(count), self.options.get("seed") or 0)
 
     @property
     def chosen_run(self) -> "Result":
@@ -219,6 +256,21 @@ class FormulaFit(Result):
     """As it was given."""
     fixed: dict[str, float] = field(default_factory=dict)
     method: str = field(default="fit", kw_only=True)
+    refit: "Callable[[], FormulaFit] | None" = field(default=None, kw_only=True, compare=False)
+    """It fits the formula again, and finds the noise."""
+
+    @cached_property
+    def under_noise(self) -> "FormulaFit | None":
+        """The fit under the objective "auto", if the residuals contradict constant noise."""
+        try:
+            fit = self.refit() if self.refit else None
+        except InputError:
+            return None
+        return fit if fit and fit.noise and (fit.noise.grows or fit.outliers) else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the second fit, and not the rows for it."""
+        return {"under_noise": self.under_noise} | vars(self) | {"refit": None}
 
     @property
     def given_formula(self) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cfr import _core
 from cfr.base.typing import Floats
 from cfr.data import Dataset
 from cfr.errors import InputError
 from cfr.expression.parameters import Places
+from cfr.model.noise import Noise
 
 # A combination of parameters with less effect than this, relative to each one's, is only rounding.
 _NO_EFFECT = 1e-13
@@ -135,10 +136,23 @@ def row_blocks(rows: int, places: Places) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, rows, step))
 
 
+def typical_size(dy: Floats) -> float:
+    """The root mean square, in any units."""
+    largest = float(dy.max())
+    return largest * math.sqrt(np.square(dy / largest).mean())
+
+
 def estimate(
-    expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
+    expression: _core.Expression,
+    places: Places,
+    data: Dataset,
+    noise: Noise,
+    fitted_rows: int | None = None,
 ) -> Uncertainty | None:
-    """None if an error isn't finite. The rows may be a sample that stands for `fitted_rows`."""
+    """None if an error isn't finite. The rows may be a sample that stands for `fitted_rows`.
+
+    The residuals are on the scale on which the noise is the same everywhere.
+    """
     data = data.counted_rows()
     rows, width = len(data.y), len(places) + 1
     if not rows:
@@ -150,13 +164,19 @@ def estimate(
     if data.dy is not None:
         with np.errstate(over="ignore"):
             scale /= data.dy
-        largest = float(data.dy.max())
-        typical = largest * math.sqrt(np.square(data.dy / largest).mean())
+        typical = typical_size(data.dy)
     r_factor, positions = np.zeros((width, width)), list(places.values())
     for block in row_blocks(rows, places):
-        r_factor = _core.qr_update(
-            r_factor, expression, positions, data.X[block], data.y[block], scale[block]
-        )
+        X, y, factors = data.X[block], data.y[block], scale[block]
+        if noise.grows:
+            # The working response, whose weighted errors are those on the noise's scale
+            values = expression.evaluate(X)
+            growth = noise.growth(values)
+            with np.errstate(all="ignore"):
+                y, factors = values + growth * noise.residuals(y, values), factors / growth
+        r_factor = _core.qr_update(r_factor, expression, positions, X, y, factors)
+    if noise.row_worth < 1:
+        r_factor[:, :-1] *= math.sqrt(noise.row_worth)
     if fitted_rows:
         r_factor *= math.sqrt(fitted_rows / rows)
     try:
@@ -166,7 +186,11 @@ def estimate(
 
 
 def estimate_quickly(
-    expression: _core.Expression, places: Places, data: Dataset, fitted_rows: int | None = None
+    expression: _core.Expression,
+    places: Places,
+    data: Dataset,
+    noise: Noise,
+    fitted_rows: int | None = None,
 ) -> Uncertainty | None:
     """From as many rows as a few milliseconds allow. None for hundreds of parameters.
 
@@ -179,9 +203,17 @@ def estimate_quickly(
     affordable = 20_000_000 // row_work
     if count > 200 or affordable < min(total, 4 * count):
         return None
-    if total > affordable:
-        # One row from each stretch, at places that no periodic order of the rows can fall in with
-        stretches = np.arange(affordable)
-        offsets = stretches * (math.sqrt(5) - 1) / 2 % 1
-        data = data.take(((stretches + offsets) * (total / affordable)).astype(int))
-    return estimate(expression, places, data, fitted_rows)
+    return estimate(expression, places, evenly_sampled(data, affordable), noise, fitted_rows)
+
+
+def evenly_sampled(data: Dataset, most: int) -> Dataset:
+    return data if len(data.y) <= most else data.take(even_sample(len(data.y), most))
+
+
+def even_sample(rows: int, most: int) -> NDArray[np.int_]:
+    """One row from each stretch, at places that no periodic order of the rows can fall in with."""
+    stretches = np.arange(min(rows, most))
+    if rows <= most:
+        return stretches
+    offsets = stretches * (math.sqrt(5) - 1) / 2 % 1
+    return np.asarray((stretches + offsets) * (rows / most), dtype=np.int_)

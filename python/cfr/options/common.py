@@ -1,6 +1,9 @@
 """The options that every method has."""
 
+from dataclasses import replace
+
 from cfr import _core
+from cfr.data.scores import finds_noise
 from cfr.options import repeats
 from cfr.options.kinds import Choice, Custom, Integer, Real, read_function, read_path
 from cfr.options.option import Option, Settings
@@ -18,6 +21,11 @@ OBJECTIVE = Option(
     Choice(tuple(_core.OBJECTIVES), {"nsme": "nmse"}),
     None,
     "what to minimise; by default mse, or cw (chi-squared per row) if there are uncertainties",
+)
+_SEARCH_OBJECTIVE = replace(
+    OBJECTIVE,
+    help="what to minimise; by default auto, which finds the noise; least squares is mse, or cw "
+    "with uncertainties",
 )
 SEED = Option("seed", "--seed", Integer(0, 2**64 - 1), 13, "the same seed gives the same model")
 THREADS = Option(
@@ -77,11 +85,22 @@ LOSS = Option(
 
 def shared(*variants: Option) -> tuple[Option, ...]:
     """The options that every search has. A variant takes the place of the one of its name."""
-    options = (OBJECTIVE, LOSS, SEED, THREADS, TIME_LIMIT, EFFORT, CHECKPOINT, CHECKPOINT_EVERY)
+    options = (
+        _SEARCH_OBJECTIVE,
+        LOSS,
+        SEED,
+        THREADS,
+        TIME_LIMIT,
+        EFFORT,
+        CHECKPOINT,
+        CHECKPOINT_EVERY,
+    )
     return tuple({option.name: option for option in (*options, *variants)}.values())
 
 
 def check(settings: Settings) -> None:
+    if settings.classic and finds_noise(settings.objective):
+        settings.refuse(f"{{objective}} {settings.objective} needs the default {{preset}}")
     if "checkpoint_every" in settings.given and not settings.checkpoint:
         settings.refuse("{checkpoint_every} needs a {checkpoint}")
     if settings.classic and "breadth" in settings.given:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cfr import _core
+from cfr.data.scores import finds_noise
 from cfr.errors import InputError
 from cfr.expression.fraction import ROUNDINGS
 from cfr.options import common, repeats, starts
@@ -123,6 +124,12 @@ def _check(settings: Settings) -> None:
         "{loss} sees all rows, so it can't go with {local_search_rows} or {window}": s.loss
         and min(s.local_search_rows, s.window) < 100,
         "{meta_feature} needs {incremental_depth}": s.meta_feature and not s.incremental_depth,
+        f"{{objective}} {s.objective} chooses by the evidence, so it can't go with {{delta}}": (
+            finds_noise(s.objective) and s.delta is not None
+        ),
+        f"{{objective}} {s.objective} can't go with {{meta_feature}}; use mse": (
+            finds_noise(s.objective) and s.meta_feature
+        ),
         "{contiguous} needs {local_search_rows} below 100": s.contiguous
         and s.local_search_rows == 100,
         "{parameter_counts} needs {objective} aic": s.parameter_counts and s.objective != "aic",

@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from cfr.report.layout import truncated
 
 MODEL_COLOUR, TRUE_COLOUR = "#c8372d", "tab:blue"
-PART_STYLES = {"train": ("0.25", "o"), "test": ("#0a8fd0", "^")}
+PART_STYLES = {"train": ("0.25", "o"), "test": ("#0a8fd0", "^"), "outliers": ("#d97a00", "X")}
 """A colour and a marker, so that print and colour-blind readers tell them apart too."""
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cfr.data import Dataset
-from cfr.model import Model
+from cfr.model import Model, Noise
 
 DEFAULT_DIGITS = 6
 
@@ -23,10 +23,13 @@ def sample(data: Dataset) -> Dataset:
 
 @np.errstate(all="ignore")
 def digits_on_rows(model: Model, data: Dataset, at_least: int) -> int:
-    """Rounding may move a prediction by a small share of the model's typical error."""
-    errors = np.sort(np.abs(data.y - model.predict(data.X)))
-    spread = np.ptp(data.y) or abs(data.y[0])
+    """Rounding may move a prediction by a small share of the model's typical error there."""
+    noise, prediction = model.noise or Noise(), model.predict(data.X)
+    errors, y = np.sort(np.abs(noise.residuals(data.y, prediction))), noise.transformed(data.y)
+    spread = np.ptp(y) or abs(y[0])
     tolerance = np.fmax(_SHARE_OF_ERROR * errors[len(errors) // 2], _SHARE_OF_SPREAD * spread)
+    if noise.grows:
+        tolerance = np.nan_to_num(tolerance * noise.growth(prediction))
     return model.faithful_precision(data.X, tolerance, at_least)
 
 

@@ -8,9 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from cfr.export.excel import excel_formula
-from cfr.model import FrontEntry, Result
+from cfr.model import FrontEntry
+from cfr.model.result import Range
+from cfr.report.noise import noise_document
 from cfr.report.outcome import Outcome
+from cfr.report.outliers import outliers_in
 from cfr.report.parameters import parameter_document
+from cfr.report.rivals import next_points
+
+_NEXT_POINTS = 3
 
 
 def search_document(
@@ -26,8 +32,9 @@ def search_document(
         "size": model.size,
         "parameters": outcome.parameters,
         **parameter_document(model),
-        **({} if result.is_search else _fit_keys(result)),
+        **({} if result.is_search else _fit_keys(outcome)),
         "description_length": length and {"total": length.total} | length._asdict(),
+        **_noise_keys(outcome),
         "poles": asdict(model.poles),
         "features": model.names,
         "target": model.target,
@@ -43,8 +50,12 @@ def search_document(
         "visited": result.visited or None,
         "stop_reason": result.stop_reason,
         "front": [
-            _entry(outcome, entry) | {"chosen": entry is result.chosen} for entry in result.front
+            _entry(outcome, entry) | {"chosen": entry is result.chosen, "weight": entry.weight}
+            for entry in result.front
         ],
+        "weight": result.chosen.weight,
+        "rivals": [_entry(outcome, entry) | {"weight": entry.weight} for entry in result.rivals],
+        "next_points": next_points(result, _NEXT_POINTS),
         "stages": [
             {"depth": depth} | _entry(outcome, stage.result.chosen)
             for depth, stage in outcome.stages.items()
@@ -62,9 +73,25 @@ def search_document(
     }
 
 
-def _fit_keys(fit: Result) -> dict[str, Any]:
+def _noise_keys(outcome: Outcome) -> dict[str, Any]:
+    outliers = outliers_in(outcome.rows.train, outcome.result.outliers, outcome.model)
+    return noise_document(outcome.result) | {"outliers": [asdict(each) for each in outliers]}
+
+
+def _fit_keys(outcome: Outcome) -> dict[str, Any]:
+    fit, second = outcome.result, outcome.under_noise
     fixed, converged = fit.options["fixed"] or {}, fit.stop_reason == "converged"
-    return {"given_formula": fit.given_formula, "fixed": fixed, "converged": converged}
+    under_noise = second and {
+        "formula": second.model.formula(),
+        **parameter_document(second.model),
+        **_noise_keys(second),
+    }
+    return {
+        "given_formula": fit.given_formula,
+        "fixed": fixed,
+        "converged": converged,
+        "under_noise": under_noise,
+    }
 
 
 def _runs(outcome: Outcome) -> list[dict[str, Any]]:
@@ -79,7 +106,11 @@ def _runs(outcome: Outcome) -> list[dict[str, Any]]:
 
 def _spread(outcome: Outcome) -> dict[str, Any]:
     spread = outcome.result.spread
-    errors = {part: {outcome.measure: asdict(each)} for part, each in outcome.run_errors.items()}
+    runs = [outcome.named_errors(run.chosen) for run in outcome.result.runs]
+    errors = {
+        part: {key: asdict(Range.of(run[part][key] for run in runs)) for key in named}
+        for part, named in runs[0].items()
+    }
     return {
         "runs": len(spread.same_form),
         "found": spread.found,
@@ -90,13 +121,12 @@ def _spread(outcome: Outcome) -> dict[str, Any]:
 
 
 def _entry(outcome: Outcome, entry: FrontEntry) -> dict[str, Any]:
-    errors = {part: {outcome.measure: error} for part, error in outcome.errors(entry).items()}
     return {
         "size": entry.size,
         "formula": entry.model.formula(),
         "train": None,
         "test": None,
-    } | errors
+    } | outcome.named_errors(entry)
 
 
 def json_text(document: dict[str, Any]) -> str:

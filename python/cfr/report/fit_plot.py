@@ -1,16 +1,20 @@
 """Pictures of a model over its data, or over the function that made the data."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import FixedLocator, NullLocator
 
 from cfr.base.typing import Floats
 from cfr.data import Dataset
-from cfr.model import Model
+from cfr.data.splits import hold_out
+from cfr.model import Model, Noise
 from cfr.model.intervals import checked_level
 from cfr.report.canvas import MODEL_COLOUR, PART_STYLES, TRUE_COLOUR, Picture, write_name
-from cfr.report.outcome import Split
+from cfr.report.outcome import Outcome, Split
 
 LEVEL = 0.95
 
@@ -20,17 +24,29 @@ _FEW_ROWS = 300
 """More are drawn smaller, and as pixels, which keeps a vector file small."""
 _FAR = 3
 """A prediction so many times the data's span beyond it would flatten all others."""
+_MOST_NAMED = 6
+"""More outliers' names would cover each other."""
+_WIDE_RATIO = 30
+"""Values that span more get a logarithmic axis, if their noise grows with them."""
+_DECADES = 300
+_USUAL_RESIDUALS = 4
+"""In standard deviations. Where outliers lie far beyond, the axis is linear only so far."""
 
 
 class FitPlot:
     """A model, and as many of the rows as a picture can show."""
 
-    def __init__(self, model: Model, rows: Split) -> None:
-        self.model = model
-        self.counts = {part: len(data.y) for part, data in rows.parts.items()}
-        self.parts = {part: _thinned(data, model) for part, data in rows.parts.items()}
+    def __init__(self, model: Model, rows: Split, outliers: Sequence[int] = ()) -> None:
+        self.model, self.noise = model, model.noise or Noise()
+        parts = rows.parts
+        if outliers:
+            parts["train"], parts["outliers"] = hold_out(rows.train, np.array(outliers))
+        self.counts = {part: len(data.y) for part, data in parts.items()}
+        self.parts = {part: _thinned(data, model) for part, data in parts.items()}
+        self.names = _names(parts["outliers"], sorted(outliers)) if outliers else {}
         self.X = np.vstack([data.X for data in self.parts.values()])
         self.y = np.concatenate([data.y for data in self.parts.values()])
+        self.is_logarithmic = self.noise.grows and _is_wide(self.y)
         inputs = model.used or range(len(model.names))
         self.only_input = inputs[0] if len(inputs) == 1 else None
 
@@ -43,17 +59,24 @@ class FitPlot:
         _finish(axes)
 
     def residuals(self, axes: Axes) -> None:
-        column = self.only_input
+        column, noise = self.only_input, self.noise
+        is_scaled = noise.grows and 0 < noise.size < np.inf
         for part, data in self.parts.items():
             predicted = self._predicted(data)
             along = predicted if column is None else data.X[:, column]
-            self._dots(axes, part, along, data.y - predicted, dy=data.dy)
+            if is_scaled:
+                self._dots(axes, part, along, noise.standardised(data.y, predicted))
+            else:
+                self._dots(axes, part, along, data.y - predicted, dy=data.dy)
         axes.axhline(0, color=MODEL_COLOUR, linewidth=1.2)
         if column is None:
+            axes.set_xscale("log" if self.is_logarithmic else "linear")
             write_name(axes.xaxis.label, f"predicted {self.model.target}")
         else:
             self._input_axis(axes, column)
-        axes.set_ylabel("observed − predicted")
+        axes.set_ylabel("residual, in standard deviations" if is_scaled else "observed − predicted")
+        if "outliers" in self.parts and not noise.is_exact:
+            _compress_beyond(axes, _USUAL_RESIDUALS * (1.0 if is_scaled else noise.size))
         _finish(axes)
 
     def curve(
@@ -61,6 +84,7 @@ class FitPlot:
     ) -> None:
         model = self.model
         self._input_axis(axes, column)
+        axes.set_yscale("log" if self.is_logarithmic else "linear")
         spaced = np.geomspace if axes.get_xscale() == "log" else np.linspace
         x = spaced(self.X[:, column].min(), self.X[:, column].max(), _CURVE_POINTS)
         X = np.broadcast_to(x[:, np.newaxis], (len(x), len(model.names)))
@@ -97,6 +121,8 @@ class FitPlot:
     def predicted_against_observed(self, axes: Axes) -> None:
         for part, data in self.parts.items():
             self._dots(axes, part, data.y, self._predicted(data), dx=data.dy)
+        if self.is_logarithmic:
+            axes.set(xscale="log", yscale="log")
         ends = [self.y.min(), self.y.max()]
         axes.plot(ends, ends, color=MODEL_COLOUR, linewidth=1.2, label="exact")
         write_name(axes.xaxis.label, f"observed {self.model.target}")
@@ -104,14 +130,18 @@ class FitPlot:
 
     def _input_axis(self, axes: Axes, column: int) -> None:
         low, middle, high = np.quantile(self.X[:, column], [0, 0.5, 1])
-        if 0 < low < high / 100 and middle < high / 20:  # Most rows would crowd at the left
+        is_crowded = 0 < low < high / 100 and middle < high / 20  # Most rows, at the left
+        # A power law is straight if both axes are logarithmic.
+        suits_both = self.is_logarithmic and _is_wide(self.X[:, column]) and middle < high / 5
+        if is_crowded or suits_both:
             axes.set_xscale("log")
         write_name(axes.xaxis.label, self.model.names[column])
 
     def _bands(self, axes: Axes, X: Floats, level: float) -> None:
         """They may widen the view as far as a curve may, and run out of it beyond."""
         model = self.model
-        low, high = _widened(np.concatenate([self.y, axes.dataLim.intervaly]), 0.5)
+        low, high = self._widened(np.concatenate([self.y, axes.dataLim.intervaly]), 0.5)
+        limits = self._widened(np.array([low, high]), 1.0)
         for name, interval, alpha in (
             ("confidence", model.confidence_interval, 0.3),
             ("prediction", model.prediction_interval, 0.12),
@@ -119,7 +149,7 @@ class FitPlot:
             bounds = np.array(interval(X, level))
             known = np.isfinite(bounds).all(axis=0) & np.isfinite(self._in_view(model, X))
             if known.any():
-                below, above = np.where(known, bounds.clip(2 * low - high, 2 * high - low), np.nan)
+                below, above = np.where(known, bounds.clip(*limits), np.nan)
                 style: dict[str, Any] = {"color": MODEL_COLOUR, "alpha": alpha, "linewidth": 0}
                 axes.fill_between(X[:, 0], below, above, label=f"{100 * level:g}% {name}", **style)
         bottom, top = axes.get_ylim()
@@ -139,8 +169,9 @@ class FitPlot:
         notes = [f"{shown:,} of {count:,}"] if shown < count else []
         if lost := int(np.isnan(coordinates[-1]).sum()):
             notes.append(f"{lost:,} off the plot")
-        label = f"{part} rows" + (f" ({', '.join(notes)})" if notes else "")
-        is_crowded = len(self.y) > _FEW_ROWS
+        noun = part if part == "outliers" else f"{part} rows"
+        label = noun + (f" ({', '.join(notes)})" if notes else "")
+        is_crowded = (shown if part == "outliers" else len(self.y)) > _FEW_ROWS
         style: dict[str, Any] = {"color": colour, "rasterized": is_crowded, "linestyle": ""}
         style["zorder"] = 0.9 if is_crowded else 2  # A crowd would hide the bands
         if dx is not None or dy is not None:
@@ -148,24 +179,44 @@ class FitPlot:
             alpha = 0.12 if is_crowded else 0.6
             axes.errorbar(x, y, dy, dx, fmt="none", elinewidth=0.8, alpha=alpha, **style)
         size, alpha = (3, 0.5) if is_crowded else (4.5, 1.0)
-        if part == "test":
-            size, alpha = 1.3 * size, max(alpha, 0.85)
+        if part != "train":
+            size, alpha = (1.3 if part == "test" else 1.7) * size, max(alpha, 0.85)
         axes.plot(*coordinates, marker=marker, ms=size, mew=0, alpha=alpha, label=label, **style)
+        if part == "outliers" and len(coordinates) == 2:
+            self._name_outliers(axes, *coordinates)
+
+    def _name_outliers(self, axes: Axes, x: Floats, y: Floats) -> None:
+        """Each on the side that has room."""
+        middle = np.median(np.concatenate([line.get_xdata() for line in axes.lines]))
+        for row, name in self.names.items():
+            offset, side = (-7, "right") if x[row] > middle else (7, "left")
+            note = axes.annotate("", (x[row], y[row]), (offset, 0), textcoords="offset points")
+            note.set(ha=side, va="center", fontsize="small", color=PART_STYLES["outliers"][0])
+            note.set_in_layout(False)
+            write_name(note, name)
+
+    def _widened(self, values: Floats, share: float) -> tuple[float, float]:
+        """As the target's axis measures it."""
+        if not self.is_logarithmic:
+            return _widened(values, share)
+        ends = np.clip(_widened(np.log10(values[values > 0]), share), -_DECADES, _DECADES)
+        return 10 ** ends[0], 10 ** ends[1]
 
     def _predicted(self, data: Dataset) -> Floats:
         fitted = self.model.predict(self.parts["train"].X)
-        view = _widened(np.concatenate([self.y, fitted]), _FAR)
+        view = self._widened(np.concatenate([self.y, fitted]), _FAR)
         return _within(self.model.predict(data.X), *view)
 
     def _in_view(self, function: Model, X: Floats) -> Floats:
         """Its values, with gaps where they are so far from the data that they would flatten it."""
         typical = np.sort(function.predict(self.X))[len(self.X) // 2]  # Of a fit that is far off
-        return _within(function.predict(X), *_widened(np.append(self.y, typical), 0.5))
+        return _within(function.predict(X), *self._widened(np.append(self.y, typical), 0.5))
 
 
-def plot(model: Model, rows: Split, truth: Model | None) -> Picture:
+def plot(outcome: Outcome, truth: Model | None) -> Picture:
     """With the formula as its title, and with two inputs as a surface."""
-    figure, drawing = Picture(7, 5.5), FitPlot(model, rows)
+    model = outcome.model
+    figure, drawing = Picture(7, 5.5), FitPlot(model, outcome.rows, outcome.result.outliers)
     if len(model.names) == 2:
         drawing.surfaces(figure.add_subplot(projection="3d", computed_zorder=False), truth)
     else:
@@ -186,12 +237,43 @@ def _finish(axes: Axes) -> None:
         axes.legend(loc="best", fontsize="small")
 
 
+def _is_wide(values: Floats) -> bool:
+    return bool(0 < values.min() < values.max() / _WIDE_RATIO)
+
+
+def _names(outliers: Dataset, indices: Sequence[int]) -> dict[int, str]:
+    """What to call each of a few outliers, by its place among them."""
+    origins = outliers.origins
+    if len(indices) > _MOST_NAMED:
+        return {}
+    if origins is None:
+        return {row: f"index {index}" for row, index in enumerate(indices)}
+    lines = enumerate(origins.lines.tolist())
+    return {row: origins.label(row) or f"{origins.line_word} {line}" for row, line in lines}
+
+
+def _compress_beyond(axes: Axes, usual: float) -> None:
+    """Far outliers would flatten the other rows, whose pattern is what the plot is for."""
+    farthest = np.abs(axes.dataLim.intervaly).max()
+    if 0 < 3 * usual < farthest < math.inf:
+        linear = float(f"{usual:.1g}")
+        axes.set_yscale("symlog", linthresh=linear, linscale=1.5)
+        decades = math.ceil(math.log10(farthest) - math.log10(linear))
+        beyond = linear * 10.0 ** np.arange(0, decades + 1, 1 + decades // 5)
+        ticks = [0, linear / 2, *beyond]
+        axes.yaxis.set_major_locator(FixedLocator(sorted({*ticks, *(-tick for tick in ticks)})))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_locator(NullLocator())
+        axes.autoscale_view()
+
+
 @np.errstate(all="ignore")
 def _thinned(data: Dataset, model: Model) -> Dataset:
     """The rows that stick out, and a random sample: even steps could fall in with a period."""
     if len(data.y) <= _MOST_ROWS:
         return data
-    columns = [data.y, data.y - model.predict(data.X), *(data.X[:, i] for i in model.used[:1])]
+    residuals = (model.noise or Noise()).residuals(data.y, model.predict(data.X))
+    columns = [data.y, residuals, *(data.X[:, i] for i in model.used[:1])]
     extremes = [find(column) for column in columns for find in (np.argmin, np.argmax)]
     drawn = np.random.default_rng(0).choice(len(data.y), _MOST_ROWS, replace=False)
     return data.take(list(dict.fromkeys([*map(int, extremes), *drawn.tolist()]))[:_MOST_ROWS])

@@ -19,5 +19,5 @@ def write_files(report: TextReport, folder: Path, truth: Model | None) -> None:
         if at.model
     ]
     write_csv(folder / "history.csv", [_HEADER, *rows])
-    error_plot.plot(report.result).savefig(folder / "error.png")
-    fit_plot.plot(report.outcome.model, report.outcome.rows, truth).savefig(folder / "fit.png")
+    error_plot.plot(report.outcome).savefig(folder / "error.png")
+    fit_plot.plot(report.outcome, truth).savefig(folder / "fit.png")

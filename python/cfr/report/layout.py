@@ -13,6 +13,11 @@ def number(value: float, digits: int) -> str:
     return "n/a" if math.isnan(value) else f"{value + 0.0:.{digits}g}"  # adding 0 clears -0
 
 
+def printable(text: str) -> str:
+    """On one line, and with no character that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def truncated(text: str) -> str:
     if len(text) <= _LONGEST_CELL:
         return text

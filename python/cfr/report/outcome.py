@@ -14,11 +14,16 @@ from cfr.base.wording import counted
 from cfr.data import Dataset, Roles
 from cfr.data.arrays import dataset_over
 from cfr.data.roles import ROLES
+from cfr.data.scores import finds_noise
+from cfr.data.splits import hold_out
 from cfr.errors import InputError
 from cfr.model import FrontEntry, Model, Result
 from cfr.model.description_length import DescriptionLength, description_length
 from cfr.model.result import Range
+from cfr.report.digits import sample
 from cfr.report.formulas import used_columns
+from cfr.report.measure import Measure, listing_measure, loss_measure
+from cfr.report.noise import second_fit
 from cfr.report.scoring import Scores, non_finite_notices, score, scores
 
 Arrays = tuple[Any, ...]
@@ -86,8 +91,9 @@ class Outcome:
 
     @property
     def objective(self) -> str:
-        """A loss of the user's own is no score that a report can work out, so mse stands in."""
-        return self.result.objective if self.result.objective in _core.OBJECTIVES else "mse"
+        """The objective as a score. For the user's own loss, or an open noise, mse stands in."""
+        name = self.result.objective
+        return name if name in _core.OBJECTIVES and not finds_noise(name) else "mse"
 
     @cached_property
     def scores(self) -> dict[str, Scores]:
@@ -98,32 +104,70 @@ class Outcome:
 
     @cached_property
     def description_length(self) -> DescriptionLength | None:
-        """For the search that chooses by it, where the errors are Gaussian and unweighted."""
+        """For a grammar search by unweighted least squares, with Gaussian errors on all rows."""
         train = self.rows.train
         sigmas = {"mse": self.result.options.get("noise_sigma"), "cw": train.dy}
         objective = self.result.objective
+        if finds_noise(objective):
+            objective = "mse" if train.dy is None else "cw"
         if self.result.method != "grammar" or objective not in sigmas or train.weights is not None:
             return None
         return description_length(self.model, train.X, train.y, sigmas[objective])
 
-    @property
-    def measure(self) -> str:
-        """The error by which the models of the front and of the stages are listed.
+    @cached_property
+    def measure(self) -> Measure:
+        return listing_measure(self.result)
 
-        A statistic or a penalty doesn't fall along a front, but the squared error does.
-        """
-        return self.objective if _core.OBJECTIVES[self.objective]["error_size"] else "mse"
+    @cached_property
+    def _inliers(self) -> dict[str, Dataset]:
+        """Each part of the rows. No test row was examined, so none of those is an outlier."""
+        parts, outliers = self.rows.parts, self.result.outliers
+        if outliers:
+            parts["train"] = hold_out(parts["train"], np.array(outliers))[0]
+        return parts
 
     def errors(self, entry: FrontEntry) -> dict[str, float]:
-        """That error, for each part of the rows."""
+        """By the `measure`, for each part of the rows."""
         if entry not in self._errors:
-            known = {"train": entry.loss} if self.measure == self.result.objective else {}
+            measure, result = self.measure, self.result
+            # Another run may have found another noise, and has its loss on that scale.
+            is_own = not finds_noise(result.objective) or entry in (*result.front, *result.rivals)
+            is_known = is_own and measure == loss_measure(result)
+            known = {"train": measure.of_loss(entry.loss)} if is_known else {}
             self._errors[entry] = known | {
-                part: score(self.measure, entry.model.predict(data.X), data)
-                for part, data in self.rows.parts.items()
+                part: measure.on(entry.model.predict(data.X), data)
+                for part, data in self._inliers.items()
                 if part not in known
             }
         return self._errors[entry]
+
+    def named_errors(self, entry: FrontEntry) -> dict[str, dict[str, float]]:
+        """Those errors by name. Beside a scatter stands the mse of all the part's rows."""
+        key, noise = self.measure.key, self.result.noise
+        named = {part: {key: error} for part, error in self.errors(entry).items()}
+        if noise and finds_noise(self.result.objective):
+            is_plain = not (noise.grows or noise.is_given or self.result.outliers)
+            for part, data in self.rows.parts.items():
+                error = named[part][key]
+                named[part]["mse"] = (
+                    error * error if is_plain else score("mse", entry.model.predict(data.X), data)
+                )
+        return named
+
+    @cached_property
+    def course(self) -> list[float]:
+        """The error of each model of the history, by the `loss_measure`.
+
+        A search's losses change their scale with its view of the noise, so those are measured anew.
+        """
+        history = self.result.history
+        if not finds_noise(self.result.objective):
+            return [at.loss for at in history]
+        rows = sample(self._inliers["train"].counted_rows())
+        return [
+            self.measure.on(at.model.predict(rows.X), rows) if at.model else math.nan
+            for at in history
+        ]
 
     @cached_property
     def stages(self) -> dict[int, "Outcome"]:
@@ -134,6 +178,12 @@ class Outcome:
             depth: replace(self, result=replace(stage, options=self.result.options))
             for depth, stage in enumerate(self.result.stages, first)
         }
+
+    @cached_property
+    def under_noise(self) -> "Outcome | None":
+        """A given formula's second fit, where the data contradicts constant noise."""
+        second = second_fit(self.result)
+        return Outcome(second, self.rows) if second else None
 
     @property
     def run_errors(self) -> dict[str, Range]:

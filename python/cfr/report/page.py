@@ -20,7 +20,9 @@ from cfr.report.canvas import Picture
 from cfr.report.fit_plot import FitPlot
 from cfr.report.formulas import legend
 from cfr.report.headline import effort, subject
+from cfr.report.noise import noise_sentences, second_fit
 from cfr.report.outcome import Arrays, Outcome, Split
+from cfr.report.outliers import stand_out
 from cfr.report.text import Style, TextReport
 from cfr.storage import write_text_atomically
 
@@ -49,6 +51,7 @@ footer, body > div > details { margin-top: 1.6em }
 </style>"""
 # The user's own settings are left out, so that the page looks the same from any machine.
 _DRAWING = ["default", {"svg.fonttype": "none", "svg.hashsalt": "cfr", "savefig.dpi": 160}]
+_MOST_OUTLIERS = 50
 _BANDS = (
     "The confidence band bounds the true curve, and the prediction band a new measurement of "
     "typical noise. Both take the formula's form as given."
@@ -70,13 +73,19 @@ class Page:
         result, model, rows = outcome.result, outcome.model, outcome.rows
         # A page is made to be passed on, so it doesn't tell the folders.
         files = ", ".join(Path(file).name for file in rows.files if file != "-")
-        meanings = markup.paragraph(legend([entry.model for entry in result.front]))
+        meanings = markup.paragraph(
+            legend([entry.model for entry in (*result.front, *result.rivals)])
+        )
         return [
             markup.paragraph(f"{files and f'{files}: '}{rows}; {effort(result)}"),
             markup.notices([*rows.notices, *outcome.notices, *report.notices]),
             markup.equation(model, report.digits_of(model)),
+            markup.paragraph(noise_sentences(result)),
             self._fit_plots(),
             _pair(report.parameters(), report.scores()),
+            report.outliers(_MOST_OUTLIERS),
+            self._second_fit() if outcome.under_noise else "",
+            report.rivals() + markup.paragraph(report.advice()) if result.rivals else "",
             report.model(),
             self._search_plots() + report.front() + meanings if result.is_search else "",
             report.runs() + report.spread() if result.runs else "",
@@ -86,8 +95,12 @@ class Page:
             f"<footer>Made by cfr {__version__}</footer>",
         ]
 
+    def _second_fit(self) -> str:
+        remark, parameters, outliers = self.report.under_noise(_MOST_OUTLIERS)
+        return parameters + markup.paragraph(remark) + outliers
+
     def _fit_plots(self) -> str:
-        plot = FitPlot(self.outcome.model, self.outcome.rows)
+        plot = FitPlot(self.outcome.model, self.outcome.rows, self.outcome.result.outliers)
         if plot.only_input is None:
             caption = "The rows of a perfect model would lie on the line."
         else:
@@ -112,7 +125,7 @@ class Page:
             ),
             self._figure(
                 "Convergence",
-                lambda axes: error_plot.convergence(axes, result),
+                lambda axes: error_plot.convergence(axes, result, outcome.course),
                 "If the error was still falling at the end, a longer search may do better.",
             ),
         )
@@ -139,9 +152,16 @@ def save(
     test: Arrays | None,
     precision: int | None,
 ) -> None:
-    rows = Split.given([entry.model for entry in result.front], train, test)
-    if rows.train.dy is None and _core.OBJECTIVES.get(result.objective, {}).get("needs_dy"):
+    rows = Split.given([entry.model for entry in (*result.front, *result.rivals)], train, test)
+    needs_dy = _core.OBJECTIVES.get(result.objective, {}).get("needs_dy")
+    if rows.train.dy is None and (needs_dy or (result.noise and result.noise.is_given)):
         raise InputError("this result was fitted with dy; give the same dy for its report")
+    for fit in filter(None, (result, second_fit(result))):
+        if fit.outliers and not stand_out(rows.train, fit.outliers, fit.model):
+            raise InputError(
+                "this result lists outliers, and these aren't the rows that it was fitted to; "
+                "give those in the same order, and any others as test"
+            )
     precision = None if precision is None else checked_precision(precision)
     page = Page(Outcome(result, rows), precision)
     write_text_atomically(path, page.html)

@@ -6,10 +6,13 @@ from typing import Any
 from cfr.model import Model, Result
 from cfr.report.layout import Layout, number
 
+UNDER_NOISE_TITLE = "Parameters under the noise that the data supports"
+
+_TITLE = "Parameters (the errors take the formula's form as given)"
 _ERROR_DIGITS = 3
 
 
-def parameter_table(result: Result, digits: int, layout: Layout) -> str:
+def parameter_table(result: Result, digits: int, layout: Layout, title: str = _TITLE) -> str:
     """Nothing for a model that has none, fitted or fixed."""
     model, fixed = result.model, result.options.get("fixed") or {}
     errors = model.standard_errors if model.uncertainty else {}
@@ -19,7 +22,6 @@ def parameter_table(result: Result, digits: int, layout: Layout) -> str:
         shown = "undetermined" if error == math.inf else number(error, _ERROR_DIGITS)
         rows.append([name, number(value, max(digits, _digits_down_to(error, value))), shown])
     rows += [[name, number(value, digits), "fixed"] for name, value in fixed.items()]
-    title = "Parameters (the errors take the formula's form as given)"
     return layout(title, ["", "value", "standard error"], rows, left=[0]) if rows else ""
 
 

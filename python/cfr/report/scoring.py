@@ -45,14 +45,16 @@ def score(name: str, prediction: Floats, data: Dataset, parameters: int = 0) -> 
     return objective_value(name, prediction, data, parameters)
 
 
-def score_table(columns: Mapping[str, Scores], digits: int, layout: Layout = table) -> str:
+def score_table(
+    columns: Mapping[str, Scores], digits: int, layout: Layout = table, title: str = "Scores"
+) -> str:
     names = dict.fromkeys(name for column in columns.values() for name in column)
     rows = [
         [_LABELS.get(name, name)]
         + [number(column.get(name, math.nan), digits) for column in columns.values()]
         for name in names
     ]
-    return layout("Scores", ["", *columns], rows, left=[0])
+    return layout(title, ["", *columns], rows, left=[0])
 
 
 def non_finite_notices(prediction: Floats, noun: str) -> list[str]:

@@ -6,20 +6,27 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from cfr.base.wording import counted
-from cfr.model import FrontEntry, Model
+from cfr.model import FrontEntry, Model, Result
+from cfr.report import rivals
 from cfr.report.digits import DEFAULT_DIGITS, digits_on_rows, rounding_notices, sample
 from cfr.report.formulas import formula_rows, pole_status
 from cfr.report.headline import effort, subject
 from cfr.report.layout import Layout, number, table, truncated
+from cfr.report.measure import loss_measure
+from cfr.report.noise import noise_rows, second_fit_remark
 from cfr.report.outcome import Outcome
-from cfr.report.parameters import parameter_table
+from cfr.report.outliers import outlier_table
+from cfr.report.parameters import UNDER_NOISE_TITLE, parameter_table
 from cfr.report.scoring import score_table
-
-FRONT_TITLE = "Front (* is the chosen model)"
 
 _COMPACT_FRONT = 6
 _COMPACT_PARAMETERS = 8
 _COMPACT_RUNS = 24
+_COMPACT_OUTLIERS = 10
+
+
+def front_title(result: Result, remark: str = "* is the chosen model") -> str:
+    return f"Front ({remark}{'; the errors leave out the outliers' * bool(result.outliers)})"
 
 
 @dataclass(frozen=True)
@@ -57,9 +64,13 @@ class TextReport:
             (self.spread, self.result.runs),
             (self.folds, self.result.folds),
             (self.front, is_search),
+            (self.rivals, self.result.rivals),
+            (self.advice, self.result.rivals),
             (self.model, True),
             (self.parameters, not is_search or self._shows_parameters),
+            (self.outliers, True),
             (self.scores, True),
+            (self._second_fit, self.outcome.under_noise),
         ]
         return (
             "\n\n".join(text for section, wanted in sections if wanted and (text := section()))
@@ -71,6 +82,9 @@ class TextReport:
 
     def _numbers(self, values: Iterable[float]) -> list[str]:
         return [number(value, self.digits) for value in values]
+
+    def _errors(self, values: Iterable[float]) -> list[str]:
+        return [self.outcome.measure.cell(value, self.style.precision) for value in values]
 
     def _cell(self, formula: str) -> str:
         is_cut = self.style.compact_front and self.style.verbosity < 4
@@ -89,6 +103,7 @@ class TextReport:
             ["Size", size + (f", depth {model.fraction.depth}" if model.fraction else "")],
             ["Poles", pole_status(model, self.digits)],
         ]
+        rows += noise_rows(self.result)
         if length := self.outcome.description_length:
             parts = (f"{name} {number(x, self.digits)}" for name, x in length._asdict().items())
             total = number(length.total, self.digits)
@@ -109,30 +124,68 @@ class TextReport:
         return parameter_table(self.result, self.digits_of(self.result.model), self.layout)
 
     def scores(self) -> str:
-        return score_table(self.outcome.scores, self.digits, self.layout)
+        title = "Scores (with the outliers)" if self.result.outliers else "Scores"
+        return score_table(self.outcome.scores, self.digits, self.layout, title)
+
+    def outliers(self, most: int = _COMPACT_OUTLIERS, fit: str = "the fit") -> str:
+        train = self.outcome.rows.train
+        most = len(train.y) if self.style.verbosity else most
+        return outlier_table(train, self.result, most, self.digits, self.layout, fit)
+
+    def under_noise(self, most_outliers: int = _COMPACT_OUTLIERS) -> tuple[str, str, str]:
+        """Of the second fit, which must be there: a remark, its parameters and its outliers."""
+        second = self.outcome.under_noise
+        assert second is not None
+        report = TextReport(second, self.style, self.layout)
+        how = "--obj auto" if second.rows.files else 'objective="auto"'
+        digits = report.digits_of(second.model)
+        return (
+            second_fit_remark(second.result, how),
+            parameter_table(second.result, digits, self.layout, UNDER_NOISE_TITLE),
+            report.outliers(most_outliers, "that second fit"),
+        )
+
+    def _second_fit(self) -> str:
+        return "\n\n".join(filter(None, self.under_noise()))
+
+    def rivals(self) -> str:
+        labelled = [
+            (entry, "*" * (entry is self.result.chosen), rivals.weight_cell(entry))
+            for entry in rivals.contenders(self.result)
+        ]
+        return self._models(rivals.TITLE, ["", "weight"], labelled)
+
+    def advice(self) -> str:
+        return rivals.advice(self.result)
 
     def front(self) -> str:
-        front, title = self.result.front, FRONT_TITLE
+        front, title = self.result.front, front_title(self.result)
         if self.style.compact_front and not self.style.verbosity and len(front) > _COMPACT_FRONT:
             spaced = np.linspace(0, len(front) - 1, _COMPACT_FRONT).round().astype(int)
             chosen = front.index(self.result.chosen)
             kept = sorted({*spaced.tolist(), chosen})
-            title = f"Front ({len(kept)} of {len(front)} models, all at -v 1; * is the chosen one)"
+            remark = f"{len(kept)} of {len(front)} models, all at -v 1; * is the chosen one"
+            title = front_title(self.result, remark)
             front = tuple(front[index] for index in kept)
         marks = {entry: "*" if entry is self.result.chosen else "" for entry in front}
-        return self._models(title, "", marks.items())
+        return self._models(title, [""], marks.items())
 
     def stages(self) -> str:
         stages = self.outcome.stages.items()
-        return self._models("Stages", "depth", [(s.result.chosen, str(k)) for k, s in stages])
+        return self._models("Stages", ["depth"], [(s.result.chosen, str(k)) for k, s in stages])
 
-    def _models(self, title: str, heading: str, labelled: Iterable[tuple[FrontEntry, str]]) -> str:
-        errors = [f"{part} {self.outcome.measure}" for part in self.outcome.rows.parts]
-        header, rows = [heading, "size", *errors, "formula"], []
-        for entry, label in labelled:
+    def _models(
+        self,
+        title: str,
+        headings: list[str],
+        labelled: Iterable[tuple[FrontEntry, *tuple[str, ...]]],
+    ) -> str:
+        errors = [f"{part} {self.outcome.measure.heading}" for part in self.outcome.rows.parts]
+        header, rows = [*headings, "size", *errors, "formula"], []
+        for entry, *labels in labelled:
             formula = entry.model.formula(precision=self.digits_of(entry.model))
-            values = self._numbers(self.outcome.errors(entry).values())
-            rows.append([label, str(entry.size), *values, self._cell(formula)])
+            values = self._errors(self.outcome.errors(entry).values())
+            rows.append([*labels, str(entry.size), *values, self._cell(formula)])
         return self.layout(title, header, rows, left=[len(header) - 1])
 
     def runs(self) -> str:
@@ -142,7 +195,7 @@ class TextReport:
             for run, same in zip(self.result.runs, self.result.spread.same_form, strict=True)
         ]
         heading = "round: seed" if has_rounds else "seed"
-        return self._models("Runs (= has the chosen form)", heading, labelled)
+        return self._models("Runs (= has the chosen form)", [heading], labelled)
 
     def spread(self) -> str:
         runs, spread = self.result.runs, self.result.spread
@@ -151,9 +204,11 @@ class TextReport:
             # Only those are independent of each other.
             first = spread.same_form[: sum(run.round == 1 for run in runs)]
             title += f", {sum(first)} of {len(first)} in the first round"
-        measure, errors = self.outcome.measure, self.outcome.run_errors
-        ranges = {f"{part} {measure}": errors[part] for part in errors} | {"size": spread.size}
-        rows = [[name, *self._numbers(astuple(each))] for name, each in ranges.items()]
+        rows = [
+            [f"{part} {self.outcome.measure.heading}", *self._errors(astuple(each))]
+            for part, each in self.outcome.run_errors.items()
+        ]
+        rows.append(["size", *self._numbers(astuple(spread.size))])
         return self.layout(title, ["", "lowest", "median", "highest"], rows, left=[0])
 
     def folds(self) -> str:
@@ -175,14 +230,14 @@ class TextReport:
         return self.layout("Settings", [], rows, left=[0, 1])
 
     def history(self) -> str:
-        rows = []
-        for at in self.result.history:
+        rows, measure = [], loss_measure(self.result)
+        for at, error in zip(self.result.history, self.outcome.course, strict=True):
             formula = at.model.formula(precision=self.digits) if at.model else ""
             shown = self._cell(formula)
-            loss = number(at.loss, self.digits)
-            rows.append([f"{at.step:,}", f"{at.seconds:.3f}", str(at.size), loss, shown])
+            value = measure.cell(error, self.style.precision)
+            rows.append([f"{at.step:,}", f"{at.seconds:.3f}", str(at.size), value, shown])
         return self.layout(
-            "History", ["step", "seconds", "size", "loss", "formula"], rows, left=[4]
+            "History", ["step", "seconds", "size", measure.heading, "formula"], rows, left=[4]
         )
 
     def ranges(self) -> str:

@@ -40,10 +40,8 @@ def run(job: Job) -> Result:
     work = default_work(len(job.rows.y))
     if job.settings.template:
         return templates.run(job, options, work)
-    outcome, front, _ = _core.search_portfolio(
-        trees.native_data(job), options, job.supervision(work)
-    )
-    return job.result(outcome, front)
+    outcome, _ = _core.search_portfolio(trees.native_data(job), options, job.supervision(work))
+    return job.result(outcome)
 
 
 def _member(job: Job, options: tuple[Option, ...], **own: Any) -> Job:

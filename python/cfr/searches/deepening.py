@@ -8,7 +8,7 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.expression.nodes import substituted
 from cfr.model import Fraction, FrontEntry, Model, Poles, Result
-from cfr.model.result import front_of
+from cfr.model.pooling import pooled
 from cfr.options.fraction import base_of
 from cfr.searches import fraction
 from cfr.searches.job import Job
@@ -45,8 +45,7 @@ def run(job: Job) -> Result:
         last = result.stop_reason in ("interrupted", "exact")
         if last or not gained or (settings.meta_feature and not (feature and feature.usable(job))):
             break
-    front = front_of(entry for stage in stages for entry in stage.front)
-    return replace(in_sequence(stages, front), stages=tuple(stages))
+    return replace(in_sequence(stages, pooled(stages)), stages=tuple(stages))
 
 
 def _as_stack(result: Result, model: Model, stages: int, job: Job) -> Result:

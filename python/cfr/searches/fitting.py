@@ -5,7 +5,10 @@ import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from cfr import _core
 from cfr.base.typing import Floats
@@ -17,11 +20,12 @@ from cfr.expression.names import normalised
 from cfr.expression.nodes import columns_in
 from cfr.expression.parameters import Places, check_count, with_fixed
 from cfr.expression.parsing import parse_model
-from cfr.model import FormulaFit, FrontEntry, Model
-from cfr.model.uncertainty import Uncertainty, estimate, estimate_quickly
+from cfr.model import FormulaFit, FrontEntry, Model, Noise
+from cfr.model.uncertainty import estimate, estimate_quickly
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
 from cfr.options.parameters import BOUNDS, FIXED, START, respelled, starts_and_bounds
+from cfr.searches.assessment import expected_rmse, rmse_of
 from cfr.searches.job import Job, Notify, Solver
 
 OPTIONS = (
@@ -36,6 +40,7 @@ OPTIONS = (
 )
 
 _SECONDS_PER_CELL = 4e-9  # Of a pass over rows by nodes, on a slow machine
+_MOST_COPIED_CELLS = 1_000_000
 _UNFINISHED = {
     "stalled": "the fit has not converged; give other starting values or bounds, or simplify it",
     "time": "the fit has not converged within the time limit",
@@ -104,7 +109,7 @@ class Fitter(Solver):
         objective = job.objective
         if notify:
             notify(job.notices())
-        front, reason, steps, evaluations, keeps_digits = _core.fit_formula(
+        front, found, reason, steps, evaluations, keeps_digits = _core.fit_formula(
             expression,
             list(places.values()),
             start,
@@ -127,11 +132,15 @@ class Fitter(Solver):
                 "the input from within its range, or give the frequency a start or bounds"
             )
         expression, poles, loss, *_ = front[0]
-        uncertainty = _uncertainty(job, expression, places, reason in ("time", "interrupted"))
-        model = job.model(expression, poles, given_places=places, uncertainty=uncertainty)
+        outliers = job.outliers(found)
+        errors = _errors(job, expression, places, found, reason in ("time", "interrupted"))
+        model = job.model(expression, poles, given_places=places, **errors)
+        entry = FrontEntry(model, loss, loss)
+        expected = expected_rmse(rmse_of(entry, job), len(job.rows.y), model, is_search=False)
+        is_open = model.noise and not (job.finds_noise or model.noise.is_exact)
         notices = [*job.notices(), *_notices(model, reason, job, options["bounds"] or {})]
         return FormulaFit(
-            (FrontEntry(model, loss, loss),),
+            (entry,),
             objective,
             options,
             tuple(notices),
@@ -142,7 +151,14 @@ class Fitter(Solver):
             evaluations=evaluations,
             seconds=job.seconds,
             stop_reason=reason,
+            outliers=outliers,
+            expected_rmse=expected,
+            refit=partial(self._under_noise, _kept(job.data)) if is_open else None,
         )
+
+    def _under_noise(self, data: Dataset) -> FormulaFit:
+        fitter = Fitter(self.formula, **self.settings.given | {"objective": "auto"})
+        return fitter.run(Job(data, fitter.settings))
 
     def _read(self, data: Dataset) -> tuple[_core.Expression, Places, dict[str, float]]:
         """The formula over the data's columns, its parameters, and any values that they have."""
@@ -171,12 +187,31 @@ def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:
     return max(left - len(job.rows.y) * len(expression) * _SECONDS_PER_CELL, 0.5 * left)
 
 
-def _uncertainty(
-    job: Job, expression: _core.Expression, places: Places, is_urgent: bool
-) -> Uncertainty | None:
+def _kept(data: Dataset) -> Dataset:
+    """The caller may change its arrays before they are needed again. A large table isn't copied."""
+    return data.take(np.arange(len(data.y))) if data.X.size <= _MOST_COPIED_CELLS else data
+
+
+@np.errstate(all="ignore")
+def _errors(
+    job: Job,
+    expression: _core.Expression,
+    places: Places,
+    found: _core.NoiseModel | None,
+    is_urgent: bool,
+) -> dict[str, Any]:
+    """The model's uncertainty and noise."""
+    inliers = job.inliers(job.outliers(found))
+    noise = Noise.from_native(found, inliers.y) if found else Noise()
     seconds = len(job.rows.y) * (len(expression) + len(places) ** 2 / 4) * _SECONDS_PER_CELL
     method = estimate_quickly if is_urgent or seconds > job.seconds_left else estimate
-    return method(expression, places, job.rows)
+    uncertainty = method(expression, places, inliers, noise)
+    if uncertainty:
+        size = uncertainty.noise
+    else:
+        size = float(noise.residuals(inliers.y, expression.evaluate(inliers.X)).std())
+    sized = noise.with_size(size, inliers.y, job.has_dy) if size >= 0 else noise
+    return {"uncertainty": uncertainty, "noise": sized if job.is_least_squares else None}
 
 
 def _notices(model: Model, reason: str, job: Job, bounds: Mapping[str, Any]) -> list[str]:

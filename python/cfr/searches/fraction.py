@@ -9,7 +9,7 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.errors import InputError
 from cfr.model import Fraction, Result
-from cfr.model.result import front_of
+from cfr.model.pooling import pooled
 from cfr.options.fraction import base_of
 from cfr.searches.job import Job
 from cfr.searches.sequence import in_sequence
@@ -40,7 +40,7 @@ def run(job: Job, ranges: Floats | None = None) -> Result:
     )
     fine = _search(polish, ranges)
     reason = fine.stop_reason if fine.stop_reason in ("exact", "interrupted") else rough.stop_reason
-    both = in_sequence([rough, fine], front_of(fine.front + rough.front))
+    both = in_sequence([rough, fine], pooled([fine, rough]))
     return replace(both, stop_reason=reason)
 
 
@@ -61,8 +61,8 @@ def _search(job: Job, ranges: Floats | None) -> Result:
     data = job.native_data(_scaling(job), ranges)
     supervision = job.supervision(_default_work(len(job.rows.y)), _PATIENCE, "generations")
     search = _core.search_fraction_classically if job.settings.classic else _core.search_fraction
-    outcome, front, _ = search(data, native_options(job), supervision)
-    return job.result(outcome, front)
+    outcome, _ = search(data, native_options(job), supervision)
+    return job.result(outcome)
 
 
 def _default_work(rows: int) -> float:

@@ -22,6 +22,6 @@ def run(job: Job) -> Result:
         return templates.run(job, trees.native_options(job), 2 * work, "generations")
     supervision = job.supervision(work, _PATIENCE, "generations")
     search = _core.search_gp_classically if job.settings.classic else _core.search_gp
-    outcome, front, records = search(trees.native_data(job), trees.native_options(job), supervision)
+    outcome, records = search(trees.native_data(job), trees.native_options(job), supervision)
     generations = tuple(Generation(*record) for record in records)
-    return replace(job.result(outcome, front), generations=generations)
+    return replace(job.result(outcome), generations=generations)

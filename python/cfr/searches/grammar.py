@@ -41,7 +41,7 @@ def run(job: Job) -> Result:
     work = default_work(len(job.rows.y), settings.max_length)
     supervision = job.supervision(work, ends=bool(exhaustive or settings.beam_width))
     search = _core.search_exhaustively if exhaustive else _core.search_beam
-    outcome, front, (visits, visited, complete, cramped) = search(data, options, supervision)
+    outcome, (visits, visited, complete, cramped) = search(data, options, supervision)
 
     notices = []
     if visited < total:
@@ -51,7 +51,7 @@ def run(job: Job) -> Result:
     if cramped:
         notices.append("the memory limit cut short the beam, the list of terms or the listing")
     listing = Listing(visits, job.data.names, job.data.target) if len(visits) else ()
-    result = job.result(outcome, front)
+    result = job.result(outcome)
     return replace(result, visited=int(visited), listing=listing, notices=tuple(notices))
 
 

@@ -3,12 +3,13 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cfr import _core
 from cfr.base.affinity import unpin
@@ -17,9 +18,10 @@ from cfr.base.wording import counted
 from cfr.data import Dataset
 from cfr.data.checks import MIN_ROWS
 from cfr.data.scaling import centres_and_scales
-from cfr.data.scores import native_columns
+from cfr.data.scores import finds_noise, native_columns, objective_value
 from cfr.errors import InputError
-from cfr.model import Fraction, FrontEntry, Model, Poles, Progress, Result
+from cfr.model import Fraction, FrontEntry, Model, Noise, Poles, Progress, Result
+from cfr.model.uncertainty import even_sample, evenly_sampled, typical_size
 from cfr.options import Settings
 from cfr.searches import limits
 from cfr.searches.checkpoint import Checkpoint
@@ -56,6 +58,8 @@ class Job:
     checkpoint: Checkpoint | None = None
     incumbent: Model | None = None
     """The best model of a run whose state was lost. A search starts from it where it can."""
+    default_objective: str | None = None
+    """If it isn't least squares."""
 
     def changed(self, **options: Any) -> "Job":
         return self.with_settings(self.settings.changed(**options))
@@ -117,19 +121,55 @@ class Job:
     def objective(self) -> str:
         if self.settings.loss:
             return "custom"
-        name = str(self.settings.objective or ("mse" if self.data.dy is None else "cw"))
+        least_squares = "cw" if self.has_dy else "mse"
+        name = str(self.settings.objective or self.default_objective or least_squares)
         if _core.OBJECTIVES[name]["needs_dy"] and self.data.dy is None:
             self.settings.refuse(f"{{objective}} {name} needs uncertainties: give dy (--dy)")
         if _core.OBJECTIVES[name]["relative"] and not self.rows.y.any():
             self.settings.refuse(f"{{objective}} {name} divides by the target, which is always 0")
+        if name == "relative" and self.has_dy:
+            self.settings.refuse(
+                "{objective} relative and dy both give the size of the errors; use auto or robust"
+            )
         return name
 
     @property
+    def has_dy(self) -> bool:
+        return self.data.dy is not None
+
+    @property
+    def finds_noise(self) -> bool:
+        return finds_noise(self.objective)
+
+    @property
     def is_least_squares(self) -> bool:
-        """In the sense that standard errors assume."""
+        """In the sense that standard errors assume, on the noise's scale."""
         traits = _core.OBJECTIVES.get(self.objective, {})
-        uses_any_dy = traits.get("needs_dy") == (self.data.dy is not None)
-        return uses_any_dy and traits["least_squares"]
+        uses_any_dy = traits.get("needs_dy") == self.has_dy
+        return self.finds_noise or (uses_any_dy and traits["least_squares"])
+
+    def outliers(self, found: _core.NoiseModel | None) -> tuple[int, ...]:
+        """Among all rows. The core saw none of weight 0."""
+        positions, weights = found.outliers if found else [], self.data.weights
+        if positions and weights is not None:
+            return tuple(np.flatnonzero(weights)[positions].tolist())
+        return tuple(positions)
+
+    def inliers(self, outliers: Sequence[int]) -> Dataset:
+        return self.data.take(self._is_inlier(outliers)) if outliers else self.rows
+
+    def _is_inlier(self, outliers: Sequence[int]) -> NDArray[np.bool_]:
+        weights = self.data.weights
+        mask = np.ones(len(self.data.y), dtype=bool) if weights is None else weights > 0
+        mask[list(outliers)] = False
+        return mask
+
+    def some_inliers(self, outliers: Sequence[int], most: int) -> Dataset:
+        """Spread evenly. Copying all of a long table would overrun a time limit."""
+        if not outliers:
+            return evenly_sampled(self.rows, most)
+        rows = np.flatnonzero(self._is_inlier(outliers))
+        return self.data.take(rows[even_sample(len(rows), most)])
 
     def notices(self) -> tuple[str, ...]:
         relative = _core.OBJECTIVES.get(self.objective, {}).get("relative")
@@ -150,6 +190,15 @@ class Job:
         """Its loss, and its score as a stack of so many fractions."""
         prediction = expression.evaluate(self.rows.X)
         return _core.stacked_merit(self.objective, prediction, self.native_data(), stages)
+
+    def loss_beside(self, result: Result, expression: _core.Expression) -> float:
+        """Its loss as the result's front has them, under any noise that was found."""
+        if not (self.finds_noise and (noise := result.noise)):
+            return self.merit_of(expression)[0]
+        rows = self.inliers(result.outliers)
+        prediction = noise.transformed(expression.evaluate(rows.X))
+        rows = replace(rows, y=noise.transformed(noise.unskewed(rows.y)))
+        return objective_value("cw" if self.has_dy else "mse", prediction, rows)
 
     def native_loss(self) -> Callable[[Floats], Floats] | None:
         if not self.settings.loss:
@@ -198,24 +247,44 @@ class Job:
             expression, self.data.names, self.data.target, self.ranges, poles=poles, **more
         )
 
-    def result(self, run: _core.Run, front: "Iterable[_core.Found]") -> Result:
-        entries = tuple(
-            FrontEntry(
-                self.model(expression, poles, fraction=own and Fraction.from_native(own)),
-                loss,
-                score,
-                is_kept,
-            )
-            for expression, poles, loss, score, is_kept, own in front
-        )
-        if not entries:
+    def result(self, outcome: "_core.Outcome") -> Result:
+        run, front, rivals, found = outcome
+        if not front:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
+        entries, outliers = tuple(map(self._entry, [*front, *rivals])), self.outliers(found)
+        if found:
+            noise = Noise.from_native(found, self.data.y[self._is_inlier(outliers)])
+            entries = self.with_noise(entries, noise, outliers)
         return Result(
-            entries,
+            entries[: len(front)],
             objective=self.objective,
             fitted_rows=run.last.fitted_rows,
+            outliers=outliers,
+            rivals=entries[len(front) :],
             **self.run_record(run),
         )
+
+    def _entry(self, found: "_core.Found") -> FrontEntry:
+        expression, poles, loss, score, is_kept, own = found
+        model = self.model(expression, poles, fraction=own and Fraction.from_native(own))
+        return FrontEntry(model, loss, score, is_kept)
+
+    def with_noise(
+        self, entries: Sequence[FrontEntry], noise: Noise, outliers: Sequence[int]
+    ) -> tuple[FrontEntry, ...]:
+        """Each model's has the size that its loss shows."""
+        is_inlier, dy = self._is_inlier(outliers), self.data.dy
+        y = self.data.y[is_inlier]
+        rows, extremes = len(y), np.array([y.min(), y.max()])
+        given = None if dy is None else typical_size(dy[is_inlier])
+
+        def sized(entry: FrontEntry) -> FrontEntry:
+            free = rows - len(entry.model.places)
+            size = given or (math.sqrt(entry.loss * rows / free) if free > 0 else math.inf)
+            own = noise.with_size(size, extremes, self.has_dy)
+            return replace(entry, model=replace(entry.model, noise=own))
+
+        return tuple(map(sized, entries))
 
     def run_record(self, run: _core.Run) -> dict[str, Any]:
         """The fields that all results have."""

@@ -19,5 +19,5 @@ def run(job: Job) -> Result:
     options = trees.native_options(job) | {"iterations": count_of(job.settings, "iterations")}
     supervision = job.supervision(default_work(len(job.rows.y)), ends=bool(options["iterations"]))
     search = _core.search_by_uct if job.settings.classic else _core.search_by_regrowing
-    outcome, front, playouts = search(trees.native_data(job), options, supervision)
-    return replace(job.result(outcome, front), visited=playouts)
+    outcome, playouts = search(trees.native_data(job), options, supervision)
+    return replace(job.result(outcome), visited=playouts)

@@ -41,6 +41,13 @@ class Method:
     """The options by which a round starts from the result of the rounds before it."""
     visits: str = ""
     """What the result's `visited` counts, if anything."""
+    finds_noise: bool = True
+    """By default."""
+
+    def default_objective(self, settings: Settings) -> str | None:
+        """None stands for least squares, which a classic preset and a given size of errors mean."""
+        is_settled = settings.classic or "noise_sigma" in settings.given
+        return "auto" if self.finds_noise and not is_settled else None
 
 
 def _run_fraction(job: Job) -> Result:
@@ -66,6 +73,7 @@ METHODS = {
         fraction_options.complete,
         _run_fraction,
         _from_fraction,
+        finds_noise=False,
     ),
     "gp": Method("Genetic programming", gp_options.OPTIONS, gp_options.complete, gp.run),
     "grammar": Method(

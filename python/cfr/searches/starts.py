@@ -73,12 +73,15 @@ def with_incumbent_kept(result: Result, job: Job) -> Result:
     if job.incumbent is None:
         return result
     expression = job.incumbent.expression_over(job.data.names)
-    loss, _ = job.merit_of(expression)
+    loss = job.loss_beside(result, expression)
     # Rounding must not make a copy of the search's own entry look better than that.
     loss += _ROUNDING * abs(loss)
     last = max(entry.score for entry in result.front) + 1
     model = Model(expression, job.data.names, job.data.target, job.ranges)
-    return replace(result, front=front_of([*result.front, FrontEntry(model, loss, last, True)]))
+    entry = FrontEntry(model, loss, last, True)
+    if job.finds_noise and result.noise and loss >= 0:
+        (entry,) = job.with_noise([entry], result.noise, result.outliers)
+    return replace(result, front=front_of([*result.front, entry]))
 
 
 def as_fraction(start: Model | str, job: Job) -> Model:

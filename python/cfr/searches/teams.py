@@ -12,6 +12,7 @@ from cfr.base.typing import Floats
 from cfr.data import Dataset, as_dataset
 from cfr.data.arrays import as_array
 from cfr.data.frames import frame_of, index_of, labels_of, reordered
+from cfr.data.scores import finds_noise
 from cfr.errors import InputError, SearchWarning
 from cfr.model import Team, TeamResult
 from cfr.options import Option
@@ -81,6 +82,10 @@ def _check(job: Job, mixing: Any, target: Any, error: Any) -> None:
     if job.settings.objective and _core.OBJECTIVES[job.settings.objective]["relative"]:
         job.settings.refuse(
             "a team's {objective} can't be relative: a member has no target of its own"
+        )
+    if finds_noise(job.settings.objective):
+        job.settings.refuse(
+            f"{{objective}} {job.settings.objective} is for single models, not teams"
         )
     single = [name for name in _NOT_FOR_TEAMS if getattr(job.settings, name)]
     for name in (*asked_for(job.settings), *single):

@@ -25,10 +25,13 @@ def run(job: Job, options: dict[str, Any], work: float, count: str = "") -> Resu
     _check(parsed, job)
     form = {"outer": parsed.expression, "arguments": [hole.arguments for hole in parsed.holes]}
     supervision = job.supervision(work, count=count)
-    outcome, found, _ = _core.search_template(trees.native_data(job), options | form, supervision)
-    result = job.result(outcome, found)
-    front = (replace(entry, model=_with_names(entry.model, parsed)) for entry in result.front)
-    return replace(result, front=tuple(front))
+    outcome, _ = _core.search_template(trees.native_data(job), options | form, supervision)
+    result = job.result(outcome)
+    front, rivals = (
+        tuple(replace(entry, model=_with_names(entry.model, parsed)) for entry in entries)
+        for entries in (result.front, result.rivals)
+    )
+    return replace(result, front=front, rivals=rivals)
 
 
 def _with_names(model: Model, template: Parsed) -> Model:

@@ -1,17 +1,18 @@
 """A model as plain JSON values, and back."""
 
-from dataclasses import replace
+import math
+from dataclasses import asdict, replace
 from itertools import accumulate
 from typing import Any
 
 from cfr import _core
 from cfr.expression.parameters import fitted_constants
-from cfr.model import Fraction, Model, Poles, Uncertainty
+from cfr.model import Fraction, Model, Noise, Poles, Uncertainty
 from cfr.storage.fields import NUMBER, field
 from cfr.storage.verification import checksum, rechecked
 
 FORMAT = "cfr-model"
-VERSION = 1
+VERSION = 2
 MAX_BRACKETS = 10_000
 
 
@@ -36,6 +37,11 @@ def to_record(model: Model) -> dict[str, Any]:
             "triangle": model.uncertainty.r_factor.tolist(),
             "rows": model.uncertainty.rows,
             "dy": model.uncertainty.dy,
+        }
+    if noise := model.noise:
+        record["noise"] = asdict(noise) | {
+            "size": noise.size if noise.size < math.inf else None,
+            "checksum": _formula_checksum(model),
         }
     return record
 
@@ -67,12 +73,34 @@ def assemble(
     )
     known = field(record, "uncertainty", dict, optional=True)
     uncertainty = None if known is None else _read_uncertainty(known, model)
+    noise = _read_noise(field(record, "noise", dict, optional=True), model)
     # Some searches certify by means that a file doesn't hold, so an unchanged record is believed.
     if field(record, "checksum", str, optional=True) != _claims_checksum(model):
         checked = rechecked(model)
         # The fraction decides which constants are parameters.
-        model, uncertainty = checked, uncertainty if checked.places == model.places else None
-    return replace(model, uncertainty=uncertainty)
+        if checked.places != model.places:
+            return checked
+        model = checked
+    return replace(model, uncertainty=uncertainty, noise=noise)
+
+
+def _read_noise(record: object, model: Model) -> Noise | None:
+    """None if the formula has been edited, since the noise is what that formula left."""
+    if record is None or field(record, "checksum", str) != _formula_checksum(model):
+        return None
+    size = field(record, "size", *NUMBER, optional=True)
+    return Noise(
+        field(record, "family", str),
+        float(field(record, "floor", *NUMBER)),
+        math.inf if size is None else float(size),
+        field(record, "outliers", int),
+        field(record, "is_given", bool),
+        field(record, "is_exact", bool),
+        float(field(record, "nominal_floor", *NUMBER)),
+        field(record, "sign", int),
+        float(field(record, "skew", *NUMBER)),
+        float(field(record, "row_worth", *NUMBER)),
+    )
 
 
 def _read_uncertainty(record: object, model: Model) -> Uncertainty | None:

@@ -1,0 +1,458 @@
+#include "search/noise.hpp"
+
+#include "core/parallel.hpp"
+#include "eval/interpreter.hpp"
+#include "search/tuning.hpp"
+
+namespace cfr {
+namespace {
+
+double quantile(Array values, double share) {
+    const auto place = values.begin() + std::lround(share * real(values.size() - 1));
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+}
+
+bool has_one_sign(const Data& data) {
+    return (data.observed.target >= 0.0).all() || (data.observed.target <= 0.0).all();
+}
+
+/// Grades, and amounts that are often just 0, have no density. Any noise that is narrow at the
+/// common values would seem to fit them wonderfully.
+bool has_many_ties(const Data& data, const RowList& rows) {
+    Array values = data.observed.target(rows);
+    std::sort(values.begin(), values.end());
+    const Index run = std::max<Index>(kLeastTies, std::lround(kTiedShare * real(values.size())));
+    return run < values.size() &&
+           (values.head(values.size() - run) == values.tail(values.size() - run)).any();
+}
+
+/// The kinds that the objective and the target's signs leave open.
+std::vector<Noise> kinds_of_noise(const Problem& open, const RowList& rows) {
+    const Observations& observed = open.data().observed;
+    std::vector<Noise> kinds;
+    std::vector<double> sizes;
+    for (const Index row : rows) {
+        if (observed.target[row] != 0.0) {
+            sizes.push_back(std::abs(observed.target[row]));
+        }
+    }
+    const bool is_relative = open.objective.open == OpenNoise::Relative;
+    const bool may_grow = open.objective.open != OpenNoise::Outliers && observed.dy.size() == 0 &&
+                          !sizes.empty() && (is_relative || !has_many_ties(open.data(), rows));
+    if (!is_relative || !may_grow) {
+        kinds.emplace_back();
+    }
+    if (!may_grow) {
+        return kinds;
+    }
+    const ArrayView size(sizes.data(), length(sizes));
+    const double least = observed.target.abs().minCoeff();
+    const bool has_no_zero = least > kTiny / kPureFloor;
+    if (has_no_zero) {
+        kinds.push_back({NoiseFamily::Relative, kPureFloor * least});
+    }
+    if (!is_relative && has_one_sign(open.data())) {
+        kinds.push_back({NoiseFamily::Root,
+                         has_no_zero ? kPureFloor * least : std::max(size.minCoeff(), kTiny),
+                         has_no_zero});
+    }
+    for (const double share : kFloorQuantiles) {
+        if (!(is_relative && has_no_zero && has_one_sign(open.data()))) {
+            kinds.push_back({NoiseFamily::Relative, std::max(quantile(size, share), kTiny), false});
+        }
+    }
+    return kinds;
+}
+
+double price_of(const Noise& noise) {
+    if (noise.family == NoiseFamily::Constant) {
+        return 0.0;
+    }
+    return noise.family == NoiseFamily::Root ? kRootPrice
+           : noise.is_pure                   ? kRelativePrice
+                                             : kFloorPrice;
+}
+
+/// Some rows under one kind of noise, which is normal but for a few rows that may lie anywhere.
+class Mixture {
+public:
+    Mixture(const Problem& open, const Noise& noise, RowList some)
+        : rows(std::move(some)),
+          data_(open.data()),
+          open_(open.objective.open),
+          noise_(noise),
+          root_weight_(Array::Ones(length(rows))) {
+        const Observations& observed = data_.observed;
+        const Array target = observed.target(rows);
+        transformed_ = noise.transformed(target);
+        if (observed.weights.size() > 0) {
+            root_weight_ = observed.weights(rows).sqrt();
+        }
+        if (observed.dy.size() > 0) {
+            root_weight_ /= observed.dy(rows);
+        }
+        log_size_ = noise.size_at(target).log().sum();
+        range_ = kOutlierReach * (transformed_.maxCoeff() - transformed_.minCoeff()) + kTiny;
+    }
+
+    /// They all have the same variance.
+    [[nodiscard]] Array residuals(const Expression& formula) const {
+        const Array values = length(rows) == data_.rows()
+                                 ? evaluate(formula, data_.inputs)
+                                 : evaluate(formula, view_of(inputs_.get([&]() -> Matrix {
+                                                return data_.inputs(rows, Eigen::indexing::all);
+                                            })));
+        const Array errors = (transformed_ - noise_.transformed(values)) * root_weight_;
+        return errors.isFinite().select(errors, 1.0 / std::sqrt(kTiny));
+    }
+
+    /// The positions of the rows whose price is less than what they add to the misfit.
+    [[nodiscard]] RowList outliers(const Array& residuals, Index parameters) const {
+        const Index count = residuals.size();
+        const Array squares = residuals.square();
+        const double bar = quantile(squares, 1.0 - kMostOutlierShare);
+        RowList far;
+        double rest = 0.0;
+        for (Index i = 0; i < count; ++i) {
+            squares[i] > bar ? far.push_back(i) : void(rest += squares[i]);
+        }
+        std::sort(far.begin(), far.end(),
+                  [&](Index a, Index b) { return squares[a] > squares[b]; });
+        // From the most outliers to none, so that no huge square is ever subtracted.
+        double price = 0.0;
+        for (const Index i : far) {
+            price += outlier_price(i);
+        }
+        const double rounding =
+            kOutlierRounding * (transformed_ * root_weight_).square().mean() + kTiny;
+        Index best = 0;
+        double lowest = kInfinity;
+        for (Index taken = length(far); taken >= 0; --taken) {
+            const double free = real(count - taken - parameters);
+            const double total =
+                real(count - taken) * (kLogTwoPiE + std::log(rest / free + rounding)) + price +
+                choice_price(taken);
+            if ((free >= kLeastFreeRows || taken == 0) && !(total > lowest)) {
+                lowest = total;
+                best = taken;
+            }
+            rest += taken > 0 ? squares[far[taken - 1]] : 0.0;
+            price -= taken > 0 ? outlier_price(far[taken - 1]) : 0.0;
+        }
+        far.resize(best);
+        if (best > 0 && open_ != OpenNoise::Outliers && is_long_tail(squares, far)) {
+            return {};
+        }
+        std::sort(far.begin(), far.end());
+        return far;
+    }
+
+    /// This is -2 × the log-likelihood of the best constant, with the outliers' prices. A score
+    /// counts from there.
+    [[nodiscard]] double deviance(const RowList& outliers) const {
+        Array weight = root_weight_.square();
+        weight(outliers).setZero();
+        const double inliers = real(length(rows) - length(outliers));
+        const double mean = (weight * transformed_).sum() / weight.sum();
+        const double deviation =
+            (weight.sqrt() * (transformed_ - mean)).matrix().stableNorm() / std::sqrt(inliers);
+        double total = inliers * (kLogTwoPiE + 2.0 * std::log(deviation + kTiny)) +
+                       2.0 * log_size_ + choice_price(length(outliers));
+        for (const Index i : outliers) {
+            total += outlier_price(i);
+        }
+        return total + price_of(noise_);
+    }
+
+    /// The rows that aren't at these positions, which are in order.
+    [[nodiscard]] RowList without(const RowList& positions) const {
+        RowList kept;
+        for (Index i = 0; i < length(rows); ++i) {
+            if (!std::binary_search(positions.begin(), positions.end(), i)) {
+                kept.push_back(rows[i]);
+            }
+        }
+        return kept;
+    }
+
+    const RowList rows;
+
+private:
+    static constexpr double kLogTwoPiE = 2.837877066409345;
+
+    /// In a rough fit, far rows that are only the end of a long tail belong to the data, and
+    /// leaving them out would bias the mean. The other rows then have a heavy tail too.
+    [[nodiscard]] bool is_long_tail(Array squares, const RowList& far) const {
+        squares(far).setZero();
+        const double count = real(squares.size() - length(far));
+        const double variance = squares.sum() / count;
+        const double whole =
+            (transformed_ - transformed_.mean()).square().mean() * root_weight_.square().mean();
+        const double excess_kurtosis = (squares / (variance + kTiny)).square().sum() / count - 3.0;
+        return count > real(kFewRows) && variance > kRoughVariance * whole &&
+               excess_kurtosis > kLongTailErrors * std::sqrt(24.0 / count);
+    }
+
+    [[nodiscard]] double outlier_price(Index i) const {
+        return 2.0 * std::log(range_ * root_weight_[i]) + kOutlierPrice;
+    }
+
+    /// This pays for saying which rows they are.
+    [[nodiscard]] double choice_price(Index outliers) const {
+        const double share = real(outliers) / real(length(rows));
+        return outliers == 0 ? 0.0
+                             : kFirstOutlierPrice - 2.0 * real(length(rows)) *
+                                                        (share * std::log(share) +
+                                                         (1.0 - share) * std::log1p(-share));
+    }
+
+    const Data& data_;
+    OpenNoise open_;
+    Noise noise_;
+    Array transformed_;
+    Array root_weight_;
+    double log_size_;
+    double range_;
+    Lazy<Matrix> inputs_;
+};
+
+/// The fits of some formulas under one kind of noise. Outliers are positions among the trial's
+/// rows.
+class Trial {
+public:
+    Trial(const Context& open, const Noise& noise, const RowList& rows, const Refit& refit)
+        : mixture(open.problem, noise, rows),
+          posed_(open.problem, {noise}),
+          problem_(posed_.problem.with(open.problem.prices, {kNoiseRows, 1})),
+          context(problem_, open.budget),
+          refit_(refit) {
+        context.effort.spend(real(length(rows)) * (100.0 + 10.0 * real(open.data().inputs.cols())) +
+                             2e4);
+    }
+
+    void fit_all_rows(const std::vector<Expression>& formulas) {
+        for (const Expression& formula : formulas) {
+            fits_.push_back(fitted(formula, {}));
+            plain = fits_.back().total < plain.total ? fits_.back() : plain;
+        }
+        best = plain;
+    }
+
+    /// Outliers can bend a fit until they no longer stand out. So fits also start from the rows
+    /// that they suit best, and from a few rows at random, as in Rousseeuw's least trimmed squares.
+    void look_for_outliers() {
+        const Index count = length(mixture.rows);
+        for (const NoiseFit& start : fits_) {
+            const Index parameters = start.formula.count(Op::Constant);
+            if (!(start.total < kInfinity) || count < parameters + kLeastFreeRows + 1 ||
+                context.budget.expired()) {
+                continue;
+            }
+            Expression formula = start.formula;
+            const bool is_cheap =
+                count <= kFewRows && parameters <= kFewParameters && parameters > 1;
+            for (int draw = 0; is_cheap && draw < kRandomSubsets; ++draw) {
+                Expression other =
+                    fitted(start.formula, context.random.sample(count - parameters - 2, count))
+                        .formula;
+                formula = typical_error(other) < typical_error(formula) ? other : formula;
+            }
+            for (int round = 0; round < 2; ++round) {
+                formula = fitted(formula, worst_rows(formula)).formula;
+            }
+            RowList outliers;
+            for (int round = 0; round < 3; ++round) {
+                const RowList next = mixture.outliers(mixture.residuals(formula), parameters);
+                if (next.empty() || next == outliers) {
+                    break;
+                }
+                const NoiseFit fit = fitted(formula, outliers = next);
+                best = fit.total < best.total ? fit : best;
+                formula = fit.formula;
+            }
+        }
+    }
+
+    const Mixture mixture;
+    NoiseFit plain;
+    NoiseFit best;
+
+private:
+    [[nodiscard]] double typical_error(const Expression& formula) const {
+        return quantile(mixture.residuals(formula).abs(), 1.0 - kMostOutlierShare);
+    }
+
+    [[nodiscard]] RowList worst_rows(const Expression& formula) const {
+        const Array sizes = mixture.residuals(formula).abs();
+        const double bar = quantile(sizes, 1.0 - kMostOutlierShare);
+        RowList worst = row_range(0, sizes.size());
+        worst.erase(
+            std::remove_if(worst.begin(), worst.end(), [&](Index i) { return sizes[i] <= bar; }),
+            worst.end());
+        return worst;
+    }
+
+    NoiseFit fitted(Expression formula, const RowList& outliers) {
+        const Sample rows(problem_.data(), problem_.objective, mixture.without(outliers));
+        context.effort.spend(real(rows.count()) * (80.0 + 5.0 * real(problem_.data().inputs.cols() +
+                                                                     formula.size())) +
+                             1e4);
+        const double score = refit_(formula, context.on(rows));
+        const double deviance = mixture.deviance(outliers);
+        return {{posed_.model.noise, outliers, deviance}, std::move(formula), score + deviance};
+    }
+
+    const NoisyProblem posed_;
+    const Problem problem_;
+
+public:
+    OwnContext context;
+
+private:
+    const Refit& refit_;
+    std::vector<NoiseFit> fits_;
+};
+
+RowList all_but(const RowList& outliers, Index rows) {
+    RowList inliers;
+    const RowList all = outliers.empty() ? RowList() : row_range(0, rows);
+    std::set_difference(all.begin(), all.end(), outliers.begin(), outliers.end(),
+                        std::back_inserter(inliers));
+    return inliers;
+}
+
+Data under(Data data, const Noise& noise, const RowList& inliers) {
+    data.observed.noise = noise;
+    data.inliers = inliers.empty() ? nullptr : &inliers;
+    data.scaling.target_centre =
+        noise.family == NoiseFamily::Constant ? data.scaling.target_centre : 0.0;
+    return data;
+}
+
+Problem posed(const Problem& open, const Data& data) {
+    const Noise& noise = data.observed.noise;
+    const bool grows = noise.family != NoiseFamily::Constant;
+    Problem problem(
+        data,
+        grows ? transformed_squares() : find_objective(data.observed.dy.size() > 0 ? "cw" : "mse"),
+        open.constraints, open.seed());
+    problem.by_evidence = true;
+    problem.suits_single_precision =
+        open.suits_single_precision &&
+        (!grows || noise.floor > kSingleFloor * data.scaling.target_scale);
+    return problem;
+}
+
+}  // namespace
+
+bool NoiseModel::is_like(const NoiseModel& other) const {
+    const auto parts = [](const NoiseModel& model) {
+        return std::tie(model.noise.family, model.noise.floor, model.noise.skew,
+                        model.noise.row_worth, model.outliers);
+    };
+    return parts(*this) == parts(other);
+}
+
+NoisyProblem::NoisyProblem(const Problem& open, NoiseModel model)
+    : model(std::move(model)),
+      inliers_(all_but(this->model.outliers, open.data().rows())),
+      data_(under(open.data(), this->model.noise, inliers_)),
+      problem(posed(open, data_)) {}
+
+NoiseFindings find_noise(const std::vector<Expression>& formulas, const Refit& refit,
+                         const Noise& current, const Context& context, int threads) {
+    const Data& data = context.data();
+    // The seed has no say in the rows, so that the offsets of repeated runs can be compared.
+    const RowList rows = data.at_most(kNoiseRows);
+    const std::vector<Noise> kinds = kinds_of_noise(context.problem, rows);
+    std::vector<std::unique_ptr<Trial>> trials(kinds.size());
+    parallel_for(length(kinds), threads, [&](Index i) {
+        trials[i] = std::make_unique<Trial>(context, kinds[i], rows, refit);
+        trials[i]->fit_all_rows(formulas);
+    });
+    const auto rank = [&](const NoiseFit& fit) {
+        const Noise& noise = fit.model.noise;
+        return fit.total - (noise.family == current.family && noise.floor == current.floor
+                                ? kNoiseInertia
+                                : 0.0);
+    };
+    std::stable_sort(trials.begin(), trials.end(),
+                     [&](const auto& a, const auto& b) { return rank(a->plain) < rank(b->plain); });
+    const OpenNoise open = context.problem.objective.open;
+    const bool may_have_outliers =
+        open == OpenNoise::Outliers || (open == OpenNoise::Any && !has_many_ties(data, rows));
+    // Outliers can pass for noise that grows, so constant noise always gets its look.
+    parallel_for(length(trials), threads, [&](Index i) {
+        const Noise& noise = trials[i]->plain.model.noise;
+        if (may_have_outliers && (i < 2 || noise.family == NoiseFamily::Constant ||
+                                  (noise.family == NoiseFamily::Relative && noise.is_pure))) {
+            trials[i]->look_for_outliers();
+        }
+    });
+    NoiseFindings found{trials.front()->best, trials.front()->plain.model};
+    for (const auto& trial : trials) {
+        found.best = rank(trial->best) < rank(found.best) ? trial->best : found.best;
+        context.effort += trial->context.effort;
+    }
+    const bool is_rough =
+        found.best.total - found.best.model.offset > real(length(rows)) * std::log(kRoughVariance);
+    const double origin = Mixture(context.problem, {}, rows).deviance({});
+    const double more = real(std::min(data.rows(), context.rows.count())) / real(length(rows));
+    for (NoiseModel* model : {&found.best.model, &found.without_outliers}) {
+        model->offset = more * (model->offset - origin);
+    }
+    if (length(rows) < data.rows() && may_have_outliers && found.best.total < kInfinity) {
+        const Mixture all(context.problem, found.best.model.noise, row_range(0, data.rows()));
+        found.best.model.outliers =
+            all.outliers(all.residuals(found.best.formula), found.best.formula.count(Op::Constant));
+        context.effort.spend(real(data.rows()) * (60.0 + real(found.best.formula.size())));
+    }
+    if (!found.best.model.outliers.empty()) {
+        found.doubt = found.without_outliers;
+    } else if (is_rough && open == OpenNoise::Any &&
+               found.best.model.noise.family != NoiseFamily::Constant) {
+        found.doubt.emplace();
+    }
+    return found;
+}
+
+Noise for_last_fit(const NoiseFit& fit, const Problem& open) {
+    const NoisyProblem posed(open, fit.model);
+    const Data& data = posed.problem.data();
+    Noise noise = fit.model.noise;
+    const Mixture mixture(open, noise, data.at_most(kLongTable));
+    const Array residuals = mixture.residuals(fit.formula);
+    const double count = real(residuals.size());
+    if (noise.family != NoiseFamily::Constant && has_one_sign(data)) {
+        const Array weights = data.observed.weights.size() > 0
+                                  ? data.observed.weights(mixture.rows).eval()
+                                  : Array::Ones(1);
+        const double variance = residuals.square().mean() / weights.mean();
+        // A shift that is lost in the error of the fit would only cost round constants their place.
+        const double typical = noise.family == NoiseFamily::Root
+                                   ? 2.0 * std::sqrt(data.observed.target.abs().mean())
+                                   : 1.0;
+        const double relative = std::sqrt(variance) / typical;
+        noise.skew =
+            relative * std::sqrt(count) > kLeastSkew && relative < kLargestSkew ? variance : 0.0;
+    }
+    if (open.inputs.size() == 1 && count >= kRowsForCorrelation) {
+        RowList order = row_range(0, residuals.size());
+        const auto input = [&](Index i) {
+            return data.inputs(mixture.rows[i], open.inputs.front());
+        };
+        std::stable_sort(order.begin(), order.end(),
+                         [&](Index a, Index b) { return input(a) < input(b); });
+        const Array sorted = residuals(order);
+        const double correlation =
+            (sorted.head(sorted.size() - 1) * sorted.tail(sorted.size() - 1)).sum() /
+                (sorted.square().sum() + kTiny) -
+            2.0 / std::sqrt(count);
+        noise.row_worth =
+            std::clamp((1.0 - correlation) / (1.0 + correlation), kLeastRowWorth, 1.0);
+    }
+    return noise;
+}
+
+}  // namespace cfr

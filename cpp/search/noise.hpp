@@ -1,0 +1,63 @@
+#pragma once
+
+// The noise is unknown until there is a decent fit, and the fit depends on the noise. So each kind
+// of noise gets the best models refitted under it, and the kinds are compared by their evidence.
+
+#include "search/judge.hpp"
+
+namespace cfr {
+
+/// What a fit assumes of the errors.
+struct NoiseModel {
+    Noise noise;
+    RowList outliers = {};  ///< In order. They have no say in a fit, and each has cost a price.
+    double offset =
+        0.0;  ///< Added to a score, it makes that comparable with those under other noise.
+
+    [[nodiscard]] bool is_like(const NoiseModel& other) const;
+    void persist(Archive& archive) { archive(noise, outliers, offset); }
+};
+
+/// A problem whose objective leaves the noise open, posed under one model of it.
+class NoisyProblem {
+public:
+    NoisyProblem(const Problem& open, NoiseModel model);
+    NoisyProblem(const NoisyProblem&) = delete;
+
+    NoiseModel model;
+
+private:
+    RowList inliers_;
+    Data data_;
+
+public:
+    const Problem problem;
+};
+
+struct NoiseFit {
+    NoiseModel model;
+    Expression formula;        ///< The best under that noise, as it was refitted
+    double total = kInfinity;  ///< Its score, with the offset
+};
+
+struct NoiseFindings {
+    NoiseFit best;
+    NoiseModel without_outliers;
+
+    /// The best may only be hiding what a poor formula can't explain. This one would show it.
+    std::optional<NoiseModel> doubt = {};
+};
+
+/// Refits a formula's constants on a context's rows, and returns its score.
+using Refit = std::function<double(Expression&, const Context&)>;
+
+/// Scores are at the context's prices. The `current` noise is kept unless another is clearly
+/// better.
+NoiseFindings find_noise(const std::vector<Expression>& formulas, const Refit& refit,
+                         const Noise& current, const Context& context, int threads);
+
+/// The noise of a last fit. With it a formula gives the mean rather than the median, and rows count
+/// for less if their errors go together.
+Noise for_last_fit(const NoiseFit& fit, const Problem& open);
+
+}  // namespace cfr
