@@ -117,7 +117,8 @@ Array LeastSquares::leverages(const Point& point, Matrix equations) {
     for_each_block(point, [&](auto& block, Index first, Index rows) {
         gram.whitened_norms(block, rows, &leverage[first]);
     });
-    return leverage;
+    // Exactly, none is above 1 and they add up to the rank. Terms that all but cancel break both.
+    return (leverage * std::min(1.0, real(count) / (leverage.sum() + kTiny))).min(1.0);
 }
 
 Array LeastSquares::left_out_predictions(const Point& point) {

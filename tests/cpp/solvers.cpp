@@ -104,6 +104,17 @@ struct Fit {
     LeastSquares squares;
 };
 
+TEST_CASE("least squares: leverages stay possible when the equations have lost their digits") {
+    for_seeds(20, [](Random& random) {
+        const Matrix rows = random_matrix(random, 5 + random.below(300), 4);
+        Fit fit(linear(rows.leftCols(3)), rows.col(3));
+        const Point point = fit.squares.at(random_matrix(random, 3, 1));
+        const Array leverage = fit.squares.leverages(point, 1e-3 * fit.squares.linearise(point));
+        CHECK(leverage.maxCoeff() <= 1.0);
+        CHECK(leverage.sum() <= 3.0 + 1e-9);
+    });
+}
+
 TEST_CASE("least squares: the normal equations and the R factor are those of all blocks") {
     for_seeds(8, [](Random& random) {
         Matrix rows = random_matrix(random, 10 + random.below(700), 4);
