@@ -62,6 +62,16 @@ if(CFR_SANITIZE)
   target_link_options(core_settings INTERFACE -fsanitize=address,undefined)
 endif()
 
+# GCC stops inlining once a unit has grown by 40%, which would leave calls in the vector loops of a
+# whole folder. The folders without such loops gain nothing from -O3, and compile sooner without it.
+foreach(tier baseline avx2 avx512)
+  add_library(${tier}_optimisation INTERFACE)
+endforeach()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CFR_SANITIZE)
+  target_compile_options(avx512_optimisation INTERFACE --param=inline-unit-growth=400)
+  target_compile_options(baseline_optimisation INTERFACE $<$<CONFIG:Release>:-O2>)
+endif()
+
 # Sets `objects` to those of one build. The fastest come first, since a linker keeps the first copy
 # of each inline function.
 function(core_objects_for instruction_set)
@@ -84,7 +94,7 @@ function(core_objects_for instruction_set)
         set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                                                  POSITION_INDEPENDENT_CODE ON)
         target_compile_options(${name} PRIVATE ${${own}_flags})
-        target_link_libraries(${name} PRIVATE core_settings)
+        target_link_libraries(${name} PRIVATE core_settings ${tier}_optimisation)
       endif()
       list(PREPEND all $<TARGET_OBJECTS:${name}>)
     endforeach()

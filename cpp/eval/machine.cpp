@@ -1,9 +1,9 @@
 #include "eval/machine.hpp"
 
+#include "eval/row_kernels.hpp"
+
 #ifdef __SSE2__
 #include <xmmintrin.h>
-
-#include "eval/row_kernels.hpp"
 #endif
 
 namespace cfr {

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "eval/double_math.hpp"
+#include "expression/double_math.hpp"
 
 namespace cfr {
 namespace {
@@ -13,8 +13,7 @@ struct Kernel : doubles::Everywhere {
     EIGEN_ALWAYS_INLINE static double value(double a, double b) { return Rule::value(a, b); }
 };
 
-// Without a fused multiply-add in hardware, libm is faster.
-#if defined(__FMA__) || defined(FP_FAST_FMA)
+#ifdef CFR_OWN_DOUBLES
 // clang-format off
 template <> struct Kernel<rules::Exp> : doubles::Exp {};
 template <> struct Kernel<rules::Log> : doubles::Log {};

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "expression/double_math.hpp"
 #include "expression/single_math.hpp"
 
 namespace cfr {

@@ -223,3 +223,31 @@ struct Round : Everywhere {
 };
 
 }  // namespace cfr::doubles
+
+// Without a fused multiply-add in hardware, libm is faster.
+#if defined(__FMA__) || defined(FP_FAST_FMA)
+#define CFR_OWN_DOUBLES
+
+namespace cfr::rules {
+
+using DoubleLanes = Eigen::Array<double, kStripRows, 1>;
+
+/// Eigen's waves take ten times as long, since GCC inlines nothing into them.
+template <std::uint64_t quarters>
+DoubleLanes wave(const DoubleLanes& a) {
+    DoubleLanes result;
+    for (int i = 0; i < kStripRows; ++i) {
+        result[i] = doubles::Wave<quarters>::value(a[i], 0.0);
+    }
+    const bool is_covered = doubles::Wave<quarters>::covers(a.abs().sum(), 0.0);
+    for (int i = 0; !is_covered && i < kStripRows; ++i) {
+        result[i] = quarters == 0 ? std::sin(a[i]) : std::cos(a[i]);
+    }
+    return result;
+}
+
+inline DoubleLanes sin(const DoubleLanes& a) { return wave<0>(a); }
+inline DoubleLanes cos(const DoubleLanes& a) { return wave<1>(a); }
+
+}  // namespace cfr::rules
+#endif
