@@ -52,7 +52,10 @@ def test_accepts_just_what_float_does(text):
 )
 def test_the_short_cut_for_whole_lines_agrees_with_the_cell_parser(cells, decimal):
     by_line, by_cell = GridBuilder(2, 2, decimal, False), GridBuilder(2, 2, decimal, False)
-    if by_line.take_lines([(1, ";".join(cells))], ";"):
+    blanks = []
+    left = by_line.take_lines([(1, ";".join(cells))], ";", lambda line, count: blanks.append(count))
+    assert blanks == ([] if "".join(cells).strip(" ") else [1])
+    if left or blanks:
         assert not by_line.values
         return
     by_cell.fill([(1, cells)])

@@ -1,5 +1,5 @@
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 OTHER_MARK: dict[str, str]
@@ -20,6 +20,6 @@ class GridBuilder:
     width: int
     def __init__(self, width: int, least_width: int, decimal: str, is_settled: bool) -> None: ...
     def take_lines(
-        self, lines: Iterable[tuple[int, str]], delimiter: str
+        self, lines: Iterable[tuple[int, str]], delimiter: str, enter_blanks: Callable[..., None]
     ) -> tuple[int, str] | None: ...
     def fill(self, rows: Iterable[tuple[int, list[Any]]]) -> tuple[int, list[Any]] | None: ...

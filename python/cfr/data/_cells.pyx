@@ -34,6 +34,7 @@ cdef extern from *:
 
 cdef enum:
     LONGEST_PLAIN_CELL = 64
+    BLANKS_AT_ONCE = 10_000  # So that an endless run meets its limit
 
 
 def _number_pattern(decimal, group_marks):
@@ -187,15 +188,29 @@ cdef class GridBuilder:
             self.append_row(line)
         return None
 
-    def take_lines(self, lines, str delimiter not None):
+    def take_lines(self, lines, str delimiter not None, enter_blanks):
         """Append (line, text) pairs that are plainly rows. Stop at another and return it.
 
-        Making a string of each cell costs more than parsing it, and most cells need none.
+        Making a string of each cell costs more than parsing it, and most cells need none. Of each
+        run of empty rows, `enter_blanks` gets the first line and the count.
         """
         cdef char mark = ord(delimiter)
+        cdef str filling = delimiter + " "
+        cdef Py_ssize_t first = 0, blanks = 0
+        cdef bint is_taken, is_blank
         for line, text in lines:
-            if not self.take_line(line, text, mark):
+            is_taken = self.take_line(line, text, mark)
+            is_blank = not (is_taken or (<str>text).strip(filling))
+            if is_blank:
+                first = first if blanks else line
+                blanks += 1
+            if blanks and (not is_blank or blanks == BLANKS_AT_ONCE):
+                enter_blanks(first, count=blanks)
+                blanks = 0
+            if not (is_taken or is_blank):
                 return line, text
+        if blanks:
+            enter_blanks(first, count=blanks)
         return None
 
     cdef bint take_line(self, long long line, str text, char delimiter) except -1:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from cfr.base.wording import counted, quoted
-from cfr.data.limits import MAX_IDLE_LINES
+from cfr.data.limits import MAX_IDLE_LINES, MAX_PREAMBLE_LINES
 from cfr.errors import InputError
 
 
@@ -41,11 +41,14 @@ class Ledger:
         if reason not in self._firsts or line < self._firsts[reason][0]:
             self._firsts[reason] = line, cells
         self._entered += count
+        is_preamble = reason is Reason.COMMENT or line == self._entered
+        limit = MAX_PREAMBLE_LINES if is_preamble else MAX_IDLE_LINES
         # As many as there are rows are free, so that a file of any length may be double-spaced.
-        if self._entered - max(line - self._entered, 0) > MAX_IDLE_LINES >= count:
+        if self.counts[reason] - (self.lines_read - self._entered) > limit >= count:
+            lines = f"{reason.value[0]}s"
             raise InputError(
-                f"{self.source} has over {MAX_IDLE_LINES:,} more lines without data than with it, "
-                f"which is the limit; remove its {reason.value[0]}s"
+                f"{self.source} has over {limit:,} more {lines} than rows of data, which is the "
+                f"limit; remove its {lines}"
             )
 
     def remark(self, text: str) -> None:

@@ -5,6 +5,8 @@ from cfr.errors import InputError
 MAX_LINE_LENGTH = 1_000_000
 # A spreadsheet may save all of its 1,048,576 rows, however few are filled.
 MAX_IDLE_LINES = 2_000_000
+# Comments and the lines above the data are read one by one.
+MAX_PREAMBLE_LINES = 100_000
 
 # Measurements compress about 3 to 1, and gzip at most 1,000 to 1.
 MAX_EXPANSION = 250

@@ -59,7 +59,12 @@ def split_lines(
     builder: GridBuilder | None,
 ) -> Iterator[Row]:
     """Split the lines, except those that the builder takes whole."""
-    left = iter(partial(builder.take_lines, lines, delimiter), None) if builder else lines
+    enter_blanks = partial(ledger.enter, Reason.BLANK)
+    left = (
+        iter(partial(builder.take_lines, lines, delimiter, enter_blanks), None)
+        if builder
+        else lines
+    )
     for number, line in left:
         if "#" in line and is_comment(line):
             yield number, Comment(split_line(line, delimiter))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 from typing import IO
 
 from cfr.data.dialect import commonest_mark, find_delimiter
 from cfr.data.filling import RowSource, is_enough, read_rows
 from cfr.data.ledger import Ledger, Reason
-from cfr.data.limits import MAX_IDLE_LINES
+from cfr.data.limits import MAX_IDLE_LINES, MAX_PREAMBLE_LINES
 from cfr.data.options import DELIMITER_MARK, DELIMITER_WORDS, ReadOptions
 from cfr.data.rows import numbered_lines, split_lines
 from cfr.data.table import Table
@@ -45,7 +46,8 @@ def _seen_delimiter(text: IO[str], source: str) -> str:
 
 
 def _first_lines(text: IO[str], is_wanted: Callable[[str], object], source: str) -> list[str]:
-    lines = (line for _, line in islice(numbered_lines(text, Ledger(source)), MAX_IDLE_LINES))
+    top = map(itemgetter(1), islice(numbered_lines(text, Ledger(source)), MAX_IDLE_LINES))
+    lines = islice(filter(str.strip, top), 2 * MAX_PREAMBLE_LINES)
     sample, characters = [], 0
     for line in filter(is_wanted, lines):
         sample.append(line)
