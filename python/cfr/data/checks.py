@@ -24,7 +24,8 @@ def check_length(rows: int, source: str, least: int = MIN_ROWS) -> None:
 
 
 def check_distinct(names: Sequence[str], source: str) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
         raise InputError(
             f"{source} has duplicate column names ({listed(repeated)}); give each its own name"
         )

@@ -64,7 +64,7 @@ def _is_real(value: Any) -> bool:
 
 def check_finite(values: Floats, source: str, names: Sequence[str] | None = None) -> None:
     finite = np.isfinite(values)
-    if not finite.all():
+    if np.count_nonzero(finite) < finite.size:  # For a few values, all() takes twice as long.
         index = np.unravel_index(finite.argmin(), values.shape)
         others = finite.size - int(finite.sum()) - 1
         also = f", with {counted(others, 'other value')} not finite" if others else ""

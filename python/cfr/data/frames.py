@@ -98,6 +98,8 @@ def index_of(data: Any, source: str) -> Any:
 
 def in_row_order(**given: Any) -> list[Any]:
     """The arguments, each with its rows in the order of the first one that labels its rows."""
+    if all(isinstance(data, _PLAIN) for data in given.values()):
+        return list(given.values())
     ordered, first, order = [], "", None
     for source, data in given.items():
         index = index_of(data, source)

@@ -6,6 +6,8 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.data import Dataset
 
+_NOTHING = np.empty(0)
+
 
 def finds_noise(objective: str | None) -> bool:
     return _core.OBJECTIVES.get(objective or "", {}).get("finds_noise", False)
@@ -13,9 +15,8 @@ def finds_noise(objective: str | None) -> bool:
 
 def native_columns(data: Dataset) -> tuple[Floats, Floats, Floats]:
     """The target, weights and uncertainties as the core takes them: empty if there are none."""
-    nothing = np.empty(0)
-    weights = nothing if data.weights is None else data.weights
-    return data.y, weights, nothing if data.dy is None else data.dy
+    weights = _NOTHING if data.weights is None else data.weights
+    return data.y, weights, _NOTHING if data.dy is None else data.dy
 
 
 def objective_value(name: str, prediction: Floats, data: Dataset, parameters: float = 0) -> float:

@@ -46,7 +46,8 @@ class Noise:
             raise InputError(f"a noise is constant, root or relative, not {self.family!r}")
         amounts = self.floor, self.nominal_floor, self.skew, self.outliers
         if not (
-            all(0 <= amount < math.inf for amount in amounts)
+            min(amounts) >= 0
+            and sum(amounts) < math.inf
             and self.size >= 0
             and 0 < self.row_worth <= 1
             and self.sign in (-1, 0, 1)
@@ -70,7 +71,7 @@ class Noise:
 
     def with_size(self, size: float, y: Floats, is_given: bool) -> "Noise":
         """`y` is the target, or just its extremes."""
-        low, high = self.transformed(np.array([y.min(), y.max()])).tolist()
+        low, high = self.transformed(y[[y.argmin(), y.argmax()]]).tolist()
         rounding = _EXACT_BY_RANGE * (high - low) + _EXACT_BY_SIZE * max(high, -low)
         is_exact = not is_given and size <= rounding
         return replace(self, size=size, is_given=is_given, is_exact=is_exact)
@@ -137,6 +138,10 @@ class Noise:
         percent = f"{100 * size:#.2g}".rstrip(".")
         plus = f", plus {_roughly(size * floor)}" if floor else ""
         return f"about {percent}% of the value{plus}"
+
+
+CONSTANT_NOISE = Noise()
+"""Its size is yet to be measured."""
 
 
 def _roughly(value: float) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from cfr.base.typos import closest
 from cfr.errors import InputError
@@ -51,17 +51,18 @@ class Settings:
             if value is not None
         }
         self.classic = self.given.get("preset") == "classic"
+        self._values = {
+            name: option.classic if self.classic and option.classic is not SAME else option.default
+            for name, option in self.options.items()
+        } | self.given
+        vars(self).update(self._values)
 
-    def __getattr__(self, name: str) -> Any:
-        # Through vars(), since unpickling looks for attributes before there are any.
-        option = vars(self).get("options", {}).get(name)
-        if option is None:
-            raise AttributeError(name)
-        default = option.classic if self.classic and option.classic is not SAME else option.default
-        return self.given.get(name, default)
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.options}
+        return dict(self._values)
 
     def changed(self, **changes: Any) -> "Settings":
         return Settings(tuple(self.options.values()), self.given | changes)

@@ -50,7 +50,7 @@ def respelled(names: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
     """The options, with their parameters spelled as in the formula."""
     spellings, changed = Spellings(names, safe=False), dict(options)
     for option in (START, BOUNDS, FIXED):
-        if given := options[option.name]:
+        if (given := options[option.name]) and not given.keys() <= spellings.names.keys():
             changed[option.name] = {spellings.find(key) or key: given[key] for key in given}
             if len(changed[option.name]) < len(given):
                 raise InputError(f"{option.label} names a parameter in two spellings; keep one")

@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,9 @@ from cfr.errors import InputError, SearchWarning
 from cfr.expression.names import normalised
 from cfr.expression.nodes import columns_in
 from cfr.expression.parameters import Places, check_count, with_fixed
-from cfr.expression.parsing import parse_model
+from cfr.expression.parsing import Parsed, parse_model
 from cfr.model import FormulaFit, FrontEntry, Model, Noise
+from cfr.model.noise import CONSTANT_NOISE
 from cfr.model.uncertainty import estimate, estimate_quickly
 from cfr.options import Settings
 from cfr.options.common import LOSS, OBJECTIVE, SEED, THREADS, TIME_LIMIT, check_loss
@@ -166,19 +167,23 @@ class Fitter(Solver):
         if isinstance(formula, Model):
             check_count(len(formula.places))
             return formula.expression_over(data.names), formula.places, formula.parameters
-        declared = self.declared
-        parsed = parse_model(formula, data.names, declared, [data.target])
-        if parsed.target in data.names:
-            raise InputError(f"{quoted(parsed.target)} is an input, so it can't stand before =")
-        is_constant = len(parsed.places) > 1 and not columns_in(parsed.expression)
-        if is_constant and not set(map(normalised, parsed.places)) <= set(
-            map(normalised, declared)
-        ):
-            raise InputError(
-                f"the formula uses none of the inputs, which are {listed(data.names)}; "
-                "write it in those names, or name the columns"
-            )
+        parsed = _parsed(formula, data.names, data.target, frozenset(self.declared))
         return parsed.expression, parsed.places, {}
+
+
+@lru_cache(maxsize=8)
+def _parsed(formula: str, names: tuple[str, ...], target: str, declared: frozenset[str]) -> Parsed:
+    """A bootstrap fits one formula thousands of times, and reading it takes as long as a fit."""
+    parsed = parse_model(formula, names, declared, [target])
+    if parsed.target in names:
+        raise InputError(f"{quoted(parsed.target)} is an input, so it can't stand before =")
+    is_constant = len(parsed.places) > 1 and not columns_in(parsed.expression)
+    if is_constant and not set(map(normalised, parsed.places)) <= set(map(normalised, declared)):
+        raise InputError(
+            f"the formula uses none of the inputs, which are {listed(names)}; "
+            "write it in those names, or name the columns"
+        )
+    return parsed
 
 
 def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:
@@ -189,7 +194,7 @@ def _seconds_to_descend(job: Job, expression: _core.Expression) -> float:
 
 def _kept(data: Dataset) -> Dataset:
     """The caller may change its arrays before they are needed again. A large table isn't copied."""
-    return data.take(np.arange(len(data.y))) if data.X.size <= _MOST_COPIED_CELLS else data
+    return data.copy() if data.X.size <= _MOST_COPIED_CELLS else data
 
 
 @np.errstate(all="ignore")
@@ -202,7 +207,7 @@ def _errors(
 ) -> dict[str, Any]:
     """The model's uncertainty and noise."""
     inliers = job.inliers(job.outliers(found))
-    noise = Noise.from_native(found, inliers.y) if found else Noise()
+    noise = Noise.from_native(found, inliers.y) if found else CONSTANT_NOISE
     seconds = len(job.rows.y) * (len(expression) + len(places) ** 2 / 4) * _SECONDS_PER_CELL
     method = estimate_quickly if is_urgent or seconds > job.seconds_left else estimate
     uncertainty = method(expression, places, inliers, noise)

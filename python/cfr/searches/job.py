@@ -183,7 +183,8 @@ class Job:
     def native_data(
         self, scaling: _core.Scaling | None = None, ranges: Floats | None = None
     ) -> _core.Data:
-        box = _core.Box(*(self.ranges if ranges is None else ranges).T)
+        ranges = self.ranges if ranges is None else ranges
+        box = _core.Box(ranges[:, 0], ranges[:, 1])
         return _core.Data(self.rows.X, *native_columns(self.rows), box, scaling, self.native_loss())
 
     def merit_of(self, expression: _core.Expression, stages: int = 0) -> tuple[float, float]:

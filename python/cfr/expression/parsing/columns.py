@@ -120,7 +120,9 @@ class _ModelReader(Reader):
             self._leaf("constant", CONSTANTS[word])
         else:
             word = self._first_spelling(word)
-            if word not in self.parameters and not self.declarations.find(word):
+            if not (
+                word in self.parameters or word in self.declared or self.declarations.find(word)
+            ):
                 self._check_parameter(word)
             self._leaf("parameter", self.parameters.setdefault(word, len(self.parameters)))
             check_count(len(self.parameters))
