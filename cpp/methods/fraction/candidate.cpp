@@ -55,10 +55,11 @@ double slot_price(const Fraction& fraction, const Slot& slot, const FractionCont
     const Index own = fraction.active(slot.row, slot.column) ? 1 : 0;
     const bool alone = fraction.active.col(slot.column).count() == own;
     const double rows = real(context.rows.count());
-    const double left_out = 2.0 * rows / std::max(1.0, rows - real(fraction.active.count()));
+    const double studentised = rows / std::max(1.0, rows - real(fraction.active.count()));
     const Criterion criterion = context.problem.prices.criterion;
     if (criterion == Criterion::Akaike) {
-        return left_out + (alone ? 2.0 * context.space.options.parameter_counts[slot.column] : 0.0);
+        return 2.0 *
+               (studentised + (alone ? context.space.options.parameter_counts[slot.column] : 0.0));
     }
     Complexity without;
     without.inputs = alone ? fraction.inputs_used() - own : 0;
@@ -68,7 +69,7 @@ double slot_price(const Fraction& fraction, const Slot& slot, const FractionCont
     with.nonlinear_parameters = slot.row == 0 ? 0.0 : 1.0;
     const double dearer = context.price_of(with) - (alone ? context.price_of(without) : 0.0);
     return std::max(kFractionPrices.linear_parameter,
-                    dearer + (criterion == Criterion::LeftOut ? left_out : 0.0));
+                    dearer + (criterion == Criterion::Evidence ? studentised : 0.0));
 }
 
 Array predictions_of(const Fraction& fraction, const Context& context) {

@@ -12,15 +12,16 @@ namespace cfr {
 /// More rows would tell structures apart a little better, but leave time to try fewer of them.
 constexpr Sampling kFractionSampling{6'000, 2'000'000};
 
-/// Leaving rows out already charges about 2 for each parameter. These prices come on top, for the
+/// The evidence already charges about 1 for each parameter. These prices come on top, for the
 /// search having had its pick: of few linear models, but of a great many fractions.
 constexpr Prices kFractionPrices = [] {
-    Prices prices{Criterion::LeftOut};
+    Prices prices{Criterion::Evidence};
+    prices.parameter_rows = 0.1;       // Tuned
     prices.linear_parameter = 0.1;     // Tuned
     prices.nonlinear_parameter = 2.0;  // Tuned
     prices.nonlinear_slope = 1.0;
-    prices.nonlinearity = 12.0;
-    prices.input_choice = 2.0;  // Tuned
+    prices.nonlinearity = 16.0;  // Tuned
+    prices.input_choice = 2.0;   // Tuned
     prices.extrapolation = 1.0;
     prices.minds_poles = true;
     return prices;
