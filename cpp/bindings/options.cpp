@@ -136,7 +136,8 @@ PortfolioOptions read_portfolio_options(const py::dict& by_method) {
             read_gp_options(by_method["gp"]),
             read_mcts_options(by_method["mcts"]),
             read_grammar_options(by_method["grammar"]),
-            read_fraction_options(by_method["cfr"])};
+            read_fraction_options(by_method["cfr"]),
+            by_method["standard_curves"].cast<std::vector<Expression>>()};
 }
 
 }  // namespace cfr

@@ -16,6 +16,7 @@ namespace cfr {
 struct Model {
     Expression formula;
     std::optional<Fraction> fraction = {};  ///< The same function, if it was found as a fraction
+    bool is_standard = false;               ///< It was found as one of the standard curves.
 };
 
 /// How hard a check tries before it says that it doesn't know.

@@ -18,8 +18,9 @@ struct Complexity {
     double nonlinear_parameters = 0.0;
     Index inputs = 0;  ///< The distinct ones that it uses
     bool is_linear = true;
-    double waves = 0.0;     ///< A wave that the rows hardly resolve counts as several.
-    double oddities = 0.0;  ///< Functions inside functions, and others that laws seldom have
+    double waves = 0.0;        ///< A wave that the rows hardly resolve counts as several.
+    double oddities = 0.0;     ///< Functions inside functions, and others that laws seldom have
+    bool is_standard = false;  ///< It is one of the curves that scientists try first.
 };
 
 enum class Criterion : std::uint8_t {
@@ -49,6 +50,10 @@ struct Prices {
     double parameter_rows = 0.0;  ///< For each parameter, times the logarithm of the rows
     /// Laws of few inputs are short, so `node` and `parameter_rows` rise by this over the inputs.
     double brevity = 0.0;
+    /// A standard curve is one of a few dozen forms, not of millions. So its form costs no more
+    /// than the first of these, plus the second's share of the usual price.
+    double standard_base = 0.0;
+    double standard_share = 1.0;
     bool minds_poles = false;
     /// For description lengths: an error's known size, in units of any dy
     std::optional<double> sigma = {};

@@ -60,13 +60,14 @@ Complexity whole_complexity(const Expression& expression, const Context& context
     // There are few ways to choose nearly all inputs, but that mustn't be the cheaper choice.
     complexity.inputs =
         std::min(length(expression.used_inputs()), length(context.problem.inputs) / 2);
-    // Each value is the depth to which functions are nested in a subtree.
-    fold<int>(expression, [&](const Node& node, int a, int b) {
+    // Each value is the depth to which functions are nested in a subtree. A root counts for a part.
+    fold<double>(expression, [&](const Node& node, double a, double b) {
         const Operator& op = describe(node.op);
         const bool is_function = op.arity > 0 && !op.is_exact;
-        const int inside = std::max(a, b);
+        const bool is_root = op.degree == 0.5;
+        const double inside = std::max(a, b);
         complexity.oddities +=
-            (is_function || op.degree == 0.5 ? real(inside) : 0.0) +
+            (is_function || is_root ? inside : 0.0) + (is_root ? kRootOddity : 0.0) +
             (op.shape == Shape::Sigmoid || op.operand == Operand::WithinOne ? 1.0 : 0.0);
         complexity.waves +=
             node.is_wave()
@@ -77,7 +78,7 @@ Complexity whole_complexity(const Expression& expression, const Context& context
         if (node.op == Op::Pow && exponent.op == Op::Constant) {
             complexity.oddities += std::log(std::max(1.0, std::abs(exponent.value) / kUsualPower));
         }
-        return is_function && node.op != Op::Pow ? inside + 1 : inside;
+        return inside + (is_function && node.op != Op::Pow ? 1.0 : is_root ? kRootOddity : 0.0);
     });
     return complexity;
 }
@@ -99,10 +100,11 @@ double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
         std::max(ends[3] - ends[1], ends[0] - ends[2]) / (ends[1] - ends[0] + kTiny);
     const bool is_defined =
         prediction.allFinite() && is_defined_in_margin(tree.expression, rigour, context);
+    // On the scale of a noise that grows, a small step outwards is a large factor.
+    const bool is_lenient = context.problem.by_evidence && noise.family == NoiseFamily::Constant;
     const double worst =
         is_defined
-            ? std::clamp(excess - (context.problem.by_evidence ? kEvidenceTameWithin : kTameWithin),
-                         0.0, kWildest)
+            ? std::clamp(excess - (is_lenient ? kEvidenceTameWithin : kTameWithin), 0.0, kWildest)
             : kWildest;
     // Laws do have poles, and a few constants that fit many rows closely can be trusted with one.
     const double doubt = tree.variance < kLawlikeVariance
@@ -113,7 +115,12 @@ double extrapolation_penalty(const Tree& tree, TreeCurve& beyond, Rigour rigour,
     const double closeness = context.problem.by_evidence
                                  ? std::min(1.0, std::sqrt(tree.variance / kCloseVariance))
                                  : 1.0;
-    return std::min(doubt, std::max(closeness, kLeastDoubt)) *
+    // A product of two inputs is the simplest way for them to act together, and hardly wilder than
+    // a plane.
+    const Complexity form = complexity_of(tree.expression);
+    const bool is_bilinear =
+        context.problem.by_evidence && form.functions == 0.0 && form.variables <= 2.0;
+    return std::min(doubt, is_bilinear ? kLeastDoubt : std::max(closeness, kLeastDoubt)) *
            (std::log1p(worst) + kSpikeShare * spike_height(tree, high - low, context));
 }
 

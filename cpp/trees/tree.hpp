@@ -16,10 +16,11 @@ struct Tree : Judgement {
     std::uint64_t shape = 0;
     double variance = 1.0;        ///< Of its residuals, relative to the target's
     double estimate = kInfinity;  ///< A cheap stand-in for the score
+    bool is_standard = false;     ///< It was found as one of the standard curves.
 
     void persist(Archive& archive) {
         Judgement::persist(archive);
-        archive(expression, shape, variance, estimate);
+        archive(expression, shape, variance, estimate, is_standard);
     }
 };
 

@@ -38,7 +38,9 @@ Point TreeCandidate::descend(LeastSquares& squares, Vector start,
 }
 
 Complexity TreeCandidate::complexity() const {
-    return whole_complexity(tree_.expression, context_);
+    Complexity complexity = whole_complexity(tree_.expression, context_);
+    complexity.is_standard = tree_.is_standard;
+    return complexity;
 }
 
 double TreeCandidate::extrapolation_penalty(Rigour rigour) {
@@ -114,6 +116,14 @@ Tree judged_as_it_is(const Expression& expression, const Context& context) {
     Tree tree(expression);
     fit(tree, kNoFit, context, Precision::Plain);
     judge(tree, context, Rigour::Thorough);
+    return tree;
+}
+
+Tree as_standard_curve(const Expression& expression, const Context& context) {
+    Tree tree(expression, simplify(expression, context.language(), Purpose::Fitting).shape);
+    tree.is_standard = true;
+    fit(tree, kLongFit, context);
+    judge(tree, context);
     return tree;
 }
 

@@ -69,6 +69,9 @@ void judge(Tree& tree, const Context& context, Rigour rigour = Rigour::Search);
 /// A formula from elsewhere, judged as it stands.
 Tree judged_as_it_is(const Expression& expression, const Context& context);
 
+/// A standard curve, fitted and judged. It isn't simplified, which could free its tied constants.
+Tree as_standard_curve(const Expression& expression, const Context& context);
+
 /// A weighted sum with an offset added, and only that and the weights fitted.
 Expression with_fitted_weights(const Expression& sum, const Context& context);
 

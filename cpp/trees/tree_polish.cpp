@@ -23,6 +23,14 @@ std::optional<double> round_candidate(const Expression& expression, Index node, 
                                                       : std::nullopt;
 }
 
+/// Whether a constant that the fit can't tell from 1 is likely to be 1, and not just so in these
+/// units.
+bool is_precise(const Tree& tree, const Context& context) {
+    const double rows = real(context.problem.sample().count());
+    return tree.variance < kLawlikeVariance &&
+           (!context.problem.by_evidence || tree.variance < kPreciseVariance * rows);
+}
+
 /// A person writes 4·π, not 12.566.
 Expression with_pi_spelled_out(Expression expression, const Context& context) {
     for (Index i = expression.size() - 1; i >= 0; --i) {
@@ -62,30 +70,36 @@ std::vector<Tree> smaller_trees(Tree tree, const Context& context) {
 }
 
 Tree with_round_constants(Tree tree, const Context& context) {
-    const auto refit = [&](Tree trial, double allowance) {
+    const auto refit = [&](Tree trial, double allowance, bool earns) {
         fit(trial, kFinalFit, context, Precision::Full);
         judge(trial, context);
         if (trial.score <= tree.score + allowance) {
-            trial.score = std::min(trial.score, tree.score);
+            trial.score = earns ? std::min(trial.score, tree.score) : tree.score;
             tree = std::move(trial);
         }
     };
-    refit(tree, 1e-6);
+    refit(tree, 1e-6, true);
     const bool exact = context.loss().is_exact(tree.loss);
-    for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
-        const Node& node = tree.expression.nodes[i];
-        // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
-        // Nor does one that is added to the whole, since its value depends on the units.
-        const bool is_outermost = i + 1 == tree.expression.size() ||
-                                  tree.expression.parent_of(i) + 1 == tree.expression.size();
-        const bool pays = exact || (tree.variance < kLawlikeVariance && !is_outermost) ||
-                          tree.expression.is_exponent(i) || tree.expression.product_around(i) != i;
-        if (const auto value = node.is_parameter() && pays
-                                   ? round_candidate(tree.expression, i, exact)
-                                   : std::nullopt) {
-            Tree trial = tree;
-            trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
-            refit(std::move(trial), kWorthOfRoundness);
+    const bool tells_ones = is_precise(tree, context);
+    // Where a 1 earns nothing, the exponents go first, lest they be credited with it.
+    for (const bool earns : {true, false}) {
+        for (Index i = 0; i < tree.expression.size() && !context.budget.expired(); ++i) {
+            const Node& node = tree.expression.nodes[i];
+            // In a loose fit, an offset that is held at 1 saves no nodes and tells nothing.
+            // Nor does one that is added to the whole, since its value depends on the units.
+            const bool is_outermost = i + 1 == tree.expression.size() ||
+                                      tree.expression.parent_of(i) + 1 == tree.expression.size();
+            const bool is_exponent = tree.expression.is_exponent(i);
+            const bool pays = exact || (tree.variance < kLawlikeVariance && !is_outermost) ||
+                              is_exponent || tree.expression.product_around(i) != i;
+            if (const auto value =
+                    node.is_parameter() && pays && earns == (tells_ones || is_exponent)
+                        ? round_candidate(tree.expression, i, exact)
+                        : std::nullopt) {
+                Tree trial = tree;
+                trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
+                refit(std::move(trial), kWorthOfRoundness, earns);
+            }
         }
     }
     return tree;
@@ -112,7 +126,7 @@ Tree without_spare_constants(Tree tree, const Context& context) {
 
 Tree in_shortest_form(Tree tree, const Context& context) {
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
-        !context.budget.expired()) {
+        !tree.is_standard && !context.budget.expired()) {
         Tree trial = tree;
         trial.expression = regrouped(
             tree.expression, context.language(), context.data().box,
@@ -127,7 +141,7 @@ Tree in_shortest_form(Tree tree, const Context& context) {
         }
     }
     // A loose fit can't tell 1 from its neighbours, so rounding earns it nothing.
-    const double least_score = tree.variance < kLawlikeVariance ? -kInfinity : tree.score;
+    double least_score = tree.variance < kLawlikeVariance ? -kInfinity : tree.score;
     // Outside its canonical form, or around div0, a tree can have constants that only make up for
     // each other.
     if (tree.variance < kLawlikeVariance &&
@@ -138,6 +152,7 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     }
     tree = with_round_constants(std::move(tree), context);
     tree.score = std::max(tree.score, least_score);
+    least_score = is_precise(tree, context) ? least_score : tree.score;
     std::optional<Tree> printed = make_tree(tree.expression, context, Purpose::Printing);
     if (!printed || printed->expression.size() > tree.expression.size() ||
         !context.allows({printed->expression}, tree.safe)) {
@@ -152,6 +167,8 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     }
     printed->variance = tree.variance;
     printed->estimate = tree.estimate;
+    printed->is_standard = tree.is_standard && printed->expression.count(Op::Constant) >=
+                                                   tree.expression.count(Op::Constant);
     judge(*printed, context, Rigour::Thorough);
     printed->score = std::clamp(printed->score, least_score, tree.score);
     printed->shape = tree.shape;

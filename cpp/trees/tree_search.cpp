@@ -53,7 +53,7 @@ bool TreeSearch::is_runner_up(const Tree& tree) const {
 std::vector<Model> TreeSearch::models() const {
     std::vector<Model> all = FrontSearch::models();
     for (const Tree& tree : runners_up_) {
-        all.push_back({tree.expression});
+        all.push_back(printed(tree));
     }
     return all;
 }
@@ -120,7 +120,9 @@ void TreeSearch::begin(const Context& context) {
         trees.insert(trees.end(), variants.begin(), variants.end());
     }
     for (const Model& seed : options().seeds) {
-        if (seed.fraction || seed.formula.size() > kLargestContender) {
+        if (seed.is_standard) {
+            trees.push_back(as_standard_curve(seed.formula, context));
+        } else if (seed.fraction || seed.formula.size() > kLargestContender) {
             trees.push_back(judged_as_it_is(seed.formula, context));
         }
         const std::vector<Tree> variants = variants_of(seed.formula, context);

@@ -51,7 +51,9 @@ protected:
 
 private:
     void advance(const Budget& budget) final;
-    [[nodiscard]] Model printed(const Tree& tree) const final { return {tree.expression}; }
+    [[nodiscard]] Model printed(const Tree& tree) const final {
+        return {tree.expression, std::nullopt, tree.is_standard};
+    }
     std::vector<Finalist> finalists(const Context& context) final;
     [[nodiscard]] bool has_shortest_exact(Index size, double work, Index steps) const final;
 

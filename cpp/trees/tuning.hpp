@@ -33,11 +33,13 @@ inline constexpr Prices kTreeEvidencePrices = [] {
     prices.wave = 14.0;
     prices.oddity = 8.0;
     prices.parameter_rows = 0.35;
+    prices.standard_base = 2.5;
+    prices.standard_share = 0.6;
     // With `variable`, this makes the 2·log(n) that the best of n idle inputs gains by chance.
     prices.input_choice = 1.0;
     return prices;
 }();
-inline constexpr double kEvidenceTameWithin = 1.5;  // It takes the place of `kTameWithin`.
+inline constexpr double kEvidenceTameWithin = 1.5;  // Under constant noise, for `kTameWithin`
 inline constexpr double kCloseVariance = 0.02;      // A closer fit pays less for straying,
 inline constexpr double kLeastDoubt = 0.15;         // down to this share.
 
@@ -46,6 +48,7 @@ inline constexpr double kFewWavePoints = 25.0;  // A wave through so few points 
 inline constexpr double kPointsPerTurn = 4.0;   // With fewer, it may be an alias,
 inline constexpr double kAliasWaves = 2.0;      // and counts as so many more.
 inline constexpr double kNestedWave = 0.5;      // For each function inside a wave
+inline constexpr double kRootOddity = 0.35;     // A root bends a curve, but costs no parameter.
 inline constexpr double kUsualPower = 4.0;      // A larger exponent is an oddity.
 inline constexpr double kTameWithin = 0.5;      // A tree may pass the target's range by this share.
 inline constexpr double kWildest = 100.0;       // A pole counts as straying by so many ranges.
@@ -82,7 +85,8 @@ inline constexpr double kLargestWorsening = 1.2;  // Of the variance, for droppi
 inline constexpr double kWorthOfRoundness = 4.0;  // A round constant may raise the score by this.
 /// An exponent so near a multiple of 1/2 tries that.
 inline constexpr double kNearHalfExponent = 0.2;
-inline constexpr double kNearOne = 0.25;  // Another constant so near ±1 tries that.
+inline constexpr double kNearOne = 0.25;          // Another constant so near ±1 tries that.
+inline constexpr double kPreciseVariance = 5e-5;  // For each row: it pins a factor to about 1%.
 inline constexpr Index kLargestRegrouped = 45;
 /// Only so small a tree is rounded during the search.
 inline constexpr Index kLargestContender = 40;

@@ -152,3 +152,11 @@ def test_a_decay_over_unix_times_is_one_exponential_with_three_constants(seed):
     constants = sorted(abs(value) for name, value in nodes if name == "constant")
     assert [name for name, _ in nodes].count("exp") == 1
     assert constants == pytest.approx([1 / 1_350, 20, t[0] / 1_350], rel=0.1)
+
+
+def test_a_product_of_two_inputs_is_not_held_to_be_wild():
+    rng = np.random.default_rng(3)
+    prey, predators = np.exp(rng.uniform(1.5, 4.3, (2, 21)))
+    rate = prey * (0.5 - 0.022 * predators) + 3 * rng.normal(size=21)
+    model = fit(np.column_stack([prey, predators]), rate, effort=0.2).model
+    assert (model.used, model.size) == ((0, 1), 7)

@@ -43,6 +43,22 @@ TEST_CASE("score: each price is charged on its own count") {
     CHECK(charged(&Prices::input_share) == near(200.0 * std::log(4.0)));
 }
 
+TEST_CASE("score: a standard curve pays less for its form, and as much for its parameters") {
+    Prices prices;
+    prices.node = 2.0;
+    prices.linear_parameter = 5.0;
+    prices.standard_base = 3.0;
+    prices.standard_share = 0.5;
+    const auto charged = [&](double nodes) {
+        Complexity complexity{nodes};
+        complexity.parameters = 2.0;
+        complexity.is_standard = true;
+        return price(complexity, {200.0, 0.5}, prices);
+    };
+    CHECK(charged(10.0) == near(3.0 + 10.0 + 10.0));
+    CHECK(charged(1.0) == near(2.0 + 10.0));
+}
+
 TEST_CASE("score: it is a Gaussian deviance plus the price, which falls on a part of the rows") {
     for_seeds(50, [](Random& random) {
         Prices prices = random_prices(random, Criterion::Loss);

@@ -37,7 +37,7 @@ def assert_one_scale(result):
 def unsure():
     """Eight rows of a curve that several forms suit."""
     x = np.array([1, 2, 3, 4, 5, 6, 8, 20.0])
-    y = 5 * x / (3 + x) + np.random.default_rng(1).normal(0, 0.08, len(x))
+    y = 5 * x / (3 + x) + np.random.default_rng(1).normal(0, 0.2, len(x))
     return fit(x=np.column_stack([x, np.full(len(x), 7.0)]), y=y, effort=0.2)
 
 

@@ -68,7 +68,9 @@ def test_the_search_builds_on_the_model_and_can_be_resumed_again(name, tmp_path)
     edit(path, version="another")
     copy.write_bytes(path.read_bytes())
     whole = cfr.Engine(method, checkpoint=copy, **options).fit(X, Y)
-    assert whole.history[0].loss < 1.5 * first.chosen.loss
+    # The two losses may be under different noise.
+    begun, saved = (np.mean((each.model.predict(X) - Y) ** 2) for each in (whole.history[0], first))
+    assert begun < 1.5 * saved
     engine = cfr.Engine(method, checkpoint=path, **options)
     engine.fit(X, Y, progress=stop_after(whole.steps / 2))
     assert engine.fit(X, Y).front == whole.front

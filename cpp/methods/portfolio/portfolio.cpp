@@ -6,6 +6,7 @@
 #include "methods/mcts/regrowing_search.hpp"
 #include "methods/portfolio/power_laws.hpp"
 #include "methods/portfolio/sparse_sums.hpp"
+#include "methods/portfolio/standard_curves.hpp"
 #include "methods/portfolio/transformed_search.hpp"
 #include "trees/pruning.hpp"
 
@@ -32,6 +33,10 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
     enlist(std::make_unique<GpSearch>(bred, options, members.gp), kGpShares);
     if (auto power_laws = std::make_unique<PowerLawSearch>(bred, options); power_laws->applies()) {
         enlist(std::move(power_laws), members.transforms ? kPowerLawShares : kPartPowerLawShares);
+    }
+    if (auto curves = std::make_unique<CurveSearch>(bred, options, members.standard_curves);
+        curves->applies()) {
+        enlist(std::move(curves), kCurveShares);
     }
     enlist(std::make_unique<mcts::RegrowingSearch>(bred, options, members.mcts), kMctsShares);
     if (members.transforms && language.is_affine()) {
@@ -61,6 +66,7 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
 
 SearchMaker Portfolio::for_parts(PortfolioOptions members) {
     members.fraction.reset();
+    members.standard_curves.clear();
     members.transforms = false;
     return [members](const Problem& problem, const SearchOptions& options) {
         return std::make_unique<Portfolio>(problem, options, members);

@@ -24,6 +24,7 @@ struct PortfolioOptions {
     mcts::Options mcts;
     grammar::Options grammar;
     std::optional<FractionOptions> fraction;
+    std::vector<Expression> standard_curves;
     bool transforms = true;
 };
 

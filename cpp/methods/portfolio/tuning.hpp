@@ -1,6 +1,6 @@
 #pragma once
 
-// These numbers steer the portfolio and the three searches that only it has. Those marked as tuned
+// These numbers steer the portfolio and the four searches that only it has. Those marked as tuned
 // were revised while it was tuned on the Feynman and Strogatz laws and on SRBench's black-box sets,
 // as docs/accuracy.md says. The forms and the outer functions were chosen with textbook laws in
 // mind. All else is arbitrary unless it is marked as derived.
@@ -16,6 +16,7 @@ constexpr Shares kPartPowerLawShares{0.05, 0.04};  // In a portfolio for a part 
 constexpr Shares kMctsShares{0.2, 0.1};
 constexpr Shares kTransformedShares{0.35, 0.02};
 constexpr Shares kSparseSumShares{0.3, 0.02};
+constexpr Shares kCurveShares{0.15, 0.15};  // Until it has made its passes
 constexpr Shares kGrammarShares{0.05, 0.05};
 constexpr Shares kFractionShares{0.03, 0.2};
 
@@ -26,6 +27,12 @@ constexpr double kRoundGrowth = 0.3;    // A round is this share of the work so 
 constexpr Bounds kRound{4e6, 6e7};      // and short at first, when there is most to learn.
 constexpr double kLeastStepWork = 1e5;  // Any step is charged this, so that a turn always ends.
 constexpr double kPortfolioWorkAfterExact = 1e8;  // About a tenth of a second
+
+// Standard curves
+constexpr double kCurvePasses = 12.0;  // In each, every curve gets one descent,
+constexpr Index kCurveDraws = 12;      // from the best of so many starts.
+constexpr double kNewMinimum =
+    0.999;  // A descent that leaves more of the variance found nothing new.
 
 // Power laws
 constexpr Index kMostPositiveInputs = 12;  // Each has an exponent in every product.

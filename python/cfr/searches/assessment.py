@@ -10,7 +10,7 @@ from cfr.searches.job import Job
 
 # A search's choice of form fits the rows as further parameters would.
 _FREEDOM_PER_PARAMETER = 1.0
-_FREEDOM_PER_NODE = 0.4
+_FREEDOM_PER_NODE = 0.5
 _MOST_FREEDOM_PER_ROW = 0.75
 
 _MOST_ROWS = 100_000  # Of a longer table, a sample is measured.
