@@ -37,6 +37,15 @@ endif()
 set(avx2_flags -mavx2 -mfma -mtune=haswell)
 set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512
                  -mtune=skylake-avx512)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CFR_SANITIZE)
+  # By default GCC stops inlining before it has reached all the vector loops of a folder.
+  list(APPEND avx2_flags --param=inline-unit-growth=400)
+  list(APPEND avx512_flags --param=inline-unit-growth=400)
+  # Beside faster sets the baseline seldom runs those loops, and it compiles sooner without -O3.
+  if(avx2 IN_LIST known_instruction_sets)
+    set(baseline_flags $<$<CONFIG:Release>:-O2> -ftree-vectorize)
+  endif()
+endif()
 set(CFR_INSTRUCTION_SETS "${known_instruction_sets}" CACHE STRING "The builds of the core to make")
 
 # A folder is compiled for each set up to the last that it gains from, and the faster builds share
@@ -62,15 +71,29 @@ if(CFR_SANITIZE)
   target_link_options(core_settings INTERFACE -fsanitize=address,undefined)
 endif()
 
-# GCC stops inlining once a unit has grown by 40%, which would leave calls in the vector loops of a
-# whole folder. The folders without such loops gain nothing from -O3, and compile sooner without it.
-foreach(tier baseline avx2 avx512)
-  add_library(${tier}_optimisation INTERFACE)
+# Makes an object library of these sources for one instruction set.
+function(add_core_objects name instruction_set)
+  add_library(${name} OBJECT ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                                           POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${name} PRIVATE ${${instruction_set}_flags})
+  target_link_libraries(${name} PRIVATE core_settings)
+  if(name MATCHES ^bindings)  # Python's header must come first.
+    return()
+  elseif(name STREQUAL headers_${instruction_set})
+    target_precompile_headers(${name} PRIVATE cpp/search/problem.hpp)
+  else()
+    target_precompile_headers(${name} REUSE_FROM headers_${instruction_set})
+  endif()
+endfunction()
+
+# Much of the compiler's time goes on headers. So they are compiled once for each set, and a folder
+# is compiled as one unit.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(instruction_set IN LISTS known_instruction_sets)
+  add_core_objects(headers_${instruction_set} ${instruction_set} ${CMAKE_BINARY_DIR}/empty.cpp)
+  set_target_properties(headers_${instruction_set} PROPERTIES EXCLUDE_FROM_ALL ON)
 endforeach()
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CFR_SANITIZE)
-  target_compile_options(avx512_optimisation INTERFACE --param=inline-unit-growth=400)
-  target_compile_options(baseline_optimisation INTERFACE $<$<CONFIG:Release>:-O2>)
-endif()
 
 # Sets `objects` to those of one build. The fastest come first, since a linker keeps the first copy
 # of each inline function.
@@ -88,13 +111,8 @@ function(core_objects_for instruction_set)
     foreach(folder IN LISTS ${tier}_folders)
       string(MAKE_C_IDENTIFIER ${folder}_${own} name)
       if(NOT TARGET ${name})
-        # Most of the compiler's time goes on Eigen's headers, so a folder is compiled as one unit.
         file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cpp/${folder}/*.cpp)
-        add_library(${name} OBJECT ${sources})
-        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-                                                 POSITION_INDEPENDENT_CODE ON)
-        target_compile_options(${name} PRIVATE ${${own}_flags})
-        target_link_libraries(${name} PRIVATE core_settings ${tier}_optimisation)
+        add_core_objects(${name} ${own} ${sources})
       endif()
       list(PREPEND all $<TARGET_OBJECTS:${name}>)
     endforeach()
