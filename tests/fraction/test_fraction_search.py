@@ -129,3 +129,9 @@ def test_a_certified_exact_fit_is_finite_at_the_corners():
     x[0, 0] = x[1, 1] = 0
     model = cfr.Engine(generations=150).fit(x, x[:, 0] / (x[:, 0] + x[:, 1] / (x[:, 2] + 1))).model
     assert model.poles.status != "none" or np.isfinite(model.predict([0, 0, 1])).all()
+
+
+def test_a_precise_fit_that_stalls_starts_anew():
+    # One line of descent ends above 1e-4 with each of these seeds.
+    runs = (cfr.Engine(seed=seed).fit(ARGON[:, 1:], ARGON[:, 0]) for seed in range(8))
+    assert any(run.chosen.loss < 8e-5 for run in runs)

@@ -91,6 +91,12 @@ void FractionSearch::improve(Agent& agent, const FractionContext& context) const
 }
 
 void FractionSearch::reset_idle(const Budget& /*budget*/) {
+    // Precise data has deep optima that no mutation leaves. The front keeps what was found.
+    if (const Agent& root = agents_.front();
+        root.idle / kStaleResets >= space_.options.reset && root.pocket.variance < kDeepOptimum) {
+        const Solution constant = with_barrier(space_.constant());
+        std::fill(agents_.begin(), agents_.end(), Agent{constant, constant});
+    }
     for (Index index = size() - 1; index > 0; --index) {
         if (agents_[index].idle >= space_.options.reset) {
             // A new line of descent now and then keeps the population from becoming one fraction.

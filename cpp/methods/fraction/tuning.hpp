@@ -39,6 +39,8 @@ constexpr double kPoleChance = 0.04;          // Of trying a fraction that may h
 constexpr double kCrossChance = 0.1;          // Otherwise, of crossing with some agent's pocket
 constexpr double kRestChance = 0.05;          // Otherwise, of going on with the pocket as it is
 constexpr double kAfreshChance = 0.3;         // That an idle supporter starts from nothing
+constexpr Index kStaleResets = 4;  // Tuned: all start anew if the root is idle for so many resets,
+constexpr double kDeepOptimum = 1e-3;  // and leaves less than this share of the variance.
 
 // Mutation
 template <class Mutator>
