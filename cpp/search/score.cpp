@@ -24,9 +24,12 @@ double price(const Complexity& complexity, const Evidence& evidence, const Price
     const double choices =
         evidence.is_exact ? 0.0 : log_choices(complexity.inputs, evidence.inputs);
     const double brevity = 1.0 + prices.brevity / real(std::max<Index>(evidence.inputs, 1));
-    const double usual =
-        (brevity * prices.node + prices.node_per_row * evidence.sample_rows) * complexity.nodes +
-        prices.function * complexity.functions + prices.oddity * complexity.oddities;
+    // A plane in several inputs is read as a list of slopes, so its length is no burden.
+    const bool is_plane = complexity.is_linear && complexity.inputs > 1;
+    const double burden = is_plane ? 0.0 : prices.node_per_row * evidence.sample_rows;
+    const double usual = (brevity * prices.node + burden) * complexity.nodes +
+                         prices.function * complexity.functions +
+                         prices.oddity * complexity.oddities;
     const double form = complexity.is_standard
                             ? std::min(usual, prices.standard_base + prices.standard_share * usual)
                             : usual;

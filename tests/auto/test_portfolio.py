@@ -160,3 +160,10 @@ def test_a_product_of_two_inputs_is_not_held_to_be_wild():
     rate = prey * (0.5 - 0.022 * predators) + 3 * rng.normal(size=21)
     model = fit(np.column_stack([prey, predators]), rate, effort=0.2).model
     assert (model.used, model.size) == ((0, 1), 7)
+
+
+def test_a_plane_keeps_its_weak_slopes_and_takes_no_idle_ones():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3_000, 8))
+    y = X[:, :6] @ [1, 0.8, 0.1, 0.1, 0.11, 0.11] + rng.normal(size=3_000)
+    assert cfr.Engine("auto", effort=0.1).fit(X, y).model.used == (0, 1, 2, 3, 4, 5)
