@@ -5,7 +5,6 @@ import pytest
 from scipy.optimize import curve_fit
 
 import cfr
-from cfr.expression.parsing import parse_model
 from cfr.expression.standard_curves import STANDARD_CURVES
 
 # Each has its inputs, its formula and its true parameters.
@@ -41,8 +40,8 @@ def test_a_curve_keeps_to_the_operators_that_are_allowed():
     assert not any("exp" in str(entry.model) for entry in engine.fit(x, curve(x, *truth)).front)
 
 
-@pytest.mark.parametrize("text", STANDARD_CURVES.values())
-def test_each_parameter_stands_once_and_no_number_is_a_measured_one(text):
-    expression, places, *_ = parse_model(text, ["x"])
+@pytest.mark.parametrize("curve", STANDARD_CURVES, ids=lambda curve: curve.name)
+def test_each_parameter_stands_once_and_no_number_is_a_measured_one(curve):
+    expression, places, *_ = curve.parsed
     assert all(len(own) == 1 for own in places.values())
     assert {expression.nodes[place][1] for place in expression.fixed} <= {1, 2}

@@ -94,3 +94,17 @@ def test_predict_with_intervals_and_flags(cli, refused):
     assert "add --interval" in refused(f"{predict} --dy sigma")
     model.derivative("x").save("model.json")
     assert "no uncertainty" in refused(f"{predict} --interval 0.9")
+
+
+def test_a_standard_curve_is_fitted_by_name_and_named_by_a_search(cli, refused):
+    write_csv("two.csv", {"conc": x, "rate": rate})
+    own = cfr.fit_formula("a*x/(b+x)", x, rate, names=["x"]).model.parameters
+    for line in ("fit michaelis-menten two.csv", "auto two.csv --target rate --effort 0.1"):
+        shape = cli(f"{line} --json").json["shape"]
+        assert shape["name"] == "Michaelis-Menten"
+        values = {row["name"]: row["value"] for row in shape["parameters"]}
+        assert values == pytest.approx({"top": own["a"], "half_saturation": own["b"]}, rel=1e-4)
+        assert (
+            "Shape: Michaelis-Menten, top*x/(x + half_saturation), where x is conc" in cli(line).out
+        )
+    assert "one input" in refused("fit logistic data.csv --target rate")

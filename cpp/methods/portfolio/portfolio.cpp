@@ -4,6 +4,7 @@
 #include "methods/gp/gp_search.hpp"
 #include "methods/grammar/beam.hpp"
 #include "methods/mcts/regrowing_search.hpp"
+#include "methods/portfolio/like_terms.hpp"
 #include "methods/portfolio/power_laws.hpp"
 #include "methods/portfolio/sparse_sums.hpp"
 #include "methods/portfolio/standard_curves.hpp"
@@ -43,6 +44,9 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
         enlist(std::make_unique<TransformedSearch>(sized, options, for_parts(members)),
                kTransformedShares);
         enlist(std::make_unique<SparseSumSearch>(sized, options), kSparseSumShares);
+        if (problem.inputs.size() == 1) {
+            enlist(std::make_unique<LikeTermSearch>(bred, options), kLikeTermShares);
+        }
     }
 
     // The next two have their own languages and prices, less the operators that ours lacks.

@@ -1,6 +1,6 @@
 #pragma once
 
-// These numbers steer the portfolio and the four searches that only it has. Those marked as tuned
+// These numbers steer the portfolio and the searches that only it has. Those marked as tuned
 // were revised while it was tuned on the Feynman and Strogatz laws and on SRBench's black-box sets,
 // as docs/accuracy.md says. The forms and the outer functions were chosen with textbook laws in
 // mind. All else is arbitrary unless it is marked as derived.
@@ -16,7 +16,8 @@ constexpr Shares kPartPowerLawShares{0.05, 0.04};  // In a portfolio for a part 
 constexpr Shares kMctsShares{0.2, 0.1};
 constexpr Shares kTransformedShares{0.35, 0.02};
 constexpr Shares kSparseSumShares{0.3, 0.02};
-constexpr Shares kCurveShares{0.15, 0.15};  // Until it has made its passes
+constexpr Shares kCurveShares{0.15, 0.15};   // Until it has made its passes
+constexpr Shares kLikeTermShares{0.2, 0.2};  // Likewise, and arbitrary
 constexpr Shares kGrammarShares{0.05, 0.05};
 constexpr Shares kFractionShares{0.03, 0.2};
 
@@ -33,6 +34,20 @@ constexpr double kCurvePasses = 12.0;  // In each, every curve gets one descent,
 constexpr Index kCurveDraws = 12;      // from the best of so many starts.
 constexpr double kNewMinimum =
     0.999;  // A descent that leaves more of the variance found nothing new.
+
+// Sums of like terms. A pass takes one step for each trend: a polynomial, or else the choice.
+inline constexpr std::array<std::optional<int>, 5> kTrendDegrees{0, 2, 1, std::nullopt, 3};
+constexpr double kLikeTermPasses = 4.0;
+constexpr int kMostLikeTerms = 5;
+constexpr Index kTermGuesses = 16;
+constexpr Bounds kLogTournament{1.0, 6.0};   // A peak starts at the worst of so many rows.
+constexpr Bounds kLogPeakWidth{-5.0, -1.2};  // This and the next are shares of the input's range.
+constexpr Bounds kLogPoleDistance{-5.0, 0.5};
+constexpr Bounds kLogEFolds{-1.0, 4.5};  // This and the next are over that range.
+constexpr Bounds kLogDamping{-0.5, 3.0};
+constexpr double kOversampling = 4.0;  // Derived: a wave then starts within 1/16 of a turn.
+constexpr double kLeastTurns = 2.0;    // A slower wave can't be told from a trend.
+constexpr Index kSpectralPeaks = 4;
 
 // Power laws
 constexpr Index kMostPositiveInputs = 12;  // Each has an exponent in every product.

@@ -2,6 +2,8 @@
 
 Every name that isn't a column's is a parameter. The target is the column before an equals sign,
 else the one named target or y, else the only one that the formula doesn't use.
+
+For one input, a standard curve's name will do in place of a formula: logistic, or "2 gaussians".
 """
 
 from argparse import Namespace
@@ -48,7 +50,11 @@ class _CheckedFitter(Fitter):
 def add_arguments(parser: Parser) -> None:
     parser.usage = "%(prog)s FORMULA DATA [flags]"
     parser.starts_with_formula = True
-    parser.add_argument("formula", metavar="FORMULA", help="infix text, or a model.json to refit")
+    parser.add_argument(
+        "formula",
+        metavar="FORMULA",
+        help="infix text, the name of a standard curve, or a model.json to refit",
+    )
     loading.add_files(parser)
     _COMMAND.add_arguments(parser)
 
@@ -63,6 +69,10 @@ def run(args: Namespace) -> int:
 
 def _roles(fitter: Fitter, table: Table, args: Namespace) -> RoleOptions:
     """By default only the formula's own columns are inputs, so that gaps in others do no harm."""
+    if curve := fitter.curve(table.names):
+        rules = RoleOptions(default_target="last" if len(table.numeric_names) == 2 else None)
+        curve.check_inputs(loading.select(table, args, rules).roles.inputs)
+        return rules
     model, named = _draft(fitter, table)
     used = [model.names[column] for column in model.used]
     if named is not None and named not in table.names:

@@ -34,6 +34,22 @@ def subtree_starts(nodes: Nodes) -> list[int]:
     return starts
 
 
+def terms_of(nodes: Nodes) -> list[tuple[slice, bool]]:
+    """Where each term of the outermost sum stands, from the left, and whether it is subtracted."""
+    starts, terms, pending = subtree_starts(nodes), [], [(len(nodes) - 1, False)]
+    while pending:
+        root, is_negated = pending.pop()
+        kind = nodes[root][0]
+        if kind in ("add", "sub"):
+            pending += [
+                (root - 1, is_negated != (kind == "sub")),
+                (starts[root - 1] - 1, is_negated),
+            ]
+        else:
+            terms.append((slice(starts[root], root + 1), is_negated))
+    return terms
+
+
 def substituted(nodes: Iterable[Node], subtrees: Mapping[int, Nodes]) -> Nodes:
     """With these subtrees in place of the variables of these columns."""
     whole: Nodes = []

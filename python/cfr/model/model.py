@@ -25,6 +25,7 @@ from cfr.expression.nodes import Nodes, constants_in, renumbered, with_constants
 from cfr.expression.parameters import Places, check_count, checked_places, fitted_constants
 from cfr.model import intervals
 from cfr.model.noise import Noise
+from cfr.model.shapes import Estimate, Shape, shape_of
 from cfr.model.uncertainty import Uncertainty, estimate
 
 if TYPE_CHECKING:
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
 
 _POLE_STATUSES = ("none", "inside", "unknown")
 _LARGEST_DERIVATIVE = 500_000
-"""In the order of the core's numbers for them."""
-
 _LONGEST_REPR = 200
 
 
@@ -128,6 +127,29 @@ class Model(Formula):
         """The fitted constants by name. Those of a searched model are c0, c1, ..."""
         nodes = self.expression.nodes
         return {name: nodes[places[0]][1] for name, places in self.places.items()}
+
+    @cached_property
+    def _shape(self) -> Shape | None:
+        if len(self.used) != 1 or self.ranges is None:
+            return None
+        (column,) = self.used
+        nodes = renumbered(self.expression.nodes, {column: 0})
+        return shape_of(nodes, self.places, self.ranges[column].tolist(), self.uncertainty)
+
+    @property
+    def shape(self) -> str | None:
+        """The name of the standard curve that it is, such as "Michaelis-Menten", if any."""
+        return self._shape.name if self._shape else None
+
+    @property
+    def shape_formula(self) -> str | None:
+        """That curve in its usual parameters, with x for the input."""
+        return self._shape.formula if self._shape else None
+
+    @property
+    def shape_parameters(self) -> dict[str, Estimate]:
+        """Those parameters with their errors, and what follows from them, such as a half-life."""
+        return dict(self._shape.parameters) if self._shape else {}
 
     def expression_over(self, names: Sequence[str]) -> _core.Expression:
         """The expression for a table with these columns. Only its parameters are free."""

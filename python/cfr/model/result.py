@@ -255,6 +255,8 @@ class FormulaFit(Result):
     formula: str = ""
     """As it was given."""
     fixed: dict[str, float] = field(default_factory=dict)
+    is_standard: bool = field(default=False, kw_only=True)
+    """It was given as the name of a standard curve."""
     method: str = field(default="fit", kw_only=True)
     refit: "Callable[[], FormulaFit] | None" = field(default=None, kw_only=True, compare=False)
     """It fits the formula again, and finds the noise."""

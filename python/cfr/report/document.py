@@ -13,7 +13,7 @@ from cfr.model.result import Range
 from cfr.report.noise import noise_document
 from cfr.report.outcome import Outcome
 from cfr.report.outliers import outliers_in
-from cfr.report.parameters import parameter_document
+from cfr.report.parameters import parameter_document, shape_document
 from cfr.report.rivals import next_points
 
 _NEXT_POINTS = 3
@@ -32,6 +32,7 @@ def search_document(
         "size": model.size,
         "parameters": outcome.parameters,
         **parameter_document(model),
+        "shape": shape_document(result),
         **({} if result.is_search else _fit_keys(outcome)),
         "description_length": length and {"total": length.total} | length._asdict(),
         **_noise_keys(outcome),

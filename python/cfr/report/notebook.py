@@ -12,7 +12,7 @@ from cfr.report.headline import effort, subject
 from cfr.report.layout import number
 from cfr.report.measure import loss_measure
 from cfr.report.noise import noise_sentences, second_fit, second_fit_remark
-from cfr.report.parameters import UNDER_NOISE_TITLE, parameter_table
+from cfr.report.parameters import UNDER_NOISE_TITLE, parameter_table, shape_table
 from cfr.report.text import front_title
 
 
@@ -47,6 +47,7 @@ def result_html(result: Result) -> str:
         markup.paragraph(noise_sentences(result)),
         _outliers(result),
         parameter_table(result, _digits(model), markup.table),
+        shape_table(result, DEFAULT_DIGITS, markup.table),
         _second_fit(result),
         _rivals(result) if result.rivals else "",
         _models(result, front_title(result), result.front) if result.is_search else "",

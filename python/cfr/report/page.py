@@ -83,6 +83,7 @@ class Page:
             markup.paragraph(noise_sentences(result)),
             self._fit_plots(),
             _pair(report.parameters(), report.scores()),
+            report.shape(),
             report.outliers(_MOST_OUTLIERS),
             self._second_fit() if outcome.under_noise else "",
             report.rivals() + markup.paragraph(report.advice()) if result.rivals else "",

@@ -16,7 +16,7 @@ from cfr.report.measure import loss_measure
 from cfr.report.noise import noise_rows, second_fit_remark
 from cfr.report.outcome import Outcome
 from cfr.report.outliers import outlier_table
-from cfr.report.parameters import UNDER_NOISE_TITLE, parameter_table
+from cfr.report.parameters import UNDER_NOISE_TITLE, parameter_table, shape_table
 from cfr.report.scoring import score_table
 
 _COMPACT_FRONT = 6
@@ -68,6 +68,7 @@ class TextReport:
             (self.advice, self.result.rivals),
             (self.model, True),
             (self.parameters, not is_search or self._shows_parameters),
+            (self.shape, True),
             (self.outliers, True),
             (self.scores, True),
             (self._second_fit, self.outcome.under_noise),
@@ -122,6 +123,9 @@ class TextReport:
 
     def parameters(self) -> str:
         return parameter_table(self.result, self.digits_of(self.result.model), self.layout)
+
+    def shape(self) -> str:
+        return shape_table(self.result, self.digits, self.layout)
 
     def scores(self) -> str:
         title = "Scores (with the outliers)" if self.result.outliers else "Scores"

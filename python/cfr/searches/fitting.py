@@ -3,9 +3,13 @@
 import math
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
+from operator import itemgetter
+from string import ascii_letters
 from typing import Any
 
 import numpy as np
@@ -20,6 +24,7 @@ from cfr.expression.names import normalised
 from cfr.expression.nodes import columns_in
 from cfr.expression.parameters import Places, check_count, with_fixed
 from cfr.expression.parsing import Parsed, parse_model
+from cfr.expression.standard_curves import Curve, curve_named
 from cfr.model import FormulaFit, FrontEntry, Model, Noise
 from cfr.model.noise import CONSTANT_NOISE
 from cfr.model.uncertainty import estimate, estimate_quickly
@@ -68,6 +73,7 @@ def fit_formula(
 ) -> FormulaFit:
     """Fit a formula such as "a*x/(b + x)", in which every name but a column's is a parameter.
 
+    For one input, the name of a standard curve will do: "logistic", or "2 gaussians".
     Parameters without a `start` are tried at many values. A Model starts from its own. A fit that
     hasn't converged warns, and on Ctrl-C it returns its best so far.
     """
@@ -100,8 +106,15 @@ class Fitter(Solver):
         given = self.settings.given
         return {*given.get("start", ()), *given.get("bounds", ()), *given.get("fixed", ())}
 
+    def curve(self, columns: Sequence[str]) -> Curve | None:
+        """The standard curve that the text names, unless it is a column's or a parameter's name."""
+        text = self.formula.strip() if isinstance(self.formula, str) else ""
+        words = {text, *text.split("-")}
+        return curve_named(text) if words.isdisjoint((*columns, *self.declared)) else None
+
     def run(self, job: Job, notify: Notify | None = None) -> FormulaFit:
-        expression, places, own = self._read(job.data)
+        curve = self.curve(job.data.names)
+        expression, places, own = _read_curve(curve, job.data) if curve else self._read(job.data)
         options = respelled(list(places), self.settings.as_dict())
         start, low, high = starts_and_bounds(list(places), own, options)
         fixed = options["fixed"] or {}
@@ -133,6 +146,8 @@ class Fitter(Solver):
                 "the input from within its range, or give the frequency a start or bounds"
             )
         expression, poles, loss, *_ = front[0]
+        if curve and not self.declared:
+            expression = _in_order(expression, places)
         outliers = job.outliers(found)
         errors = _errors(job, expression, places, found, reason in ("time", "interrupted"))
         model = job.model(expression, poles, given_places=places, **errors)
@@ -147,6 +162,7 @@ class Fitter(Solver):
             tuple(notices),
             formula=str(self.formula).strip(),
             fixed=fixed,
+            is_standard=curve is not None,
             history=(),
             steps=steps,
             evaluations=evaluations,
@@ -169,6 +185,23 @@ class Fitter(Solver):
             return formula.expression_over(data.names), formula.places, formula.parameters
         parsed = _parsed(formula, data.names, data.target, frozenset(self.declared))
         return parsed.expression, parsed.places, {}
+
+
+def _read_curve(curve: Curve, data: Dataset) -> tuple[_core.Expression, Places, dict[str, float]]:
+    curve.check_inputs(data.names)
+    return curve.parsed.expression, curve.parsed.places, {}
+
+
+def _in_order(expression: _core.Expression, places: Places) -> _core.Expression:
+    """Like terms go by their second parameter: a peak's centre, a wave's frequency or a rate."""
+    nodes, terms = expression.nodes, defaultdict(list)
+    for name, (place,) in places.items():
+        terms[name.lstrip(ascii_letters + "_")].append(place)
+    like = [term for number, term in terms.items() if number and len(term) > 1]
+    ordered = sorted(([nodes[place] for place in term] for term in like), key=itemgetter(1))
+    for place, node in zip(chain(*like), chain(*ordered), strict=True):
+        nodes[place] = node
+    return _core.Expression(nodes, expression.fixed)
 
 
 @lru_cache(maxsize=8)
