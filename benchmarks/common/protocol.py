@@ -54,7 +54,10 @@ def load(path: Path) -> Rows:
 
 
 def split(path: Path, seed: int) -> tuple[Rows, Rows]:
-    data = load(path)
+    return split_rows(load(path), seed)
+
+
+def split_rows(data: Rows, seed: int) -> tuple[Rows, Rows]:
     order = np.random.default_rng(seed).permutation(len(data.y))
     cut = round(0.75 * len(order))
     return data.take(order[:cut]), data.take(order[cut:])
@@ -72,7 +75,7 @@ def search(
     return timed(lambda: engine.fit(*rows, names=names).model, time.process_time)
 
 
-def _errors(predict: Callable[[np.ndarray], np.ndarray], train: Rows, test: Rows) -> Measures:
+def errors_of(predict: Callable[[np.ndarray], np.ndarray], train: Rows, test: Rows) -> Measures:
     def mse(prediction: Any, data: Rows) -> float:
         with np.errstate(all="ignore"):
             return float(np.nan_to_num(np.mean((prediction - data.y) ** 2), nan=np.inf))
@@ -92,7 +95,7 @@ def run_cfr(path: Path, seed: int, options: Options) -> Measures:
     train, test = split(path, seed)
     model, seconds = search(train, options | {"seed": seed})
     size = sympy_size(model.to_sympy())
-    return _errors(model.predict, train, test) | {"size": size, "cpu_seconds": seconds}
+    return errors_of(model.predict, train, test) | {"size": size, "cpu_seconds": seconds}
 
 
 def run_operon(path: Path, seed: int, seconds: int) -> Measures:
@@ -126,7 +129,7 @@ def run_operon(path: Path, seed: int, seconds: int) -> Measures:
     def predict(rows: np.ndarray) -> np.ndarray:
         return peer.predict(standard(rows)) * train.y.std() + train.y.mean()
 
-    return _errors(predict, train, test) | {"size": size, "cpu_seconds": spent}
+    return errors_of(predict, train, test) | {"size": size, "cpu_seconds": spent}
 
 
 def over_seeds(

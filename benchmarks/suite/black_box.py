@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from common.measuring import Figures, Measures, in_parallel
-from common.protocol import SEED, blow_ups, column, find, mean_ratio, run_cfr, run_operon
-from suite.continued_fractions import paper_errors
+from common.protocol import SEED, column, mean_ratio, run_cfr, run_operon
 
 SINGLE_METHODS = ("gp", "cfr", "mcts", "grammar")
 KINDS = {"friedman": "Friedman sets", "real": "real tables"}
@@ -104,14 +103,4 @@ def single_methods(folder: Path) -> Figures:
     return {"table": table, "behind": sum(each > 1.1 for each in of_auto), "worst": max(of_auto)}
 
 
-def _robustness(folder: Path, method: str) -> Figures:
-    paths = [find(folder, name) for name in paper_errors()]
-    tasks = [(path, seed, {"method": method}) for path in paths for seed in range(SEED, SEED + 16)]
-    return {"sets": len(paths)} | blow_ups(in_parallel(run_cfr, tasks))
-
-
-def robustness(folder: Path) -> Figures:
-    return {method: _robustness(folder, method) for method in ("auto", "gp")}
-
-
-SECTIONS = (auto_beside_operon, gp_beside_operon, single_methods, robustness)
+SECTIONS = (auto_beside_operon, gp_beside_operon, single_methods)

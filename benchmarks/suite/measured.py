@@ -8,10 +8,13 @@ import numpy as np
 
 from common.measuring import Figures, Measures, in_parallel
 from common.protocol import Options, Rows, column, read, search
+from common.recovery import rms
 from common.soundness import AcceptedLaw, judge
 
 # Another seed would show sets that have been hidden, and hide some that guided tuning.
 _HIDING_SEED = 51
+_SEEDS = (None, 1, 2, 3, 4)
+_SAME_FIT = 0.02  # Of the residuals' size
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class MeasuredSet:
     path: Path
     outliers: tuple[int, ...]
     is_hidden: bool
+
+    def read(self) -> tuple[Rows, tuple[int, ...]]:
+        table = np.array(read(self.path), float)
+        return Rows(table[:, :-1], table[:, -1]), self.outliers
 
 
 def measured_sets(folder: Path) -> list[MeasuredSet]:
@@ -42,28 +49,38 @@ def measured_sets(folder: Path) -> list[MeasuredSet]:
 
 def explain(measured: MeasuredSet, options: Options) -> Measures:
     """The search gets all rows, outliers too, and no hint."""
-    table = np.array(read(measured.path), float)
-    rows = Rows(table[:, :-1], table[:, -1])
+    rows, outliers = measured.read()
     model, seconds = search(rows, {"method": "auto"} | options, measured.law.names)
-    kept = np.delete(np.arange(len(table)), measured.outliers)
-    found = judge(model, measured.law, rows.take(kept)) | {"cpu_seconds": seconds}
+    kept = rows.take(np.delete(np.arange(len(rows.y)), outliers))
+    found = judge(model, measured.law, kept) | {"cpu_seconds": seconds}
+    found["residuals"] = (kept.y - model.predict(kept.X)).tolist()
     if measured.is_hidden:
         return found
     return found | {"law": measured.law.formula, "formula": model.formula(precision=4)}
 
 
+def have_one_form(runs: list[Measures]) -> bool:
+    """However a form is written, its fit is the same. Other forms differ by far more."""
+    first, *others = column(runs, "residuals")
+    return all(rms(other - first) <= _SAME_FIT * rms(first) for other in others)
+
+
 def measured(folder: Path) -> Figures:
+    """The verdicts are those of the default seed."""
     sets = measured_sets(folder)
-    runs = in_parallel(explain, [(each, {}) for each in sets])
+    by_seed = [in_parallel(explain, [(each, {"seed": k}) for each in sets]) for k in _SEEDS]
     verdicts = ("sound", "the_law", "false_wave")
     groups: dict[str, list[Measures]] = {"open": [], "hidden": []}
-    for each, run in zip(sets, runs, strict=True):
+    for each, *runs in zip(sets, *by_seed, strict=True):
+        run = runs[0] | {"stable": have_one_form(runs)}
         groups["hidden" if each.is_hidden else "open"].append(run)
         if not each.is_hidden:
-            verdict = ", ".join(name for name in verdicts if run[name]) or "unsound"
+            verdict = ", ".join(name for name in (*verdicts, "stable") if run[name]) or "unsound"
             print(f"{each.law.name}: {run['law']}\n    {verdict}: {run['formula']}")
+    print({name: [column(runs, name).sum() for runs in by_seed] for name in verdicts})
     return {
-        group: {"sets": len(own)} | {name: column(own, name).sum() for name in verdicts}
+        group: {"sets": len(own)}
+        | {name: column(own, name).sum() for name in (*verdicts, "stable")}
         for group, own in groups.items()
     }
 

@@ -89,7 +89,17 @@ def test_hidden_sets_are_only_counted_and_only_in_a_full_run(folder, monkeypatch
 
     # The formula would be sound if the outliers counted in the scatter.
     counts = {"sound": 0, "the_law": 0, "false_wave": 0}
-    assert figures == {"open": {"sets": 4} | counts, "hidden": {"sets": 2} | counts}
+    assert figures == {
+        "open": {"sets": 4, "stable": 4} | counts,
+        "hidden": {"sets": 2, "stable": 2} | counts,
+    }
     assert len(shown) == printed.count("set") == 4
     for seed in range(3):
         assert {case.name for case in PARTS["measured"].cases(folder, seed)} == shown
+
+
+def test_runs_have_one_form_only_if_all_their_fits_agree():
+    residuals = np.random.default_rng(0).normal(size=20)
+    runs = [{"residuals": residuals + shift} for shift in (0, 1e-3, 0.1)]
+    assert measured.have_one_form(runs[:2])
+    assert not measured.have_one_form(runs)
