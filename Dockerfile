@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm AS base
+FROM python:3.15-slim AS base
 
 FROM base AS build
 # Debian drops old versions from its archive, so a pinned one would soon fail to install.

@@ -10,18 +10,17 @@ import timeit
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 Measures = dict[str, Any]
 """What one case measured, by name."""
 Figures = dict[str, Any]
 """What a section of the full run found, in a form that JSON can hold."""
 
-CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 
 
-def timed(
+def timed[T](
     action: Callable[[], T], timer: Callable[[], float] = time.perf_counter
 ) -> tuple[T, float]:
     started = timer()
@@ -47,14 +46,15 @@ def peak_bytes(who: int = resource.RUSAGE_SELF) -> int:
     return resource.getrusage(who).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def in_parallel(function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> list[T]:
+def in_parallel[T](function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> list[T]:
     """One call on each core at a time. A task is its arguments."""
-    with ProcessPoolExecutor(CORES) as pool:
+    # A forked worker keeps this process's limit on NumPy's threads.
+    with ProcessPoolExecutor(CORES, get_context("fork")) as pool:
         calls = [pool.submit(function, *task) for task in tasks]
         return [call.result() for call in calls]
 
 
-def in_new_process(function: Callable[..., T], *arguments: object) -> T:
+def in_new_process[T](function: Callable[..., T], *arguments: object) -> T:
     """For measuring a rise of the peak. The process holds this script's imports, but no more."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(function, *arguments).result()

@@ -24,7 +24,7 @@ class Rows(NamedTuple):
     X: np.ndarray
     y: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Rows":
+    def take(self, rows: np.ndarray) -> Rows:
         return Rows(self.X[rows], self.y[rows])
 
 

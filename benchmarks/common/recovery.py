@@ -165,7 +165,7 @@ def is_symbolic_solution(model: cfr.Model, law: Law, seconds: float = 5.0) -> bo
             true = _rounded(law.symbolic.xreplace({sympy.pi: sympy.Float(np.pi)}))
             values = (_evaluate(formula, law.names, X) for formula in (found, true))
             return not _plainly_differ(*values) and _differ_by_a_constant(found, true)
-    except (_OutOfTime, Exception):
+    except _OutOfTime, Exception:
         return False
 
 

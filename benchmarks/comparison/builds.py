@@ -11,9 +11,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TypeVar
-
-T = TypeVar("T")
 
 BENCHMARKS = Path(__file__).parents[1]
 _SETTINGS = {
@@ -64,7 +61,7 @@ class Build:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         return subprocess.Popen([self._python, "-c", code], env=self._environment, **pipes)
 
-    def run(self, call: Callable[[], T]) -> T:
+    def run[T](self, call: Callable[[], T]) -> T:
         """Several threads may call at once, and each gets a process."""
         try:
             worker = self._idle.get_nowait()
@@ -74,7 +71,7 @@ class Build:
             pickle.dump(pickle.dumps(call), worker.stdin)
             worker.stdin.flush()
             answer = pickle.load(worker.stdout)
-        except (EOFError, BrokenPipeError):
+        except EOFError, BrokenPipeError:
             worker.communicate()
             raise CallError(f"the process ended with code {worker.returncode}") from None
         self._idle.put(worker)

@@ -44,7 +44,7 @@ class Problem:
     sum_of_squares: float
 
     @classmethod
-    def read(cls, path: Path) -> "Problem":
+    def read(cls, path: Path) -> Problem:
         text = path.read_text().replace(*MISPRINT)
         left, right = re.findall(r"(?s)\n +(y|log\[y\]) += (.*?)\+ +e\s*\n", text)[0]
         formula = " ".join(right.replace("[", "(").replace("]", ")").split())

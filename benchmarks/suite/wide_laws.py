@@ -55,7 +55,7 @@ class WideLaw(Formula):
         y = self.values(X)
         return Rows(X, y).take((np.abs(y) >= 1e-38) & (np.abs(y) <= 1e38))
 
-    def with_dummies(self, rng: np.random.Generator) -> "WideLaw":
+    def with_dummies(self, rng: np.random.Generator) -> WideLaw:
         """With one to three more inputs, at random places, that the law doesn't read."""
         names, ranges = list(self.names), list(self.ranges)
         for number, low in enumerate(10 ** rng.uniform(-32, 30, rng.integers(1, 4))):

@@ -1,10 +1,10 @@
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats: TypeAlias = NDArray[np.float64]
+type _Floats = NDArray[np.float64]
 
 INSTRUCTION_SET: str
 HAS_OPENMP: bool
@@ -32,7 +32,7 @@ class Expression:
     def derivative(self, column: int, most_nodes: int, /) -> Expression: ...
     def shortcut(self, columns: int, /) -> Callable[[object], _Floats | None]: ...
 
-_Places: TypeAlias = Sequence[Sequence[int]]
+type _Places = Sequence[Sequence[int]]
 
 def fit_formula(
     expression: Expression,
@@ -161,13 +161,12 @@ def description_length(
     expression: Expression, data: Data, objective: str, /
 ) -> tuple[float, float, float]: ...
 
-_Options: TypeAlias = dict[str, Any]
-_More = TypeVar("_More")
-Found: TypeAlias = tuple[Expression, Certificate, float, float, bool, Fraction | None]
-Outcome: TypeAlias = tuple[Run, list[Found], list[Found], NoiseModel | None]
-_Search: TypeAlias = Callable[[Data, _Options, Supervision], tuple[Outcome, _More]]
-_Records: TypeAlias = list[tuple[float, float, float, int, int, int]]
-_Team: TypeAlias = tuple[Run, list[tuple[Expression, Certificate]]]
+type _Options = dict[str, Any]
+type Found = tuple[Expression, Certificate, float, float, bool, Fraction | None]
+type Outcome = tuple[Run, list[Found], list[Found], NoiseModel | None]
+type _Search[More] = Callable[[Data, _Options, Supervision], tuple[Outcome, More]]
+type _Records = list[tuple[float, float, float, int, int, int]]
+type _Team = tuple[Run, list[tuple[Expression, Certificate]]]
 
 search_fraction: _Search[None]
 search_fraction_classically: _Search[None]

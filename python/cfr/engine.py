@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,6 @@ from cfr.searches.fingerprint import Fingerprint
 from cfr.searches.job import Job, Notify, Observer, Solver
 from cfr.searches.methods import METHODS
 from cfr.searches.starts import with_incumbent_kept
-
-AnyRun = TypeVar("AnyRun", Result, TeamResult)
 
 _SMALLEST_TARGET, _LARGEST_TARGET = 1e-130, 1e150
 
@@ -116,7 +114,9 @@ class Engine(Solver):
             notices=tuple(dict.fromkeys(notices + result.notices)),
         )
 
-    def _with_checkpoint(self, job: Job, search: Callable[[Job], AnyRun], **more: Any) -> AnyRun:
+    def _with_checkpoint[AnyRun: (Result, TeamResult)](
+        self, job: Job, search: Callable[[Job], AnyRun], **more: Any
+    ) -> AnyRun:
         """`more` is whatever defines the problem beside the job."""
         if not job.settings.checkpoint:
             return search(job)

@@ -23,7 +23,7 @@ try:
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        'cfr.sklearn needs scikit-learn 1.6 or newer: pip install "scikit-learn>=1.6"'
+        'cfr.sklearn needs scikit-learn 1.10 or newer: pip install "scikit-learn>=1.10"'
     ) from error
 
 __all__ = ["SymbolicRegressor"]

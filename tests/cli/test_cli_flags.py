@@ -77,7 +77,7 @@ def test_hint_at_the_training_file(refused, line):
 
 def test_help_comes_from_the_option_table(cli):
     text = " ".join(cli("--help").out.split())
-    assert all(f"{flag} " in text for flag, _ in SPELLINGS)
+    assert {flag for flag, _ in SPELLINGS} <= set(text.replace(",", " ").split())
     assert "classic: 4:250:10" in text
     assert "predict apply a saved model" in text
 

@@ -115,4 +115,4 @@ def _axes(choice: Settings, names: Sequence[str]) -> list[Floats]:
             f"{rows:,} values for each of {len(names):,} inputs are above the limit of "
             f"{_MOST_VALUES:,} in all; lower --samples or --points"
         )
-    return list(map(np.linspace, lower, upper, points))
+    return list(map(np.linspace, lower, upper, points, strict=False))

@@ -55,7 +55,7 @@ class _Bar:
             self.bar.update(self.bar.task_ids[0], completed=at.done, description=text, refresh=True)
 
     @cached_property
-    def bar(self) -> "rich.progress.Progress":
+    def bar(self) -> rich.progress.Progress:
         from rich import console, progress
 
         bar = progress.Progress(

@@ -34,7 +34,7 @@ def read_arrow(content: bytes, kind: str, options: ReadOptions, source: str) -> 
             values[:, index], found = _cells(column, options.decimal, ledger)
             if found:
                 texts[index] = found
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(
@@ -89,7 +89,7 @@ def _cells(column: Any, decimal: str | None, ledger: Ledger) -> tuple[Floats, Te
             column = column.cast(pa.large_string()).dictionary_encode()
         column = column.unify_dictionaries().combine_chunks()
         labels = column.dictionary.cast(pa.large_string()).to_pylist()
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # Lists, records and bytes have no text.
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:  # Lists, records and bytes have no text.
         return np.full(len(column), np.nan), Texts([f"<{kind}>"], np.zeros(len(column), np.int32))
     codes = np.nan_to_num(_floats(column.indices.cast(pa.float64())), nan=len(labels))
     return _parsed([label or "" for label in (*labels, "")], codes.astype(np.intp), decimal, ledger)

@@ -36,7 +36,7 @@ class Tags:
     """The line of the names."""
 
     @classmethod
-    def seen_in(cls, sample: Sequence[Row]) -> "Tags":
+    def seen_in(cls, sample: Sequence[Row]) -> Tags:
         plain = [(line, as_text(cells)) for line, cells in sample if type(cells) is not Comment]
         tagged = [cells for _, cells in sample if type(cells) is Comment and is_tagged_row(cells)]
         numbered = [(line, cells) for line, cells in plain if any(map(is_number, cells))]

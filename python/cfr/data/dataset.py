@@ -20,16 +20,16 @@ class Dataset(PerRow[Floats]):
     origins: Origins | None = None
     """Of rows that were read from a file."""
 
-    def take(self, rows: Rows) -> "Dataset":
+    def take(self, rows: Rows) -> Dataset:
         per_row: dict[str, Any] = {key: values[rows] for key, values in self.per_row.items()}
         origins = self.origins and self.origins.take(rows)
         return replace(self, X=self.X[rows], y=self.y[rows], origins=origins, **per_row)
 
-    def copy(self) -> "Dataset":
+    def copy(self) -> Dataset:
         per_row: dict[str, Any] = {key: values.copy() for key, values in self.per_row.items()}
         X, y = self.X.copy(), self.y.copy()
         return Dataset(X, y, self.names, self.target, self.origins, **per_row)
 
-    def counted_rows(self) -> "Dataset":
+    def counted_rows(self) -> Dataset:
         """Without those of weight 0."""
         return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)

@@ -1,7 +1,7 @@
 """Frames and series of any library, read through narwhals, and the labels that they carry."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,12 @@ from cfr.errors import InputError
 if TYPE_CHECKING:
     import narwhals as nw
 
-Labelled: TypeAlias = "nw.DataFrame[Any] | nw.Series[Any]"
+type Labelled = nw.DataFrame[Any] | nw.Series[Any]
 
 _PLAIN = (np.ndarray, np.generic, list, tuple, range, int, float, type(None))
 
 
-def labelled(data: Any, source: str) -> "Labelled | None":
+def labelled(data: Any, source: str) -> Labelled | None:
     """A frame or a series in narwhals' terms, and None for anything else."""
     if isinstance(data, _PLAIN):
         return None
@@ -45,7 +45,7 @@ def labelled(data: Any, source: str) -> "Labelled | None":
     )
 
 
-def frame_of(data: Any, source: str) -> "nw.DataFrame[Any] | None":
+def frame_of(data: Any, source: str) -> nw.DataFrame[Any] | None:
     found: Any = labelled(data, source)
     return found if hasattr(found, "columns") else None
 

@@ -31,7 +31,7 @@ class Texts:
     def at(self, row: int) -> str | None:
         return None if self.codes[row] == NUMBER else self.labels[self.codes[row]]
 
-    def take(self, rows: Rows) -> "Texts":
+    def take(self, rows: Rows) -> Texts:
         return Texts(self.labels, self.codes[rows])
 
     def counts(self) -> NDArray[np.intp]:
@@ -40,8 +40,8 @@ class Texts:
 
     def first_labels(self) -> list[str]:
         """The first distinct ones that aren't empty."""
-        labels = (self.labels[code] for code in np.flatnonzero(self.counts())[:LABELS_SEEN])
-        return list(filter(None, labels))
+        codes = np.flatnonzero(self.counts())[:LABELS_SEEN].tolist()
+        return [self.labels[code] for code in codes if self.labels[code]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Grid:
     """By column, for those that have any."""
 
     @classmethod
-    def built_by(cls, builder: GridBuilder) -> "Grid":
+    def built_by(cls, builder: GridBuilder) -> Grid:
         lines = np.frombuffer(builder.lines, np.int64)
         texts = {
             column: Texts(
@@ -68,7 +68,7 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def without(self, lines: NDArray[Any] | Sequence[int]) -> "Grid":
+    def without(self, lines: NDArray[Any] | Sequence[int]) -> Grid:
         if not len(lines):
             return self
         kept = ~np.isin(self.lines, lines)

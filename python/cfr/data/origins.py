@@ -27,7 +27,7 @@ class Origins:
     """What the file's kind calls them."""
     labels: Labels | None
 
-    def take(self, rows: Rows) -> "Origins":
+    def take(self, rows: Rows) -> Origins:
         labels = self.labels and replace(self.labels, texts=self.labels.texts.take(rows))
         return Origins(self.lines[rows], self.line_word, labels)
 

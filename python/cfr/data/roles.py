@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Annotated, Generic, NamedTuple, TypeVar, get_args
+from typing import Annotated, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from cfr.base.typing import Floats
 from cfr.base.wording import counted
 from cfr.errors import InputError
 
-T = TypeVar("T")
 Locate = Callable[[int], str]
 """Says where a row is, in the user's terms."""
 
@@ -56,7 +55,7 @@ _DY_NAMES = f"(?i)(?:d|Δ|δ|u_){{0}}|(?:{{0}}[ _]?)?{_ERROR}|{_ERROR}[ _]?{{0}}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PerRow(Generic[T]):
+class PerRow[T]:
     """Something for each role, such as its column's name or its values.
 
     A field's name is the role's keyword in Python and its flag on the command line.

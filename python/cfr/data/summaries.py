@@ -82,7 +82,7 @@ class _FootRow:
                 self.has_own_label = True
                 self.has_odd_label |= are_alike(labels)
 
-    def below(self) -> Iterator["_FootRow"]:
+    def below(self) -> Iterator[_FootRow]:
         return (_FootRow(self.grid, row, self.end) for row in range(self.row + 1, len(self.grid)))
 
     def is_summary(self) -> bool:

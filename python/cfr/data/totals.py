@@ -42,7 +42,9 @@ def block_totals(grid: Grid) -> Indices:
         if _FEW_BLOCKS * len(rows) < len(starts):
             # Among so many blocks, a few rows of short numbers are sums by chance.
             is_exact = telling_digits(grid.values[rows]).sum(axis=1) >= np.log10(len(starts)) + 2
-            is_named = [any(map(_names_a_sum, grid.texts_on(row).values())) for row in rows]
+            is_named = [
+                any(map(_names_a_sum, grid.texts_on(row).values())) for row in rows.tolist()
+            ]
             rows = rows[is_exact | np.array(is_named, dtype=bool)]
         found.update(rows.tolist())
     return np.array(sorted(found), dtype=np.intp)
@@ -130,7 +132,7 @@ def _groups(texts: Texts) -> NDArray[np.int32]:
         is_filled = codes != texts.labels.index("")
         codes = codes[np.maximum.accumulate(np.where(is_filled, np.arange(len(codes)), 0))]
     is_group = Texts(texts.labels, codes).counts() > 1
-    for code in np.flatnonzero(~is_group)[:LABELS_SEEN]:
+    for code in np.flatnonzero(~is_group)[:LABELS_SEEN].tolist():
         is_group[code] = _names_a_sum(texts.labels[code])
     return np.where(is_group[codes] & (codes != NUMBER), codes, NUMBER)
 

@@ -18,7 +18,7 @@ class Precedence(IntEnum):
 class Phrase(NamedTuple):
     """A subtree's text. Parts are nested, not joined, which keeps a long formula's cost linear."""
 
-    parts: "tuple[str | Phrase, ...]"
+    parts: tuple[str | Phrase, ...]
     level: Precedence = Precedence.ATOM
     # The sign of a leading constant is held apart, so that `a + -2*x` can become `a - 2*x`.
     negative: bool = False
@@ -29,7 +29,7 @@ class Phrase(NamedTuple):
     def binding(self) -> Precedence:
         return min(self.level, Precedence.SIGNED) if self.negative else self.level
 
-    def unsigned(self) -> "Phrase":
+    def unsigned(self) -> Phrase:
         return Phrase(self.parts, self.level) if self.negative else self
 
     def pieces(self) -> Iterator[str]:

@@ -47,7 +47,7 @@ class Python(Notation):
             return phrase
         try:
             return phrase._replace(value=_ON_FLOATS[operator](*values))
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             # 1.0/0.0 raises, where NumPy's function gives the infinity or NaN that predict does.
             return self.call(self.function(operator), *operands)
 

@@ -64,7 +64,7 @@ class Fraction:
         return int(self.active.sum())
 
     @classmethod
-    def from_native(cls, native: _core.Fraction) -> "Fraction":
+    def from_native(cls, native: _core.Fraction) -> Fraction:
         return cls(native.coefficients, native.active, native.base or None, native.rounding)
 
     def native(self) -> _core.Fraction:

@@ -59,7 +59,7 @@ class Curve(NamedTuple):
         return self.formula.endswith(_OFFSET)
 
     @property
-    def term(self) -> "Curve":
+    def term(self) -> Curve:
         return self._replace(formula=self.formula.removesuffix(_OFFSET))
 
     def check_inputs(self, names: Sequence[str]) -> None:
@@ -69,11 +69,11 @@ class Curve(NamedTuple):
                 "give only one (--inputs)"
             )
 
-    def with_offset(self) -> "Curve":
+    def with_offset(self) -> Curve:
         shifted = Curve(self.name + _WITH_OFFSET, self.formula + _OFFSET, self.derived)
         return self if self.has_offset else shifted
 
-    def times(self, count: int) -> "Curve":
+    def times(self, count: int) -> Curve:
         """The sum of so many, with numbered parameters and any offset once."""
         if count == 1:
             return self

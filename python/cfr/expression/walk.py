@@ -1,15 +1,13 @@
 """The one walk over an expression. It doesn't recurse, so a tree may be of any depth."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from cfr import _core
 from cfr.expression.nodes import Nodes
 
-T = TypeVar("T")
 
-
-class Builder(Protocol[T]):
+class Builder[T](Protocol):
     """Makes something of each node from what it made of the node's operands."""
 
     def constant(self, value: float) -> T: ...
@@ -26,7 +24,7 @@ def written_nodes(expression: _core.Expression) -> Nodes:
     return nodes
 
 
-def walk(expression: _core.Expression, builder: Builder[T]) -> T:
+def walk[T](expression: _core.Expression, builder: Builder[T]) -> T:
     stack: list[T] = []
     for kind, number in written_nodes(expression):
         if kind == "constant":

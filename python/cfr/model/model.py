@@ -192,7 +192,7 @@ class Model(Formula):
             inside &= (inputs[:, column] >= low) & (inputs[:, column] <= high)
         return ~inside
 
-    def derivative(self, name: str) -> "Model":
+    def derivative(self, name: str) -> Model:
         """The partial derivative by an input, which goes by its column name or its symbol."""
         known = Spellings(self.names).find(str(name))
         if known is None:
@@ -206,7 +206,7 @@ class Model(Formula):
             raise InputError(f"the derivative would pass the limit of {limit}") from None
         return Model(slope, self.names, target, self.ranges)
 
-    def with_uncertainty(self, X: Any, y: Any, weights: Any = None, dy: Any = None) -> "Model":
+    def with_uncertainty(self, X: Any, y: Any, weights: Any = None, dy: Any = None) -> Model:
         """The same model with standard errors and intervals, from the rows it was fitted to.
 
         With `dy` the errors' size is taken as known. Otherwise it is estimated from the residuals.
@@ -305,7 +305,7 @@ class Model(Formula):
                 return digits
         return max(at_least, FULL_PRECISION)
 
-    def to_sympy(self) -> "sympy.Expr":
+    def to_sympy(self) -> sympy.Expr:
         """The formula as a SymPy expression in real symbols, named as in `symbols`."""
         from cfr.export.symbolic import to_sympy  # SymPy is slow to import
 

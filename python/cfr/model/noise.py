@@ -56,7 +56,7 @@ class Noise:
             raise InputError("a noise's size, floor or other figure is out of range")
 
     @classmethod
-    def from_native(cls, found: _core.NoiseModel, y: Floats) -> "Noise":
+    def from_native(cls, found: _core.NoiseModel, y: Floats) -> Noise:
         """Its size is yet to be measured."""
         own = found.noise
         return cls(
@@ -69,7 +69,7 @@ class Noise:
             row_worth=own.row_worth,
         )
 
-    def with_size(self, size: float, y: Floats, is_given: bool) -> "Noise":
+    def with_size(self, size: float, y: Floats, is_given: bool) -> Noise:
         """`y` is the target, or just its extremes."""
         low, high = self.transformed(y[[y.argmin(), y.argmax()]]).tolist()
         rounding = _EXACT_BY_RANGE * (high - low) + _EXACT_BY_SIZE * max(high, -low)
@@ -112,7 +112,7 @@ class Noise:
         y, prediction = np.broadcast_arrays(np.asarray(y, float), np.asarray(prediction, float))
         if dy is None:
             residuals = self.residuals(y.ravel(), prediction.ravel()).reshape(y.shape)
-            return np.where(residuals == 0, 0.0, residuals / self.size)
+            return np.asarray(np.where(residuals == 0, 0.0, residuals / self.size))
         return np.asarray((y - prediction) / np.asarray(dy, float))
 
     def __str__(self) -> str:

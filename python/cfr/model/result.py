@@ -36,7 +36,7 @@ class FrontEntry:
     def size(self) -> int:
         return self.model.size
 
-    def odds_against(self, better: "FrontEntry") -> float:
+    def odds_against(self, better: FrontEntry) -> float:
         """The ratio of their evidence, where the score is -2 times its logarithm."""
         return math.exp(min(better.score - self.score, 0.0) / 2)
 
@@ -78,7 +78,7 @@ class Range:
     highest: float
 
     @classmethod
-    def of(cls, values: Iterable[float]) -> "Range":
+    def of(cls, values: Iterable[float]) -> Range:
         """NaN, as of a model that is undefined on some row, counts as the highest."""
         ordered = sorted(map(float, values), key=lambda value: (math.isnan(value), value))
         middle = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
@@ -154,7 +154,7 @@ class Result(Run):
     objective: str
     options: dict[str, Any] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
-    stages: tuple["Result", ...] = ()
+    stages: tuple[Result, ...] = ()
     """With `incremental_depth`, the run at each depth."""
     folds: tuple[Fold, ...] = ()
     generations: tuple[Generation, ...] = ()
@@ -162,7 +162,7 @@ class Result(Run):
     listing: Sequence[Visit] = ()
     fitted_rows: int = field(default=0, kw_only=True)
     """Those that the chosen model's constants were fitted to: of a large table, a sample."""
-    runs: tuple["Result", ...] = field(default=(), kw_only=True)
+    runs: tuple[Result, ...] = field(default=(), kw_only=True)
     """With `runs` or `rounds`, each run's own result, round by round."""
     round: int = field(default=1, kw_only=True)
     """The round, from 1, whose run found the chosen model."""
@@ -204,7 +204,7 @@ class Result(Run):
         return next_points(models, weights, int(count), self.options.get("seed") or 0)
 
     @property
-    def chosen_run(self) -> "Result":
+    def chosen_run(self) -> Result:
         """The run that found the chosen model, whose history and stages this result has too."""
         nodes = self.model.expression.nodes
         same = (run for run in self.runs if run.model.expression.nodes == nodes)
@@ -258,11 +258,11 @@ class FormulaFit(Result):
     is_standard: bool = field(default=False, kw_only=True)
     """It was given as the name of a standard curve."""
     method: str = field(default="fit", kw_only=True)
-    refit: "Callable[[], FormulaFit] | None" = field(default=None, kw_only=True, compare=False)
+    refit: Callable[[], FormulaFit] | None = field(default=None, kw_only=True, compare=False)
     """It fits the formula again, and finds the noise."""
 
     @cached_property
-    def under_noise(self) -> "FormulaFit | None":
+    def under_noise(self) -> FormulaFit | None:
         """The fit under the objective "auto", if the residuals contradict constant noise."""
         try:
             fit = self.refit() if self.refit else None

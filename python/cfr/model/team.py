@@ -31,7 +31,7 @@ class Team:
     def formula(self, format: str = "python", precision: int | None = None) -> list[str]:
         return [model.formula(format, precision) for model in self.models]
 
-    def to_sympy(self) -> "sympy.Matrix":
+    def to_sympy(self) -> sympy.Matrix:
         """A column vector."""
         import sympy  # It is slow to import
 

@@ -96,7 +96,7 @@ class Uncertainty:
     @np.errstate(all="ignore")
     def covariance(self) -> Floats:
         factor = self._axes[:, : self._rank] * self._scale
-        covariance = factor @ factor.T
+        covariance: Floats = factor @ factor.T
         unknown = np.isinf(self.errors)
         covariance[unknown] = covariance[:, unknown] = math.nan
         covariance[unknown, unknown] = math.inf
@@ -126,8 +126,8 @@ def _row_lengths(values: Floats) -> Floats:
     if len(values) > 100:
         squares = np.einsum("ij,ij->i", values, values)
         if ((squares > 1e-280) & (squares < 1e280)).all():
-            return np.sqrt(squares)  # type: ignore[no-any-return]
-    return np.hypot.reduce(values, axis=1, initial=0.0)  # type: ignore[no-any-return]
+            return np.sqrt(squares)
+    return np.asarray(np.hypot.reduce(values, axis=1, initial=0.0))
 
 
 def row_blocks(rows: int, places: Places) -> Iterator[slice]:

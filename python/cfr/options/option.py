@@ -32,7 +32,7 @@ class Option:
             return self.kind.read(value)
         except InputError:
             raise
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             raise InputError(f"{self.label} must be {self.kind.expects}, not {value!r}") from None
 
 
@@ -64,7 +64,7 @@ class Settings:
     def as_dict(self) -> dict[str, Any]:
         return dict(self._values)
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         return Settings(tuple(self.options.values()), self.given | changes)
 
     def refuse(self, template: str) -> NoReturn:

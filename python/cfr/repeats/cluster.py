@@ -40,7 +40,7 @@ _REPORTS_A_SECOND = 300  # That all tasks together ask of the scheduler
 
 
 @contextmanager
-def connected(scheduler: Scheduler, workload: Workload) -> Iterator["Workers"]:
+def connected(scheduler: Scheduler, workload: Workload) -> Iterator[Workers]:
     """A client of the user's stays open."""
     recipe = _pickled((workload.engine, workload.options))
     with ExitStack() as cleanup:
@@ -58,7 +58,7 @@ def _client_of(address: str) -> Any:
         # A client that fails on a malformed address takes long to close, and prints a traceback.
         resolve_address(address)
         return distributed.Client(address, timeout=_CONNECTING, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError, TypeError, RuntimeError):
+    except OSError, ValueError, TypeError, RuntimeError:
         raise InputError(
             f"no Dask scheduler answers at {address!r}; start one, or give cluster (--cluster) "
             "its address, such as tcp://node1:8786"
@@ -69,7 +69,7 @@ def _check_scheduler(client: Any) -> None:
     """It unpickles each task's function, and so imports this module."""
     try:
         client.run_on_scheduler(pkgutil.resolve_name, f"{__name__}:__name__")
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         raise InputError(
             f"the scheduler at {client.scheduler.address} has no working cfr; "
             "install it there as on the workers"
@@ -92,7 +92,7 @@ def _check_worker(client: Any, machine: str) -> None:
     try:
         found = f"cfr {run(pkgutil.resolve_name, 'cfr:__version__')[machine]}"
         run(pkgutil.resolve_name, "cfr.engine:__name__")
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         found = "no working cfr"
     check(f"cfr {__version__}", found)
 
@@ -169,7 +169,7 @@ class Workers:
             arguments = copy, _pickled(task), self.name, interval
             key = f"cfr-{task.key}-{uuid.uuid4().hex}"
             future = self.client.submit(_perform, *arguments, key=key, workers=[machine])
-        except (InputError, TaskDeclined):
+        except InputError, TaskDeclined:
             raise
         except Exception as error:
             raise self._lost(machine) from error

@@ -38,7 +38,7 @@ class Task:
     held_out: Indices | None = None
     incumbent: Model | None = None
 
-    def changed(self, **options: Any) -> "Task":
+    def changed(self, **options: Any) -> Task:
         return replace(self, options=self.options | options)
 
     def perform(self, workload: Workload, observer: Observer) -> Answer:

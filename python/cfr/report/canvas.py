@@ -65,6 +65,6 @@ def _family_with(char: str) -> str | None:
             try:
                 if font_manager.get_font(font.fname).get_char_index(ord(char)):
                     return font.name
-            except (OSError, RuntimeError):  # The list is a cache, and may be out of date
+            except OSError, RuntimeError:  # The list is a cache, and may be out of date
                 continue
     return None

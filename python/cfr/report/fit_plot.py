@@ -85,8 +85,8 @@ class FitPlot:
         model = self.model
         self._input_axis(axes, column)
         axes.set_yscale("log" if self.is_logarithmic else "linear")
-        spaced = np.geomspace if axes.get_xscale() == "log" else np.linspace
-        x = spaced(self.X[:, column].min(), self.X[:, column].max(), _CURVE_POINTS)
+        span = self.X[:, column].min(), self.X[:, column].max(), _CURVE_POINTS
+        x = np.geomspace(*span) if axes.get_xscale() == "log" else np.linspace(*span)
         X = np.broadcast_to(x[:, np.newaxis], (len(x), len(model.names)))
         if truth:
             true = self._in_view(truth, X)

@@ -39,7 +39,7 @@ class Split:
     notices: tuple[str, ...] = ()
 
     @classmethod
-    def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> "Split":
+    def given(cls, models: Sequence[Model], train: Arrays, test: Arrays | None = None) -> Split:
         """From Python. The columns of frames are matched to the models' by name."""
         model, keys = models[0], ("X", "y", *ROLES)
         if test is not None and not (isinstance(test, tuple) and 2 <= len(test) <= len(keys)):
@@ -170,7 +170,7 @@ class Outcome:
         ]
 
     @cached_property
-    def stages(self) -> dict[int, "Outcome"]:
+    def stages(self) -> dict[int, Outcome]:
         """The runs of an incremental search, by depth."""
         start = self.result.chosen_run.options.get("start")
         first = start.fraction.depth if start and self.result.stages else 0
@@ -180,7 +180,7 @@ class Outcome:
         }
 
     @cached_property
-    def under_noise(self) -> "Outcome | None":
+    def under_noise(self) -> Outcome | None:
         """A given formula's second fit, where the data contradicts constant noise."""
         second = second_fit(self.result)
         return Outcome(second, self.rows) if second else None

@@ -32,7 +32,7 @@ def outliers_in(data: Dataset, indices: Sequence[int], model: Model) -> list[Out
     origins, predicted = rows.origins, model.predict(rows.X)
     lines = origins.lines.tolist() if origins else [None] * len(indices)
     labels = [origins.label(row) if origins else None for row in range(len(indices))]
-    found = map(Outlier, indices, lines, labels, rows.y.tolist(), predicted.tolist())
+    found = map(Outlier, indices, lines, labels, rows.y.tolist(), predicted.tolist(), strict=False)
     return sorted(found, key=lambda each: each.line or each.index)
 
 

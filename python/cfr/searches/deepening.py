@@ -72,7 +72,7 @@ class _MetaFeature:
         certifiable = self.bounds is not None or job.settings.classic
         return certifiable and self.model.size < _LARGEST_FORMULA
 
-    def run(self, job: Job) -> tuple[Result, "_MetaFeature"]:
+    def run(self, job: Job) -> tuple[Result, _MetaFeature]:
         data, settings = job.data, job.settings
         names = (*data.names, "_" * (1 + max(map(len, data.names))))
         X = np.column_stack([data.X, self.values])

@@ -29,7 +29,7 @@ class Fingerprint:
     defaults: dict[str, str]
 
     @classmethod
-    def of(cls, method: str, data: Dataset, settings: Settings, **more: Any) -> "Fingerprint":
+    def of(cls, method: str, data: Dataset, settings: Settings, **more: Any) -> Fingerprint:
         # Later roles come last and only if filled, so that released checkpoints keep their digest.
         later = [each for each in data.per_row.items() if each[0] not in ("weights", "dy")]
         table = (data.X, data.y, data.weights, data.dy, data.names, data.target, *later)

@@ -44,7 +44,7 @@ class Solver(ABC):
         return self.run(Job(data, self.settings, progress), notify)
 
     @abstractmethod
-    def run(self, job: "Job", notify: Notify | None = None) -> Result: ...
+    def run(self, job: Job, notify: Notify | None = None) -> Result: ...
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Job:
     default_objective: str | None = None
     """If it isn't least squares."""
 
-    def changed(self, **options: Any) -> "Job":
+    def changed(self, **options: Any) -> Job:
         return self.with_settings(self.settings.changed(**options))
 
-    def with_settings(self, settings: Settings, **fields: Any) -> "Job":
+    def with_settings(self, settings: Settings, **fields: Any) -> Job:
         job = replace(self, settings=settings, **fields)
         # These take a pass over the data.
         vars(job).update(
@@ -72,14 +72,14 @@ class Job:
         )
         return job
 
-    def share_of_time(self, share: float, **options: Any) -> "Job":
+    def share_of_time(self, share: float, **options: Any) -> Job:
         """A job that starts now, and may use that share of the time that is left."""
         limit = self.settings.time_limit and max(share * self.seconds_left, 1e-6)
         return self.with_settings(
             self.settings.changed(time_limit=limit, **options), started=time.perf_counter()
         )
 
-    def as_part(self, index: int, count: int) -> "Job":
+    def as_part(self, index: int, count: int) -> Job:
         """A job whose progress is reported as that of one among `count` in a row."""
         observer = self.observer
         if observer is None:
@@ -248,7 +248,7 @@ class Job:
             expression, self.data.names, self.data.target, self.ranges, poles=poles, **more
         )
 
-    def result(self, outcome: "_core.Outcome") -> Result:
+    def result(self, outcome: _core.Outcome) -> Result:
         run, front, rivals, found = outcome
         if not front:
             raise InputError("no formula is finite on all rows: rescale the largest columns")
@@ -265,7 +265,7 @@ class Job:
             **self.run_record(run),
         )
 
-    def _entry(self, found: "_core.Found") -> FrontEntry:
+    def _entry(self, found: _core.Found) -> FrontEntry:
         expression, poles, loss, score, is_kept, own = found
         model = self.model(expression, poles, fraction=own and Fraction.from_native(own))
         return FrontEntry(model, loss, score, is_kept)

@@ -37,7 +37,7 @@ class TeamProblem:
     error: Callable[..., Any] | None = None
 
     @classmethod
-    def checked(cls, job: Job, size: int, mixing: Any, target: Any, error: Any) -> "TeamProblem":
+    def checked(cls, job: Job, size: int, mixing: Any, target: Any, error: Any) -> TeamProblem:
         size = _SIZE.read(size)
         _check(job, mixing, target, error)
         names = tuple(f"f{member}" for member in range(size))
