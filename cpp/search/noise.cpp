@@ -158,7 +158,7 @@ private:
 }  // namespace
 
 NoiseFindings find_noise(const std::vector<Expression>& formulas, const Refit& refit,
-                         const Noise& current, const Context& context, int threads) {
+                         const Noise& current, bool is_last, const Context& context, int threads) {
     const Data& data = context.data();
     // The seed has no say in the rows, so that the offsets of repeated runs can be compared.
     const RowList rows = data.at_most(kNoiseRows);
@@ -200,10 +200,19 @@ NoiseFindings find_noise(const std::vector<Expression>& formulas, const Refit& r
         model->offset = more * (model->offset - origin);
     }
     if (length(rows) < data.rows() && may_have_outliers && found.best.total < kInfinity) {
-        const Mixture all(context.problem, found.best.model.noise, row_range(0, data.rows()));
+        const Expression& formula = found.best.formula;
+        const auto outliers_among = [&](RowList some) {
+            const Mixture mixture(context.problem, found.best.model.noise, std::move(some));
+            return mixture.outliers(mixture.residuals(formula), formula.count(Op::Constant));
+        };
+        // Until the last fit, an outlier matters only if it is in the sample.
+        const bool can_wait = !is_last && data.rows() > kLongTable &&
+                              outliers_among(context.rows.source_rows).empty();
         found.best.model.outliers =
-            all.outliers(all.residuals(found.best.formula), found.best.formula.count(Op::Constant));
-        context.effort.spend(real(data.rows()) * (60.0 + real(found.best.formula.size())));
+            can_wait ? RowList() : outliers_among(row_range(0, data.rows()));
+        // Counted in full, a long table's pass would leave no work for the search.
+        context.effort.spend(real(std::min(data.rows(), kLongTable)) *
+                             (kOutlierRowWork + real(formula.size())));
     }
     if (!found.best.model.outliers.empty()) {
         found.doubt = found.without_outliers;

@@ -26,9 +26,9 @@ struct NoiseFindings {
 using Refit = std::function<double(Expression&, const Context&)>;
 
 /// Scores are at the context's prices. The `current` noise is kept unless another is clearly
-/// better.
+/// better. Before the last look, a long table's outliers are listed only if the context has some.
 NoiseFindings find_noise(const std::vector<Expression>& formulas, const Refit& refit,
-                         const Noise& current, const Context& context, int threads);
+                         const Noise& current, bool is_last, const Context& context, int threads);
 
 /// The noise of a last fit. With it a formula gives the mean rather than the median, and rows count
 /// for less if their errors go together.

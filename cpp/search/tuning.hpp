@@ -46,6 +46,7 @@ inline constexpr double kLeastRowWorth = 0.2;
 inline constexpr double kMostOutlierShare = 0.28;
 inline constexpr double kOutlierReach = 2.0;       // An outlier may lie anywhere in so many ranges.
 inline constexpr double kOutlierRounding = 1e-18;  // Below this share of the target, no row is one.
+inline constexpr double kOutlierRowWork = 60.0;    // Of listing them, for each row
 inline constexpr Index kLeastFreeRows = 6;  // Besides the outliers and a row for each parameter
 inline constexpr Index kFewRows = 100;      // Up to here, fits also start from random subsets.
 inline constexpr Index kFewParameters = 3;

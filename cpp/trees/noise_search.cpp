@@ -1,5 +1,6 @@
 #include "trees/noise_search.hpp"
 
+#include "search/tuning.hpp"
 #include "trees/pruning.hpp"
 
 namespace cfr {
@@ -87,7 +88,7 @@ void NoiseSearch::advance(Arm& arm, const Budget& budget) {
                                               : 0.0;
 }
 
-NoiseFindings NoiseSearch::examine(std::vector<Model>& pool, const Budget& budget) {
+NoiseFindings NoiseSearch::examine(std::vector<Model>& pool, bool is_last, const Budget& budget) {
     std::vector<Expression> formulas;
     for (const Arm* arm : {leader_.get(), sceptic_.get()}) {
         if (arm != nullptr) {
@@ -105,8 +106,9 @@ NoiseFindings NoiseSearch::examine(std::vector<Model>& pool, const Budget& budge
     // The formulas are only compared here, so they needn't be in the search's language.
     const Problem problem = open_.with(Language()).with(kTreeEvidencePrices, kTreeSampling);
     const OwnContext context(problem, budget);
-    NoiseFindings found = find_noise(
-        formulas, refit, leader_ ? leader_->posed.model.noise : Noise(), context, options_.threads);
+    NoiseFindings found =
+        find_noise(formulas, refit, leader_ ? leader_->posed.model.noise : Noise(), is_last,
+                   context, options_.threads);
     effort_ += context.effort;
     look_work_ = context.effort.work;
     next_look_ = std::max({kFirstNoiseLook, kNoiseLookGrowth * effort_.work,
@@ -119,7 +121,7 @@ NoiseFindings NoiseSearch::examine(std::vector<Model>& pool, const Budget& budge
 
 void NoiseSearch::reconsider(const Budget& budget) {
     std::vector<Model> pool;
-    NoiseFindings found = examine(pool, budget);
+    NoiseFindings found = examine(pool, false, budget);
     if (!leader_) {  // Such crude models can't tell an outlier from a feature.
         leader_ = std::make_unique<Arm>(*this, found.without_outliers, pool);
         return;
@@ -163,7 +165,7 @@ void NoiseSearch::step(const Budget& budget) {
 void NoiseSearch::finish(const Budget& budget) {
     std::vector<Model> pool;
     if (!budget.expired() && !status().exact) {
-        const NoiseFindings found = examine(pool, budget);
+        const NoiseFindings found = examine(pool, true, budget);
         if (found.best.total < kInfinity && !budget.expired()) {
             NoiseModel model = found.best.model;
             model.noise =
@@ -186,7 +188,9 @@ void NoiseSearch::finish(const Budget& budget) {
 }
 
 double NoiseSearch::finishing_work() const {
-    return leader_ ? leader_->search->finishing_work() + 3.0 * look_work_ + kLastArmWork : 0.0;
+    const Index uncounted_rows = std::max<Index>(open_.data().rows() - kLongTable, 0);
+    const double last_look = look_work_ + kOutlierRowWork * real(uncounted_rows);
+    return leader_ ? leader_->search->finishing_work() + 3.0 * last_look + kLastArmWork : 0.0;
 }
 
 Status NoiseSearch::status() const {

@@ -38,7 +38,7 @@ private:
     };
 
     void advance(Arm& arm, const Budget& budget);
-    NoiseFindings examine(std::vector<Model>& pool, const Budget& budget);
+    NoiseFindings examine(std::vector<Model>& pool, bool is_last, const Budget& budget);
     void reconsider(const Budget& budget);
     void persist(std::unique_ptr<Arm>& arm, Archive& archive);
 

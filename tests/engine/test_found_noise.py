@@ -171,3 +171,13 @@ def test_what_cannot_find_the_noise_refuses_by_name(objective):
 def test_relative_noise_refuses_dy():
     with pytest.raises(cfr.InputError, match="relative and dy"):
         engine("auto", objective="relative").fit(X, Y, dy=0.1)
+
+
+def test_a_long_table_leaves_work_for_the_search_and_has_its_rare_outlier_listed():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 4, (600_000, 2))
+    y = x[:, 0] * x[:, 1] + rng.normal(0, 0.1, len(x))
+    y[123_456] = 500
+    result = fit("grammar", x, y, effort=0.015)
+    assert result.outliers == (123_456,)
+    assert result.noise.size == pytest.approx(0.1, rel=0.02)

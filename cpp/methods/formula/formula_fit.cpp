@@ -219,7 +219,7 @@ FormulaFit fit_with_noise(const Problem& open, const FormulaTask& task, const Bu
     Prices prices{Criterion::Evidence};
     prices.digit = 1.0;
     const Problem priced = open.with(prices, {kNoiseRows});
-    NoiseFit best = find_noise(formulas, refit, {}, OwnContext(priced, budget), 1).best;
+    NoiseFit best = find_noise(formulas, refit, {}, true, OwnContext(priced, budget), 1).best;
     FormulaTask last = task;
     last.start = parameters_of(best.total < kInfinity ? best.formula : formulas.front(), task);
     FormulaFit fit = Fitter(NoisyProblem(open, best.model).problem, last, budget).run();
