@@ -109,6 +109,8 @@ class Fitter(Solver):
     def curve(self, columns: Sequence[str]) -> Curve | None:
         """The standard curve that the text names, unless it is a column's or a parameter's name."""
         text = self.formula.strip() if isinstance(self.formula, str) else ""
+        if "*" in text or "/" in text:  # A closer look would slow a small fit.
+            return None
         words = {text, *text.split("-")}
         return curve_named(text) if words.isdisjoint((*columns, *self.declared)) else None
 
