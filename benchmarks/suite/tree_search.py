@@ -37,7 +37,7 @@ def _example(law: Law | None, seed: int) -> Measures:
     x = np.arange(1.0, 1001)
     train, test = (law.draw(rng), law.draw(rng)) if law else [(x, np.cumsum(1 / x))] * 2
     enough = 1e-4 * np.var(train[1])
-    engine = cfr.Engine("mcts", time_limit=30, threads=1, seed=seed)
+    engine = cfr.Engine("mcts", objective="mse", time_limit=30, threads=1, seed=seed)
     result = engine.fit(*train, progress=lambda at: not at.loss < enough)
     r2 = 1 - np.mean((result.model.predict(test[0]) - test[1]) ** 2) / np.var(test[1])
     return {"r2": r2, "seconds": result.seconds}
