@@ -35,9 +35,9 @@ def shape_table(result: Result, digits: int, layout: Layout) -> str:
         for name, (value, error) in model.shape_parameters.items()
         if name not in model.places
     ]
-    title = (
-        f"Shape: {model.shape}, {model.shape_formula}, where x is {model.symbols[model.used[0]]}"
-    )
+    symbol = model.symbols[model.used[0]]
+    meaning = "" if symbol == "x" else f", where x is {symbol}"
+    title = f"Shape: {model.shape}, {model.shape_formula}{meaning}"
     return layout(title, _HEADER if rows else [], rows, left=[0])
 
 
