@@ -7,21 +7,24 @@ from pathlib import Path
 
 import numpy as np
 import scipy.optimize
+import scipy.special
 
 import cfr
 
 Nodes = list[tuple[str, float]]
 
 _FUNCTIONS = {"sub": np.subtract, "mul": np.multiply, "div": np.divide, "neg": np.negative}
-_FUNCTIONS |= {"round": np.rint}
+_FUNCTIONS |= {"round": np.rint, "min": np.minimum, "max": np.maximum, "erf": scipy.special.erf}
 
 
-def _function(name: str) -> np.ufunc:
+def _function(name: str) -> Callable[..., np.ndarray]:
+    if name == "step":
+        return lambda values: np.heaviside(values, 1)
     return _FUNCTIONS.get(name) or getattr(np, name)
 
 
 def arity(name: str) -> int:
-    return 0 if name in ("constant", "variable") else _function(name).nin
+    return 0 if name in ("constant", "variable") else getattr(_function(name), "nin", 1)
 
 
 def nodes_of(model: cfr.Model) -> Nodes:

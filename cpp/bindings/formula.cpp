@@ -1,4 +1,5 @@
 #include "bindings/driver.hpp"
+#include "eval/breaks.hpp"
 #include "eval/jacobian.hpp"
 #include "linalg/qr.hpp"
 #include "methods/formula/formula_fit.hpp"
@@ -39,6 +40,15 @@ void bind_formula(py::module_& module) {
         const InputView inputs = view_of(table);
         const py::gil_scoped_release unlocked;
         return jacobian_of({expression, std::move(places)}, inputs);
+    });
+    module.def("break_error", [](const Expression& expression, const std::vector<Index>& places,
+                                 const Table& inputs, const Array& target, const Array& scale) {
+        const Formula formula(expression, {places});
+        const InputView rows = view_of(inputs);
+        expression.require_columns(rows.cols());
+        CFR_CHECK(target.size() == rows.rows() && scale.size() == rows.rows());
+        const auto found = best_break(expression, places, rows, target, scale);
+        return found ? found->error : kInfinity;
     });
     module.def("qr_update", [](Matrix r_factor, const Expression& expression, Places places,
                                const Table& inputs, const Column& target, const Column& scale) {

@@ -71,11 +71,20 @@ struct Data {
         return inliers != nullptr ? length(*inliers) : rows();
     }
 
+    /// So many of the rows that count, from the one at this place among them.
+    [[nodiscard]] RowList counted(Index first, Index count) const {
+        return inliers != nullptr
+                   ? RowList(inliers->begin() + first, inliers->begin() + first + count)
+                   : row_range(first, count);
+    }
+
     /// All rows that count, or a random `most` of them, in order. A user's loss must see all.
     [[nodiscard]] RowList at_most(Index most, Random random = {0, 0}) const {
         const Index count = counted_rows();
-        RowList chosen =
-            count <= most || observed.loss ? row_range(0, count) : random.sample(most, count);
+        if (count <= most || observed.loss) {
+            return counted(0, count);
+        }
+        RowList chosen = random.sample(most, count);
         if (inliers != nullptr) {
             std::transform(chosen.begin(), chosen.end(), chosen.begin(),
                            [&](Index i) { return (*inliers)[i]; });

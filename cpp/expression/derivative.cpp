@@ -34,6 +34,11 @@ public:
     friend Symbol sqrt(const Symbol& a) { return apply(Op::Sqrt, a()); }
     friend Symbol sin(const Symbol& a) { return apply(Op::Sin, a()); }
     friend Symbol cos(const Symbol& a) { return apply(Op::Cos, a()); }
+    friend Symbol step(const Symbol& a) { return apply(Op::Step, a()); }
+    friend Symbol erf_slope(const Symbol& a) {
+        return Expression::fixed(rules::kErfSlope) *
+               apply(Op::Exp, apply(Op::Neg, apply(Op::Square, a())));
+    }
     friend Symbol sign(const Symbol& a) { return over(a, apply(Op::Abs, a())); }
     friend Symbol reciprocal(const Symbol& a) { return 1 / a; }
     friend Symbol log_or_0(const Symbol& a) { return equals(a(), 0.0) ? a() : apply(Op::Log, a()); }

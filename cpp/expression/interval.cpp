@@ -73,6 +73,8 @@ Interval operate(Op op, const Interval& a, const Interval& b) {
         case Shape::Exponential:
         case Shape::Sigmoid:
         case Shape::Steps:
+        case Shape::Jump:
+        case Shape::Kink:
             return at_corners(op, a, b);
         case Shape::Valley:
             return holds(a, 0.0) ? including(at_corners(op, a, b), 0.0) : at_corners(op, a, b);

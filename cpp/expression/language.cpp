@@ -5,7 +5,7 @@ namespace cfr {
 std::vector<Op> Language::with_arity(int operands) const {
     std::vector<Op> found;
     for (const Operator& row : kOperators) {
-        if (row.arity == operands && row.op != Op::Neg && has(row.op)) {
+        if (row.arity == operands && row.op != Op::Neg && draws(row.op)) {
             found.push_back(row.op);
         }
     }

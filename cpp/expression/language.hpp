@@ -16,6 +16,7 @@ using OperatorSet = std::bitset<std::size(kOperators)>;
 struct Language {
     OperatorSet operators = OperatorSet().set();
     std::array<OperatorSet, std::size(kOperators)> forbidden_inside{};  ///< At any depth
+    OperatorSet undrawn = {};  ///< A formula may keep these, but a search adds none at random.
     Index most_nodes = std::numeric_limits<Index>::max();
     Index most_depth = std::numeric_limits<Index>::max();
 
@@ -24,13 +25,15 @@ struct Language {
         return arity(op) == 0 || operators[static_cast<int>(op == Op::Neg ? Op::Sub : op)];
     }
 
+    [[nodiscard]] bool draws(Op op) const { return has(op) && !undrawn[static_cast<int>(op)]; }
+
     /// Whether coefficients and offsets can be written.
     [[nodiscard]] bool is_affine() const { return has(Op::Add) && has(Op::Mul); }
 
     /// Whether an expression of its operators and size can still break its rules.
     [[nodiscard]] bool limits_nesting() const;
 
-    /// Its operators with so many operands.
+    /// The operators that it draws with so many operands.
     [[nodiscard]] std::vector<Op> with_arity(int operands) const;
 
     /// Takes in an expression's operators and size.

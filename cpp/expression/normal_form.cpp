@@ -119,6 +119,10 @@ public:
                 return raised(std::move(a), 2);
             case Op::Pow:
                 return power(std::move(a), std::move(b));
+            case Op::Min:
+            case Op::Max:
+                return a.terms.empty() ? kink(node.op, std::move(b), std::move(a))
+                                       : kink(node.op, std::move(a), std::move(b));
             default:
                 return arity(node.op) == 1
                            ? function(node.op, std::move(a))
@@ -281,6 +285,17 @@ private:
                                                std::make_shared<const Sum>(std::move(exponent))));
     }
 
+    /// max(c·u + d, v) is c·max(u, (v - d)/c) + d, but a hinge at 0 stays as people write it.
+    [[nodiscard]] Sum kink(Op op, Sum first, Sum second) const {
+        const bool is_hinge = second.terms.empty() && second.constant == 0.0;
+        const double offset = is_hinge ? 0.0 : std::exchange(first.constant, 0.0);
+        const double scale = take_scale(first, false);
+        second = scaled(added(std::move(second), constant(-offset)), 1.0 / scale);
+        second.fixed = is_hinge;
+        const auto other = std::make_shared<const Sum>(std::move(second));
+        return added(sum_of(scale, function_of(op, std::move(first), other)), constant(offset));
+    }
+
     [[nodiscard]] Sum function(Op op, Sum operand) const {
         if (const Factor* inner = sole_factor(operand);
             op == Op::Exp && inner != nullptr && inner->op == Op::Log &&
@@ -315,7 +330,7 @@ private:
             coefficient *= place < 2.0 ? 1.0 : -1.0;
         } else if (op == Op::Exp && std::abs(operand.constant) < rules_.largest_shift) {
             coefficient = std::exp(std::exchange(operand.constant, 0.0));
-        } else if (describe(op).degree != 0.0) {
+        } else if (describe(op).degree != 0.0 || op == Op::Step) {
             coefficient *= value_of(op, take_scale(operand, false));
         } else if (op == Op::Log) {
             offset = std::log(take_scale(operand, false));
@@ -345,7 +360,8 @@ Key Sum::key() const {
 
 bool has_unit_operand(const Factor& factor) {
     const Op op = factor.op;
-    return op == Op::Add || describe(op).degree != 0.0 || op == Op::Log || is_plain_power(factor);
+    return op == Op::Add || describe(op).degree != 0.0 || op == Op::Log || describe(op).breaks() ||
+           is_plain_power(factor);
 }
 
 Term under_one_root(Term term) {

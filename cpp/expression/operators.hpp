@@ -14,10 +14,12 @@ namespace cfr {
 
 /// Interval arithmetic relies on this, so a wrong shape gives a false certificate.
 enum class Shape : std::uint8_t {
-    Monotonic,    ///< It is monotonic in each operand, as the next three are too.
+    Monotonic,    ///< It is monotonic in each operand, as the next five are too.
     Exponential,  ///< It overflows for an operand of some hundreds.
     Sigmoid,      ///< It levels off on both sides of 0.
     Steps,        ///< It has no gradient to fit by.
+    Jump,         ///< It has none either, but jumps only at 0, and that break can be found.
+    Kink,         ///< It is one of its two operands.
     Valley,       ///< It falls to 0 at 0, and then rises.
     Wave,         ///< It swings between -1 and 1 once in 2π, as the sine or the cosine does.
     Quotient,
@@ -62,7 +64,7 @@ enum class Operand : std::uint8_t { Any, Positive, NonNegative, WithinOne };
     X(Cos,    "cos",    1, cos(a),      -sin(a),                       0,                          \
       Shape::Wave,        Parity::Even, Operand::Any,         0.0, Op::Acos,   false, 1.0, 0.3)    \
     X(Tanh,   "tanh",   1, tanh(a),     1 - v * v,                     0,                          \
-      Shape::Sigmoid,     Parity::Odd,  Operand::Any,         0.0, {},         false, 1.0, 0.3)    \
+      Shape::Sigmoid,     Parity::Odd,  Operand::Any,         0.0, Op::Atanh,  false, 1.0, 0.3)    \
     X(Abs,    "abs",    1, abs(a),      sign(a),                       0,                          \
       Shape::Valley,      Parity::Even, Operand::Any,         1.0, {},         true,  1.0, 0.3)    \
     X(Asin,   "asin",   1, asin(a),     reciprocal(sqrt(1 - a * a)),   0,                          \
@@ -71,6 +73,16 @@ enum class Operand : std::uint8_t { Any, Positive, NonNegative, WithinOne };
       Shape::Monotonic,   Parity::None, Operand::WithinOne,   0.0, Op::Cos,    false, 1.0, 0.3)    \
     X(Atan,   "atan",   1, atan(a),     1 / (1 + a * a),               0,                          \
       Shape::Sigmoid,     Parity::Odd,  Operand::Any,         0.0, {},         false, 1.0, 0.3)    \
+    X(Atanh,  "atanh",  1, atanh(a),    reciprocal(1 - a * a),         0,                          \
+      Shape::Monotonic,   Parity::Odd,  Operand::WithinOne,   0.0, Op::Tanh,   false, 1.0, 1.0)    \
+    X(Erf,    "erf",    1, erf(a),      erf_slope(a),                  0,                          \
+      Shape::Sigmoid,     Parity::Odd,  Operand::Any,         0.0, {},         false, 1.0, 4.0)    \
+    X(Min,    "min",    2, least(a, b), step(T(b - a)),                1 - step(T(b - a)),         \
+      Shape::Kink,        Parity::None, Operand::Any,         0.0, {},         true,  1.0, 0.05)   \
+    X(Max,    "max",    2, most(a, b),  step(T(a - b)),                1 - step(T(a - b)),         \
+      Shape::Kink,        Parity::None, Operand::Any,         0.0, {},         true,  1.0, 0.05)   \
+    X(Step,   "step",   1, step(a),     0,                             0,                          \
+      Shape::Jump,        Parity::None, Operand::Any,         0.0, {},         true,  1.0, 0.05)   \
     X(Floor,  "floor",  1, floor(a),    0,                             0,                          \
       Shape::Steps,       Parity::None, Operand::Any,         0.0, {},         true,  1.0, 0.3)    \
     X(Ceil,   "ceil",   1, ceil(a),     0,                             0,                          \
@@ -104,6 +116,10 @@ struct Operator : Traits {
     Op op;
     std::string_view name;
     int arity;
+
+    [[nodiscard]] constexpr bool breaks() const {
+        return shape == Shape::Jump || shape == Shape::Kink;
+    }
 };
 
 inline constexpr Traits kLeaf =
@@ -125,8 +141,10 @@ Op find_operator(std::string_view name);
 
 namespace rules {
 
-using std::abs, std::acos, std::asin, std::atan, std::ceil, std::cos, std::exp, std::floor;
-using std::log, std::pow, std::round, std::sin, std::sqrt, std::tanh;
+using std::abs, std::acos, std::asin, std::atan, std::atanh, std::ceil, std::cos, std::erf;
+using std::exp, std::floor, std::log, std::pow, std::round, std::sin, std::sqrt, std::tanh;
+
+inline constexpr double kErfSlope = 1.1283791670955126;  // 2/√π
 
 /// a/b, or 0 where b is 0.
 inline double over(double a, double b) { return b == 0.0 ? 0.0 : a / b; }
@@ -134,6 +152,36 @@ inline double over(double a, double b) { return b == 0.0 ? 0.0 : a / b; }
 template <class A, class B>
 auto over(const A& a, const Eigen::ArrayBase<B>& b) {
     return (b.derived() == 0).select(0, a / b.derived()).eval();
+}
+
+// These three hand on a NaN, as NumPy's minimum, maximum and heaviside do.
+inline double least(double a, double b) { return a < b || std::isnan(a) ? a : b; }
+inline double most(double a, double b) { return a > b || std::isnan(a) ? a : b; }
+inline double step(double a) { return std::isnan(a) ? a : a >= 0.0 ? 1.0 : 0.0; }
+
+template <class T>
+T least(const Eigen::ArrayBase<T>& a, const T& b) {
+    return a.template min<Eigen::PropagateNaN>(b);
+}
+
+template <class T>
+T most(const Eigen::ArrayBase<T>& a, const T& b) {
+    return a.template max<Eigen::PropagateNaN>(b);
+}
+
+template <class T>
+T step(const Eigen::ArrayBase<T>& a) {
+    return a.isNaN().select(a, (a >= 0).template cast<typename T::Scalar>());
+}
+
+template <class Scalar, int kRows>
+Eigen::Array<Scalar, kRows, 1> erf(const Eigen::Array<Scalar, kRows, 1>& a) {
+    return a.unaryExpr([](Scalar value) { return std::erf(value); });
+}
+
+template <class T>
+T erf_slope(const T& a) {
+    return static_cast<typename T::Scalar>(kErfSlope) * exp(T(-a * a));
 }
 
 // In a fit, a derivative that is infinite at the edge of a domain counts as 0, lest one row stop

@@ -30,6 +30,17 @@ std::optional<double> short_decimal(double value, int digits, double within) {
 
 }  // namespace
 
+double roundest_between(double low, double high) {
+    const double middle = low <= 0.0 && 0.0 <= high ? 0.0 : 0.5 * low + 0.5 * high;
+    for (int digits = 1; digits < 16 && middle != 0.0; ++digits) {
+        if (const auto decimal = short_decimal(middle, digits, 1.0);
+            decimal && low <= *decimal && *decimal <= high) {
+            return *decimal;
+        }
+    }
+    return middle;
+}
+
 double MultipleOfPi::value() const {
     const double factor = std::abs(power) == 1 ? kPi : kPi * kPi;
     return power > 0 ? ratio * factor : ratio / factor;

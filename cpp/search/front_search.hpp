@@ -27,6 +27,9 @@ public:
 
     /// The finish makes this.
     [[nodiscard]] virtual const Outcome& outcome() const = 0;
+
+    /// What other searches of the same run have spent. The finish takes a share of the whole.
+    double work_elsewhere = 0.0;
 };
 
 /// An `Individual` is a model in the search's own terms, derived from its `Judgement`.
@@ -55,10 +58,10 @@ public:
         outcome_ = cfr::finish(std::move(all), context(budget), options_.threads);
     }
 
-    [[nodiscard]] double finishing_work() const final {
+    [[nodiscard]] double finishing_work() const override {
         const bool refines = problem_.refines() && !front_.entries().empty();
         return cfr::finishing_work(3 * front_.total_size(), problem_.data()) +
-               (refines ? refining_work(front_.chosen().merit.size, problem_) : 0.0);
+               (refines ? refining_work(front_.chosen().merit.size, problem_, run_work()) : 0.0);
     }
 
     [[nodiscard]] Status status() const final {
@@ -133,6 +136,7 @@ protected:
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const SearchOptions& options() const { return options_; }
     [[nodiscard]] const Effort& effort() const { return effort_; }
+    [[nodiscard]] double run_work() const { return effort_.work + work_elsewhere; }
     void spend(const Effort& effort) { effort_ += effort; }
 
     /// This context is for work between the parallel parts.

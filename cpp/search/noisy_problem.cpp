@@ -29,9 +29,8 @@ Problem posed(const Problem& open, const Data& data) {
         grows ? transformed_squares() : find_objective(data.observed.dy.size() > 0 ? "cw" : "mse"),
         open.constraints, open.seed());
     problem.by_evidence = true;
-    problem.suits_single_precision =
-        open.suits_single_precision &&
-        (!grows || noise.floor > kSingleFloor * data.scaling.target_scale);
+    problem.has_single_digits = open.has_single_digits &&
+                                (!grows || noise.floor > kSingleFloor * data.scaling.target_scale);
     return problem;
 }
 

@@ -7,9 +7,10 @@ namespace {
 
 constexpr std::uint64_t kSampleStream = 1'000;
 
-bool is_moderate(double centre, double scale) {
-    return scale > 1e-5 && scale < 1e6 && std::abs(centre) < 1e3 * scale;
-}
+/// Single precision keeps enough of the differences between the values.
+bool is_resolved(double centre, double scale) { return std::abs(centre) < 1e3 * scale; }
+
+bool is_moderate(double scale) { return scale > 1e-5 && scale < 1e6; }
 
 /// Rows pushed away from the centre: first those that are extreme in some input, then random ones,
 /// most of which get one input from beyond its range. The seed has no say, so that the scores of
@@ -62,13 +63,15 @@ Problem::Problem(const Data& data, const Objective& objective, Constraints const
     : objective(objective),
       constraints(std::move(constraints)),
       inputs(data.varying_inputs()),
-      suits_single_precision(is_moderate(data.scaling.target_centre, data.scaling.target_scale)),
+      has_single_digits(is_resolved(data.scaling.target_centre, data.scaling.target_scale)),
+      has_moderate_sizes(is_moderate(data.scaling.target_scale)),
       by_evidence(objective.open != OpenNoise::None),
       data_(&data),
       seed_(seed) {
     CFR_CHECK(data.box.low.size() == data.inputs.cols() && (data.box.low <= data.box.high).all());
     for (const Index i : inputs) {
-        suits_single_precision &= is_moderate(data.scaling.centre[i], data.scaling.scale[i]);
+        has_single_digits &= is_resolved(data.scaling.centre[i], data.scaling.scale[i]);
+        has_moderate_sizes &= is_moderate(data.scaling.scale[i]);
     }
 }
 
@@ -100,6 +103,28 @@ Problem Problem::as_published(double input_share) const {
     Problem other = with(plain, {});
     other.constraints = Constraints(language(), data().box);
     return other;
+}
+
+bool Problem::suits_single_precision(const Expression& expression) const {
+    if (!has_single_digits || has_moderate_sizes) {
+        return has_single_digits;
+    }
+    // A fit squares the reciprocal of a parameter, and multiplies a part by a parameter.
+    const auto is_within = [](double value, double most) {
+        return value == 0.0 || (std::abs(value) < most && std::abs(value) > 1.0 / most);
+    };
+    bool fits = is_within(data().scaling.target_scale, 1e20);
+    fold<double>(expression, [&](const Node& node, double a, double b) {
+        const double value = node.op == Op::Variable ? data().inputs(data().rows() / 2, node.input)
+                             : node.op == Op::Constant ? node.value
+                             : fits                    ? value_of(node.op, a, b)
+                                                       : 0.0;
+        fits = fits && is_within(value, node.is_parameter()   ? 1e14
+                                        : arity(node.op) == 0 ? 1e30
+                                                              : 1e20);
+        return value;
+    });
+    return fits;
 }
 
 const Sample& Problem::sample() const {

@@ -36,6 +36,9 @@ public:
     [[nodiscard]] std::uint64_t seed() const { return seed_; }
     [[nodiscard]] const Language& language() const { return constraints.language(); }
 
+    /// In extreme units this depends on the sizes of the formula's parts.
+    [[nodiscard]] bool suits_single_precision(const Expression& expression) const;
+
     /// The rows on which models are compared.
     [[nodiscard]] const Sample& sample() const;
 
@@ -58,8 +61,9 @@ public:
     Constraints constraints;
     Prices prices;
     std::vector<Index> inputs;  ///< Those that vary
-    bool suits_single_precision;
-    bool by_evidence;  ///< The noise is a model of its own, so scores are evidence.
+    bool has_single_digits;     ///< No column lies so far from 0 that it needs double precision.
+    bool has_moderate_sizes;    ///< No formula is likely to leave the range of single precision.
+    bool by_evidence;           ///< The noise is a model of its own, so scores are evidence.
 
 private:
     struct Shared {

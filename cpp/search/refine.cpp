@@ -121,18 +121,67 @@ private:
     double highest_score_ = kInfinity;
 };
 
+double all_rows_work(Index size, const Problem& problem) {
+    const Data& data = problem.data();
+    return real(data.counted_rows()) *
+           (50.0 + 10.0 * real(data.inputs.cols()) + real(size) * (2.0 + 0.01 * real(size)));
+}
+
 }  // namespace
+
+bool affords_all_rows(Index size, const Problem& problem, double run_work) {
+    return problem.refit_rows() < problem.data().counted_rows() &&
+           problem.objective.traits.is_sum_of_squares &&
+           all_rows_work(size, problem) < kAllRowsShare * run_work;
+}
+
+bool step_on_all_rows(Candidate& candidate, const std::function<Matrix(const Sample&)>& linearise,
+                      const Context& context, bool was_safe) {
+    const Data& data = context.data();
+    const Vector start = candidate.parameters();
+    const Index count = start.size();
+    const Index rows = data.counted_rows();
+    const Index most = std::max<Index>(kBlockCells / (data.inputs.cols() + 1), 1);
+    Matrix equations = Matrix::Zero(count + 1, count + 1);
+    for (Index first = 0; first < rows; first += most) {
+        if (context.budget.expired()) {
+            return false;
+        }
+        const Sample block(data, context.problem.objective,
+                           data.counted(first, std::min(most, rows - first)));
+        // Each block's loss has a unit of its own, and weights that average 1.
+        const ArrayView& weights = data.observed.weights;
+        const double weight = weights.size() > 0 ? weights(block.source_rows).mean() : 1.0;
+        equations += weight * block.loss().unit() / context.loss().unit() * linearise(block);
+    }
+    Cholesky cholesky;
+    if (!cholesky.factor(equations, 1e-12 * damping_metric(equations, 0.0))) {
+        return false;
+    }
+    LeastSquares& squares = candidate.least_squares();
+    const double before = squares.at(start).sum_of_squares;
+    candidate.assign(start + cholesky.solve(equations.row(count).head(count)));
+    const double rise = (squares.at(candidate.parameters()).sum_of_squares / before - 1.0) *
+                        real(context.rows.count());
+    // To the sample, the minimum of all rows is worse by about one unit of χ² for each parameter.
+    if (rise < kPlausibleRise * real(count + 1) && context.allows(candidate.printed(), was_safe)) {
+        return true;
+    }
+    candidate.assign(start);
+    return false;
+}
 
 bool refine(Candidate& candidate, const Context& context, bool was_safe) {
     return Refinement(candidate, context, was_safe).run();
 }
 
-double refining_work(Index size, const Problem& problem) {
+double refining_work(Index size, const Problem& problem, double run_work) {
     const double iteration = 0.002 * square(real(size)) + 0.3 * real(size);
     const Index sample = problem.sample().count();
     const Index more = problem.refit_rows() > sample ? problem.refit_rows() : 0;
     return iteration * real(12 * more + 150 * sample) +
-           20.0 * real(more * problem.data().inputs.cols()) + 2e6;
+           20.0 * real(more * problem.data().inputs.cols()) + 2e6 +
+           (affords_all_rows(size, problem, run_work) ? all_rows_work(size, problem) : 0.0);
 }
 
 }  // namespace cfr

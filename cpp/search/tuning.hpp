@@ -56,6 +56,10 @@ inline constexpr double kLargestSkew =
     1.0;  // Past this, the mean hangs on tails that no row shows.
 inline constexpr double kRowsForCorrelation = 20.0;
 
+inline constexpr double kOversampling = 4.0;  // Derived: a wave then starts within 1/16 of a turn.
+inline constexpr double kLeastTurns = 2.0;    // A slower wave can't be told from a trend.
+inline constexpr Index kSpectralPeaks = 4;
+
 inline constexpr Index kMostRivals = 5;
 inline constexpr double kRivalWithin = 9.2;  // A rival has at least 1% of the choice's weight.
 inline constexpr double kSameFit = 1e-3;     // Two fits whose χ² differ by less are one.
@@ -63,6 +67,9 @@ inline constexpr double kSameFit = 1e-3;     // Two fits whose χ² differ by le
 inline constexpr Index kLongTable = 20'000;  // Past so many rows, a final fit takes few steps.
 /// So many rows are measured even when time is up.
 inline constexpr Index kAlwaysAffordable = 20'000;
+inline constexpr double kAllRowsShare = 0.4;  // Of a run's work, for the last step on all rows
+inline constexpr Index kBlockCells = 40'000;
+inline constexpr double kPlausibleRise = 30.0;  // It allows for tails far longer than normal ones.
 inline constexpr std::array kSoftnesses{0.3, 0.03, 3e-3, 3e-4};
 inline constexpr Thoroughness kShortRefit{4, 1e-3};
 inline constexpr Thoroughness kLongTableRefit{8, 0.1};

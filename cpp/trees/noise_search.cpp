@@ -83,6 +83,7 @@ void NoiseSearch::advance(Arm& arm, const Budget& budget) {
     const Effort total = arm.search->status().effort;
     const Effort spent = total - std::exchange(arm.counted, total);
     effort_ += spent;
+    arm.search->work_elsewhere = effort_.work - total.work;
     sceptic_credit_ += &arm == sceptic_.get() ? -spent.work - 1e5
                        : sceptic_             ? kScepticShare * spent.work
                                               : 0.0;
@@ -179,6 +180,7 @@ void NoiseSearch::finish(const Budget& budget) {
         }
     }
     Arm& arm = last_ ? *last_ : *leader_;
+    arm.search->work_elsewhere = effort_.work - arm.counted.work;
     arm.search->finish(budget);
     outcome_ = arm.search->outcome();
     outcome_.front.shift_scores(arm.posed.model.offset);

@@ -1,6 +1,7 @@
 #include "trees/prices.hpp"
 
 #include "expression/interval.hpp"
+#include "expression/linear_operand.hpp"
 #include "fraction/reading.hpp"
 
 namespace cfr {
@@ -38,6 +39,20 @@ double wave_count(const Expression& argument, const Context& context) {
     return 1.0 + kFewWavePoints / points + (turns * kPointsPerTurn > points ? kAliasWaves : 0.0);
 }
 
+/// A harmonic has had no pick of frequencies.
+double harmonic_count(const Expression& expression, const Box& box) {
+    if (expression.count(Op::Sin) + expression.count(Op::Cos) < 2) {
+        return 0.0;
+    }
+    const std::vector<LinearOperand> waves = linear_operands(expression, Shape::Wave);
+    return real(std::count_if(waves.begin(), waves.end(), [&](const LinearOperand& wave) {
+        return std::any_of(waves.begin(), waves.end(), [&](const LinearOperand& other) {
+            return harmonic_number(wave, other, box.high[wave.input] - box.low[wave.input])
+                .has_value();
+        });
+    }));
+}
+
 }  // namespace
 
 Complexity complexity_of(const Expression& expression) {
@@ -63,12 +78,15 @@ Complexity whole_complexity(const Expression& expression, const Context& context
     // Each value is the depth to which functions are nested in a subtree. A root counts for a part.
     fold<double>(expression, [&](const Node& node, double a, double b) {
         const Operator& op = describe(node.op);
-        const bool is_function = op.arity > 0 && !op.is_exact;
+        const bool is_function = (op.arity > 0 && !op.is_exact) || op.breaks();
         const bool is_root = op.degree == 0.5;
         const double inside = std::max(a, b);
         complexity.oddities +=
             (is_function || is_root ? inside : 0.0) + (is_root ? kRootOddity : 0.0) +
-            (op.shape == Shape::Sigmoid || op.operand == Operand::WithinOne ? 1.0 : 0.0);
+            (op.shape == Shape::Sigmoid || op.operand == Operand::WithinOne ? 1.0 : 0.0) +
+            (op.shape == Shape::Jump   ? kJumpOddity
+             : op.shape == Shape::Kink ? kKinkOddity
+                                       : 0.0);
         complexity.waves +=
             node.is_wave()
                 ? wave_count(expression.subtree(&node - expression.nodes.data() - 1), context) +
@@ -80,6 +98,7 @@ Complexity whole_complexity(const Expression& expression, const Context& context
         }
         return inside + (is_function && node.op != Op::Pow ? 1.0 : is_root ? kRootOddity : 0.0);
     });
+    complexity.waves -= kHarmonicRebate * harmonic_count(expression, context.data().box);
     return complexity;
 }
 

@@ -1,6 +1,7 @@
 #include "trees/tree_fit.hpp"
 
 #include "eval/waves.hpp"
+#include "search/breaks.hpp"
 #include "trees/prices.hpp"
 
 namespace cfr {
@@ -10,16 +11,69 @@ TreeCurveOptions curve_options(const Tree& tree, const Context& context, Precisi
     const Scaling& scaling = context.data().scaling;
     const bool projected = precision == Precision::Projected;
     const bool single =
-        context.problem.suits_single_precision &&
-        (projected || (precision == Precision::Fast && tree.variance > kSingleDownTo));
+        (projected || (precision == Precision::Fast && tree.variance > kSingleDownTo)) &&
+        context.problem.suits_single_precision(tree.expression);
     return {single, precision != Precision::Plain, scaling.target_centre, scaling.target_scale,
             projected ? &context.loss() : nullptr};
+}
+
+/// A constant within a step has no slope, and would make every fit singular.
+Expression with_breaks_held(Expression expression) {
+    const std::vector<bool> within = within_steps(expression);
+    for (Index i = 0; i < expression.size(); ++i) {
+        expression.nodes[i].fixed = expression.nodes[i].fixed || within[i];
+    }
+    return expression;
+}
+
+TreeCurve curve_of(const Tree& tree, const Context& context, Precision precision) {
+    const TreeCurveOptions options = curve_options(tree, context, precision);
+    if (tree.expression.count(Op::Step) == 0) {
+        return {tree.expression, context.rows.table(), options};
+    }
+    return {with_breaks_held(tree.expression), context.rows.table(), options};
+}
+
+/// False if they are all in their best places already.
+bool move_breaks(Expression& expression, const Context& context) {
+    const std::vector<bool> within = within_steps(expression);
+    bool has_moved = false;
+    for (Index i = 0; i < expression.size(); ++i) {
+        if (const auto value = within[i] && expression.nodes[i].is_parameter()
+                                   ? moved_break(expression, {i}, context)
+                                   : std::nullopt) {
+            expression.nodes[i].value = *value;
+            has_moved = true;
+        }
+    }
+    return has_moved;
+}
+
+void descend(Tree& tree, const Thoroughness& thoroughness, const Context& context,
+             Precision precision) {
+    TreeCandidate candidate(tree, context, precision);
+    const bool was_single = candidate.least_squares().curve().allows_single_precision();
+    const Point point =
+        candidate.descend(candidate.least_squares(), candidate.parameters(), thoroughness);
+    tree.estimate = kInfinity;
+    if (!(point.sum_of_squares < kInfinity)) {
+        return;
+    }
+    candidate.assign(point.parameters);
+    tree.variance = point.sum_of_squares / real(context.rows.count());
+    if (candidate.phase_ran_away && thoroughness.iterations > 0) {
+        descend(tree, {thoroughness.iterations / 2, thoroughness.tolerance}, context, precision);
+    } else if (was_single && precision == Precision::Fast && tree.variance <= kSingleDownTo) {
+        descend(tree, {kLongFit.iterations, thoroughness.tolerance}, context, precision);
+    } else {
+        tree.estimate = estimate(point.prediction, candidate.complexity(), context);
+    }
 }
 
 }  // namespace
 
 TreeFitting::TreeFitting(const Tree& tree, const Context& context, Precision precision)
-    : curve(tree.expression, context.rows.table(), curve_options(tree, context, precision)),
+    : curve(curve_of(tree, context, precision)),
       squares(curve, context.loss(), context.effort),
       start(curve.program().read(tree.expression)) {
     context.effort.spend(1'500.0);
@@ -81,22 +135,12 @@ Tree constant_tree(const Context& context) {
 
 void fit(Tree& tree, const Thoroughness& thoroughness, const Context& context,
          Precision precision) {
-    const bool was_single = curve_options(tree, context, precision).single;
-    TreeCandidate candidate(tree, context, precision);
-    const Point point =
-        candidate.descend(candidate.least_squares(), candidate.parameters(), thoroughness);
-    tree.estimate = kInfinity;
-    if (!(point.sum_of_squares < kInfinity)) {
-        return;
-    }
-    candidate.assign(point.parameters);
-    tree.variance = point.sum_of_squares / real(context.rows.count());
-    if (candidate.phase_ran_away && thoroughness.iterations > 0) {
-        fit(tree, {thoroughness.iterations / 2, thoroughness.tolerance}, context, precision);
-    } else if (was_single && precision == Precision::Fast && tree.variance <= kSingleDownTo) {
-        fit(tree, {kLongFit.iterations, thoroughness.tolerance}, context, precision);
-    } else {
-        tree.estimate = estimate(point.prediction, candidate.complexity(), context);
+    descend(tree, thoroughness, context, precision);
+    const bool has_breaks = thoroughness.iterations > 0 && tree.expression.count(Op::Step) > 0;
+    for (int round = 0; has_breaks && round < kBreakRounds && tree.estimate < kInfinity &&
+                        move_breaks(tree.expression, context);
+         ++round) {
+        descend(tree, thoroughness, context, precision);
     }
 }
 
@@ -145,7 +189,8 @@ double loss_of(const Tree& tree, const Context& context) {
 }
 
 Array values_of(const Expression& expression, const Context& context) {
-    TreeCurve curve(expression, context.rows.table(), {context.problem.suits_single_precision});
+    TreeCurve curve(expression, context.rows.table(),
+                    {context.problem.suits_single_precision(expression)});
     Array values;
     curve.predict(curve.program().read(expression), values);
     context.effort.spend_on_pass(real(values.size()) * curve.row_work() + 700.0);

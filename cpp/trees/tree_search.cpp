@@ -1,6 +1,8 @@
 #include "trees/tree_search.hpp"
 
 #include "search/tuning.hpp"
+#include "trees/harmonics.hpp"
+#include "trees/more_rows.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_polish.hpp"
 
@@ -160,10 +162,15 @@ std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
     parallel_for(length(polished), options().threads, [&](Index i) {
         polished[i] = as_a_person_writes(polished[i], OwnContext(problem(), context.budget));
     });
-    polished.insert(
-        polished.begin(),
-        refined<TreeCandidate>(*std::min_element(polished.begin(), polished.end(), scores_better),
-                               context));
+    polished = decided_on_more_rows(
+        std::move(polished),
+        [&](const Tree& tree, const Context& wide) { return extended(tree, wide); },
+        kDecidingShare * run_work(), context);
+    const Tree& best = *std::min_element(polished.begin(), polished.end(), scores_better);
+    polished.insert(polished.begin(), refined<TreeCandidate>(best, context, run_work()));
+    for (Tree& tree : polished) {
+        tree = with_tied_harmonics(std::move(tree), context);
+    }
     // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
     const Tree& closest = front_.entries().back().model;
     if (!context.loss().is_exact(closest.loss)) {
@@ -174,12 +181,24 @@ std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
         polished.erase(std::remove_if(polished.begin(), polished.end(), has_only_lost),
                        polished.end());
     }
-    polished.emplace_back(closest).score += kTieBreak;
+    // Its score is the sample's, and mustn't outrank what more rows have decided.
+    const double least = polished.front().fitted_rows > context.rows.count()
+                             ? polished.front().score + kRivalWithin
+                             : -kInfinity;
+    polished.emplace_back(closest).score = std::max(closest.score + kTieBreak, least);
     return polished;
 }
 
 std::vector<Finalist> TreeSearch::finalists(const Context& context) {
     return with_starts(as_finalists(polished_trees(context)), options(), context);
+}
+
+double TreeSearch::finishing_work() const {
+    const Index rows =
+        front_.entries().empty()
+            ? 0
+            : deciding_rows(front_.chosen().model, kDecidingShare * run_work(), problem());
+    return FrontSearch::finishing_work() + kDecidingRowWork * real(rows);
 }
 
 bool TreeSearch::has_shortest_exact(Index size, double work, Index /*steps*/) const {

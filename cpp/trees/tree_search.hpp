@@ -18,6 +18,8 @@ public:
     void offer(const Tree& tree) final;
     [[nodiscard]] std::vector<Model> models() const final;
 
+    [[nodiscard]] double finishing_work() const final;
+
     /// The best few shapes by score, of which the front may hold only some.
     [[nodiscard]] const std::vector<Tree>& runners_up() const { return runners_up_; }
 
@@ -36,6 +38,12 @@ protected:
 
     /// The finalists, with the choice first.
     virtual std::vector<Tree> polished_trees(const Context& context);
+
+    /// The tree with one more part that the context's rows ask for, if this search can find one.
+    [[nodiscard]] virtual std::optional<Expression> extended(const Tree& /*tree*/,
+                                                             const Context& /*context*/) const {
+        return std::nullopt;
+    }
 
     /// Does one step's worth of searching, once there is a model.
     virtual void explore(const Budget& budget) = 0;

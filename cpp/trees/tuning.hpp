@@ -49,10 +49,14 @@ inline constexpr double kPointsPerTurn = 4.0;   // With fewer, it may be an alia
 inline constexpr double kAliasWaves = 2.0;      // and counts as so many more.
 inline constexpr double kNestedWave = 0.5;      // For each function inside a wave
 inline constexpr double kRootOddity = 0.35;     // A root bends a curve, but costs no parameter.
-inline constexpr double kUsualPower = 4.0;      // A larger exponent is an oddity.
-inline constexpr double kTameWithin = 0.5;      // A tree may pass the target's range by this share.
-inline constexpr double kWildest = 100.0;       // A pole counts as straying by so many ranges.
-inline constexpr double kLooseBounds = 100.0;   // Intervals may overstate a range by this factor.
+inline constexpr double kHarmonicRebate = 0.6;  // Of a wave
+inline constexpr double kJumpOddity =
+    0.75;  // A break has had its pick of the gaps between the rows,
+inline constexpr double kKinkOddity = 1.0;     // and few laws have one.
+inline constexpr double kUsualPower = 4.0;     // A larger exponent is an oddity.
+inline constexpr double kTameWithin = 0.5;     // A tree may pass the target's range by this share.
+inline constexpr double kWildest = 100.0;      // A pole counts as straying by so many ranges.
+inline constexpr double kLooseBounds = 100.0;  // Intervals may overstate a range by this factor.
 /// Soaring between the rows costs less than beyond them.
 inline constexpr double kSpikeShare = 0.25;
 /// A law needs so many rows for each parameter squared.
@@ -83,6 +87,9 @@ inline constexpr double kNearUnitCoefficient = 0.05;
 inline constexpr double kLargestWorsening = 1.2;  // Of the variance, for dropping those factors
 
 inline constexpr double kWorthOfRoundness = 4.0;  // A round constant may raise the score by this.
+inline constexpr double kWorthOfTie =
+    9.0;  // Derived: a harmonic is in tune within three standard errors.
+inline constexpr int kLargestDenominator = 6;  // Of an exponent that is a small ratio
 /// An exponent so near a multiple of 1/2 tries that.
 inline constexpr double kNearHalfExponent = 0.2;
 inline constexpr double kNearOne = 0.25;          // Another constant so near ±1 tries that.
@@ -103,6 +110,17 @@ inline constexpr double kScepticShare = 0.3;  // Of the leader's work
 inline constexpr Index kMostEndings = 3;  // A search that ends by itself is begun so often at most.
 inline constexpr Index kMostFirstInputs = 20;
 inline constexpr Index kSmallerFormulas = 3;
+
+// On more rows than the sample
+inline constexpr double kDecidingShare = 0.2;        // Of the search's work
+inline constexpr double kDecidingRowWork = 1'200.0;  // What a row usually costs there
+inline constexpr double kLeastGrowth = 1.3;
+inline constexpr double kBurdenDecay =
+    0.75;  // The price of a node grows with the fourth root of the rows.
+inline constexpr Index kDecidingFinalists = 6;
+inline constexpr double kDecidingWithin = 30.0;  // Of the best score
+inline constexpr Index kMostWeakNodes = 18;
+inline constexpr int kIdleExtensions = 3;
 
 inline constexpr Index kRunnersUp = 16;
 inline constexpr double kRunnerUpWithin = 20.0;  // Of the best score, before any is rounded

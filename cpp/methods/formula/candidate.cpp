@@ -1,6 +1,7 @@
 #include "methods/formula/candidate.hpp"
 
 #include "eval/waves.hpp"
+#include "search/breaks.hpp"
 
 namespace cfr {
 
@@ -14,15 +15,44 @@ Point FormulaCandidate::descend(LeastSquares& surrogate, Vector start,
 
 Descent FormulaCandidate::descend_from(LeastSquares& sum, const Vector& start,
                                        const DescentOptions& options) {
-    Descent descent = cfr::descend(sum, task_.bounds, start, options, context.budget);
-    iterations_ += descent.iterations;
+    const auto from = [&](const Vector& parameters) {
+        Descent descent = cfr::descend(sum, task_.bounds, parameters, options, context.budget);
+        iterations_ += descent.iterations;
+        return descent;
+    };
+    Descent descent = from(start);
     // Far out a phase has lost its digits, so the fit must go on from its reduced value.
     const Vector reduced = with_reduced_phases(descent.point.parameters);
     if (reduced != descent.point.parameters && descent.point.sum_of_squares < kInfinity) {
-        descent = cfr::descend(sum, task_.bounds, reduced, options, context.budget);
-        iterations_ += descent.iterations;
+        descent = from(reduced);
+    }
+    for (int round = 0; round < kBreakRounds && task_.formula.expression.count(Op::Step) > 0;
+         ++round) {
+        const Vector moved = with_moved_breaks(descent.point.parameters);
+        if (moved == descent.point.parameters) {
+            break;
+        }
+        Descent other = from(moved);
+        // Within its gap a break changes nothing but the rounding.
+        if (!(other.point.sum_of_squares <=
+              (1.0 + 1e-9) * descent.point.sum_of_squares +
+                  real(context.rows.count()) * context.loss().rounding_variance())) {
+            break;
+        }
+        descent = std::move(other);
     }
     return descent;
+}
+
+Vector FormulaCandidate::with_moved_breaks(Vector parameters) const {
+    for (Index j = 0; j < parameters.size() && !context.budget.expired(); ++j) {
+        if (const auto value =
+                moved_break(expression_at(parameters), task_.formula.places[j], context)) {
+            parameters[j] = *value;
+            parameters = within_bounds(std::move(parameters));
+        }
+    }
+    return parameters;
 }
 
 Expression FormulaCandidate::expression_at(const Vector& parameters) const {

@@ -42,6 +42,8 @@ private:
     /// Brings each phase within half a turn of its start, or of 0, as far as its bounds allow.
     [[nodiscard]] Vector with_reduced_phases(Vector parameters) const;
 
+    [[nodiscard]] Vector with_moved_breaks(Vector parameters) const;
+
     const FormulaTask& task_;
     std::int64_t& iterations_;
     Vector parameters_;

@@ -1,5 +1,6 @@
 #include "methods/formula/starts.hpp"
 
+#include "eval/interpreter.hpp"
 #include "eval/row_kernels.hpp"
 
 namespace cfr {
@@ -53,6 +54,8 @@ Array Starts::draw_subtree(Index node, Demand demand) {
             return Array::Constant(inputs_.rows(), index < 0 ? here.value : values_[index]);
         case Op::Add:
         case Op::Sub:
+        case Op::Min:
+        case Op::Max:
             return sum(node, demand);
         case Op::Mul:
         case Op::Div:
@@ -115,14 +118,39 @@ Array Starts::product(Index node, Demand demand) {
     const Index last = Formula::last_of(node);
     const bool is_quotient = op_at(node) != Op::Mul;
     const Array lead = draw_subtree(in_order ? first : last, {});
+    const Index follower = in_order ? last : first;
+    if (demand.is_phase && is_open(follower) && (in_order || !is_quotient) &&
+        random_.chance(kSpectralChance)) {
+        if (const auto& peaks = peaks_along(in_order ? first : last); !peaks.empty()) {
+            const double frequency = random_.pick(peaks).frequency;
+            const Array other = parameter(follower, is_quotient ? 1.0 / frequency : frequency);
+            return in_order ? combined(node, lead, other) : combined(node, other, lead);
+        }
+    }
     if (demand.size) {
         const double size = measure(lead, demand.is_phase || random_.chance(0.5));
         demand.size = !is_quotient ? *demand.size / size
                       : in_order   ? size / *demand.size
                                    : size * *demand.size;
     }
-    const Array other = draw_subtree(in_order ? last : first, demand);
+    const Array other = draw_subtree(follower, demand);
     return in_order ? combined(node, lead, other) : combined(node, other, lead);
+}
+
+/// Those of the target along a subtree, or none unless the inputs alone decide that.
+const std::vector<SpectralPeak>& Starts::peaks_along(Index node) {
+    const auto [entry, is_new] = peaks_.try_emplace(node);
+    const Index start = formula_.expression.start_of(node);
+    const auto parameters = formula_.parameter_at.begin();
+    if (is_new && std::all_of(parameters + start, parameters + node + 1,
+                              [](Index j) { return j == Formula::kNoParameter; })) {
+        const Array places = evaluate(formula_.expression.subtree(node), context_.rows.inputs());
+        if (places.allFinite() && places.minCoeff() < places.maxCoeff()) {
+            entry->second = spectral_peaks(
+                places, context_.loss().response().target.head(places.size()), context_);
+        }
+    }
+    return entry->second;
 }
 
 Array Starts::power(Index node, Demand demand) {
@@ -181,6 +209,8 @@ bool Starts::is_scalable(Index node) const {
     switch (op_at(node)) {
         case Op::Add:
         case Op::Sub:
+        case Op::Min:
+        case Op::Max:
             return is_scalable(Formula::last_of(node)) && is_scalable(first);
         case Op::Mul:
         case Op::Div:

@@ -4,8 +4,11 @@
 // the terms of a sum are of like size, a constant beside an input may cancel it, and what a
 // function is applied to is neither tiny nor huge.
 
+#include <map>
+
 #include "methods/formula/formula_fit.hpp"
 #include "methods/formula/tuning.hpp"
+#include "search/periodogram.hpp"
 
 namespace cfr {
 
@@ -30,6 +33,7 @@ private:
     Array parameter(Index node, double value);
     Array sum(Index node, Demand demand);
     Array product(Index node, Demand demand);
+    const std::vector<SpectralPeak>& peaks_along(Index node);
     Array power(Index node, Demand demand);
     Array function(Index node, Demand demand);
     [[nodiscard]] Array combined(Index node, const Array& a, const Array& b) const;
@@ -49,6 +53,7 @@ private:
     Matrix inputs_;
     std::vector<bool> varies_;  ///< By node: whether it reads an input
     bool has_frequency_ = false;
+    std::map<Index, std::vector<SpectralPeak>> peaks_;  ///< By node
     Vector values_;
 };
 

@@ -45,6 +45,7 @@ constexpr Bounds kExpOperand{0.3, 30.0};  // Also of a sigmoid, and any other va
 constexpr Bounds kVastExpOperand{0.3, 1'000.0};  // As for a narrow peak
 constexpr double kModestChance = 0.7;            // Of the first of those two
 constexpr Bounds kArcOperand{0.1, 0.7};          // It must stay within -1..1.
+constexpr double kSpectralChance = 0.3;          // That a frequency is a peak of the periodogram
 constexpr Bounds kLogOperand{0.1, 100.0};
 
 }  // namespace cfr

@@ -118,7 +118,8 @@ std::vector<Finalist> FractionSearch::finalists(const Context& plain) {
     const bool refits = !options.nelder_mead && !space_.rounds_afterwards;
     if (refits) {
         // The choice also stays in the running as it is, in case other rows have raised its loss.
-        solutions.insert(solutions.begin(), refined<FractionCandidate>(solutions.front(), context));
+        solutions.insert(solutions.begin(),
+                         refined<FractionCandidate>(solutions.front(), context, run_work()));
     }
     std::vector<Finalist> all = as_finalists(solutions);
     for (Finalist& finalist : all) {

@@ -5,7 +5,7 @@
 namespace cfr {
 
 GpSearch::GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp)
-    : TreeSearch(problem, options), gp_(gp) {
+    : FreeFormSearch(problem, options), gp_(gp) {
     gp_.population *= options.breadth;
     const Index count = std::max<Index>(1, gp_.population / kIslandSize);
     islands_.reserve(count);

@@ -4,11 +4,12 @@
 // is a generation of all islands.
 
 #include "methods/gp/island.hpp"
+#include "methods/gp/weak_terms.hpp"
 #include "trees/subsearch.hpp"
 
 namespace cfr {
 
-class GpSearch : public TreeSearch {
+class GpSearch : public FreeFormSearch {
 public:
     GpSearch(const Problem& problem, const SearchOptions& options, const GpOptions& gp);
 

@@ -44,6 +44,10 @@ void InsertionScorer::consider(const Expression& part) {
     weigh(site, part, values_of(part, context_));
 }
 
+void InsertionScorer::consider_term(const Expression& part) {
+    weigh(sites_.back(), part, values_of(part, context_));
+}
+
 void InsertionScorer::weigh(Index site, const Expression& part,
                             const Eigen::Ref<const Array>& values) {
     const Index count = own_step_.size();

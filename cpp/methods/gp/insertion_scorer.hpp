@@ -18,6 +18,9 @@ public:
     /// Weighs a part at a random site, and remembers the best so far.
     void consider(const Expression& part);
 
+    /// Weighs it at the outermost constant.
+    void consider_term(const Expression& part);
+
     /// Weighs a few of the inputs with the steepest gradients over all sites.
     void consider_inputs(Index count);
 

@@ -93,6 +93,11 @@ Expression Parts::function_of(const Expression& operand, const Summary& summary,
     std::vector<Op> functions = language.with_arity(1);
     // Reciprocals and fitted powers count as functions too.
     functions.insert(functions.end(), {Op::Div, Op::Pow});
+    for (const Op kink : {Op::Min, Op::Max}) {
+        if (language.draws(kink)) {
+            functions.push_back(kink);
+        }
+    }
     const Op drawn = random_.pick(functions);
     const Op op = language.has(drawn) ? drawn : Op::Square;
     const double width = summary.high - summary.low;
@@ -133,7 +138,8 @@ Expression Parts::function_of(const Expression& operand, const Summary& summary,
             const double rate = side * std::min(steepness, kMostEFolds / width);
             return apply(op, rate * operand + -rate * summary.mean);
         }
-
+        case Shape::Kink:
+            return apply(op, operand, Expression::constant(middle));
         default:
             return apply(op, steepness * operand + -steepness * middle);
     }

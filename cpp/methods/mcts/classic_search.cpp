@@ -23,8 +23,8 @@ ClassicSearch::ClassicSearch(const Problem& given, const SearchOptions& search,
       PrefixGame(classic_tokens(given), given.language().most_nodes),
       settings_(options),
       curve_(Expression::fixed(0.0), problem().sample().table(),
-             {problem().suits_single_precision, false, given.data().scaling.target_centre,
-              given.data().scaling.target_scale}),
+             {problem().has_single_digits && problem().has_moderate_sizes, false,
+              given.data().scaling.target_centre, given.data().scaling.target_scale}),
       lowest_by_size_(problem().language().most_nodes + 1, kInfinity) {}
 
 double ClassicSearch::reward(const State& state) {

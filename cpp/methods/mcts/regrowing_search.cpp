@@ -62,7 +62,7 @@ Trees sketch(const Options& options, const Context& context) {
 
 RegrowingSearch::RegrowingSearch(const Problem& problem, const SearchOptions& search,
                                  const Options& options)
-    : TreeSearch(problem, search), settings_(options) {
+    : FreeFormSearch(problem, search), settings_(options) {
     for (Index i = 0; i < kPlayers * search.breadth; ++i) {
         players_.push_back({Random(search.seed, i)});
     }

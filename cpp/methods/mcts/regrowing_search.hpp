@@ -3,13 +3,13 @@
 // In the default Monte Carlo search each of several players holds a tree. In a turn it cuts a hole
 // in that, roots a new search there, and moves on to the best that the search finds.
 
+#include "methods/gp/weak_terms.hpp"
 #include "methods/mcts/hole.hpp"
 #include "methods/mcts/options.hpp"
-#include "trees/tree_search.hpp"
 
 namespace cfr::mcts {
 
-class RegrowingSearch : public TreeSearch {
+class RegrowingSearch : public FreeFormSearch {
 public:
     RegrowingSearch(const Problem& problem, const SearchOptions& search, const Options& options);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// This search builds sums of like terms in one input, such as peaks or waves on a trend. Each new
-// term starts from what the sum so far leaves unexplained, and then all are fitted again.
+// This search builds sums of like terms in one input, such as peaks, waves or steps on a trend.
+// Each new term starts from what the sum so far leaves unexplained, and then all are fitted again.
 
 #include "trees/tree_search.hpp"
 
@@ -15,9 +15,11 @@ public:
 
 private:
     void explore(const Budget& budget) override;
-    [[nodiscard]] double share_done() const override;
+    std::optional<Expression> next_trend(Index input, Random& random);
 
     Index steps_ = 0;
+    Index steps_left_ = 0;  ///< Until the choice improves
+    double last_score_ = kInfinity;
 };
 
 }  // namespace cfr

@@ -15,13 +15,13 @@ namespace cfr {
 
 Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
                      const PortfolioOptions& members)
-    : TreeSearch(problem, given) {
+    : FreeFormSearch(problem, given) {
     SearchOptions options = given;
     options.seeds.clear();  // The members get them from our front.
     Language language = problem.language();
     language.most_nodes = std::min(language.most_nodes, members.bred.most_nodes);
     const Problem sized = this->problem().with(language);
-    language.operators &= members.bred.operators;
+    language.undrawn = ~members.bred.operators;
     for (const Expression& start : options.start) {
         language.make_room_for(start);
     }
@@ -44,9 +44,8 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
         enlist(std::make_unique<TransformedSearch>(sized, options, for_parts(members)),
                kTransformedShares);
         enlist(std::make_unique<SparseSumSearch>(sized, options), kSparseSumShares);
-        if (problem.inputs.size() == 1) {
-            enlist(std::make_unique<LikeTermSearch>(bred, options), kLikeTermShares);
-        }
+        enlist(std::make_unique<LikeTermSearch>(bred, options),
+               problem.inputs.size() == 1 ? kLikeTermShares : kLikeTermSharesOfMany);
     }
 
     // The next two have their own languages and prices, less the operators that ours lacks.

@@ -5,6 +5,7 @@
 
 #include "methods/fraction/space.hpp"
 #include "methods/gp/generation.hpp"
+#include "methods/gp/weak_terms.hpp"
 #include "methods/grammar/sentence_search.hpp"
 #include "methods/mcts/options.hpp"
 #include "trees/subsearch.hpp"
@@ -28,7 +29,7 @@ struct PortfolioOptions {
     bool transforms = true;
 };
 
-class Portfolio : public TreeSearch {
+class Portfolio : public FreeFormSearch {
 public:
     Portfolio(const Problem& problem, const SearchOptions& given, const PortfolioOptions& members);
 

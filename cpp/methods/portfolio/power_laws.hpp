@@ -1,8 +1,9 @@
 #pragma once
 
-// This search tries products of powers of the positive inputs, times one or two brackets of more
+// This search tries products of powers of the inputs, times one or two brackets of more
 // such products.
 
+#include "methods/portfolio/bends.hpp"
 #include "methods/portfolio/tuning.hpp"
 
 namespace cfr {
@@ -20,9 +21,13 @@ public:
 
 private:
     void explore(const Budget& budget) override;
+    void prepare();
 
-    std::vector<Index> positive_;
-    Array leading_;  ///< The exponents of the best plain product
+    std::vector<Index> inputs_;  ///< Those that can have any power
+    std::optional<LogTable> table_;
+    std::optional<Bends> bends_;
+    std::vector<Expression> best_parts_;  ///< Of the best form so far
+    double best_estimate_ = kInfinity;
     std::uint64_t steps_ = 0;
 };
 

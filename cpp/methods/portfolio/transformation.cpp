@@ -1,20 +1,23 @@
 #include "methods/portfolio/transformation.hpp"
 
 #include "eval/interpreter.hpp"
+#include "methods/portfolio/quadratic.hpp"
 
 namespace cfr {
 namespace {
 
 constexpr double kLargestTarget = 1e100;  // Its square must not overflow.
+constexpr double kSmall = 1e-6;           // A finite difference, and a bound on rounding errors
 
 Expression outer_of(const Outer& outer, const Expression& inner) {
-    const Expression value = outer.function ? apply(*outer.function, inner) : inner;
+    Expression value = outer.function ? apply(*outer.function, inner) : inner;
+    value = outer.offset == 0.0 ? value : value + Expression::fixed(outer.offset);
     return outer.divides ? apply(Op::Div, Expression::fixed(1.0), value) : value;
 }
 
 Array undo(const Outer& outer, const Array& values) {
     return values.unaryExpr([&](double value) {
-        value = outer.divides ? 1.0 / value : value;
+        value = (outer.divides ? 1.0 / value : value) - outer.offset;
         return outer.function ? value_of(*describe(*outer.function).inverse, value) : value;
     });
 }
@@ -28,7 +31,6 @@ bool is_in(const Outer& outer, const Language& language) {
 /// no noise.
 std::optional<PartialResponse> response_for(const Outer& outer, const Array& seen,
                                             const Array& fitted, const Array& root_weight) {
-    constexpr double kSmall = 1e-6;  // A finite difference, and a bound on rounding errors
     const Matrix target = undo(outer, seen);
     const Array slope = (undo(outer, fitted * (1.0 + kSmall)) - undo(outer, fitted)) / fitted;
     const Array weight = (root_weight / slope).square();
@@ -45,6 +47,45 @@ std::optional<PartialResponse> response_for(const Outer& outer, const Array& see
         return std::nullopt;
     }
     return PartialResponse{kept, kept_weight / kept_weight.maxCoeff(), 1e-15 * kept.abs().mean()};
+}
+
+double drawn_height(const Outer& outer, const Array& values, Random& random) {
+    if (outer.height == Outer::Height::AboveTarget) {
+        return values.abs().maxCoeff() * (1.0 + std::exp(kLogHeadroom.draw(random)));
+    }
+    const double spread = std::sqrt((values - values.mean()).square().mean());
+    return random.sign() * spread * std::exp(kLogHeight.draw(random));
+}
+
+/// What a quadratic in the groups leaves of the target once the outer function is undone.
+double roughness(const Outer& outer, const Array& values, const Matrix& places) {
+    const Array inner = undo(outer, values);
+    const Array slope = (undo(outer, values * (1.0 + kSmall)) - inner) / values;
+    const std::optional<Quadratic> fit = fit_quadratic(places, inner, slope.inverse());
+    return fit ? fit->residuals.square().sum() / values.square().sum() : kInfinity;
+}
+
+/// Of a few draws, the height that leaves the simplest inner function.
+double height_of(const Outer& outer, const Array& values, const std::vector<Expression>& groups,
+                 const InputView& inputs, const Context& context) {
+    if (outer.height == Outer::Height::One) {
+        return 1.0;
+    }
+    Matrix places(values.size(), std::min(length(groups), kMostQuadraticInputs));
+    for (Index i = 0; i < places.cols(); ++i) {
+        places.col(i) = evaluate(groups[i], inputs);
+    }
+    double best = drawn_height(outer, values, context.random);
+    double lowest = kInfinity;
+    for (Index draw = context.random.below(kHeightsTried); draw > 0; --draw) {
+        const double height = drawn_height(outer, values, context.random);
+        if (const double rough = roughness(outer, values / height, places); rough < lowest) {
+            lowest = rough;
+            best = height;
+        }
+        context.effort.spend(real(values.size()) * (100.0 + 4.0 * square(real(places.cols()))));
+    }
+    return best;
 }
 
 }  // namespace
@@ -87,8 +128,14 @@ std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sam
             (transformation.outer == 0 && !reduces && !may_be_plain)) {
             continue;
         }
-        const Array root_weight = loss.response().root_weight.head(rows.count()) * factor;
-        if (auto response = response_for(outer, seen / factor, fitted / factor, root_weight)) {
+        const double height =
+            height_of(outer, fitted / factor, transformation.reduction.groups, inputs, context);
+        const Array whole = height * factor;
+        const Array root_weight = loss.response().root_weight.head(rows.count()) * whole;
+        if (auto response = response_for(outer, seen / whole, fitted / whole, root_weight)) {
+            if (height != 1.0) {
+                transformation.reduction.factor = height * transformation.reduction.factor;
+            }
             return TransformedProblem{std::move(transformation), std::move(*response)};
         }
     }

@@ -16,8 +16,9 @@ constexpr Shares kPartPowerLawShares{0.05, 0.04};  // In a portfolio for a part 
 constexpr Shares kMctsShares{0.2, 0.1};
 constexpr Shares kTransformedShares{0.35, 0.02};
 constexpr Shares kSparseSumShares{0.3, 0.02};
-constexpr Shares kCurveShares{0.15, 0.15};   // Until it has made its passes
-constexpr Shares kLikeTermShares{0.2, 0.2};  // Likewise, and arbitrary
+constexpr Shares kCurveShares{0.15, 0.15};           // Until it has made its passes
+constexpr Shares kLikeTermShares{0.2, 0.2};          // Likewise. This and the next are arbitrary.
+constexpr Shares kLikeTermSharesOfMany{0.05, 0.06};  // With several inputs
 constexpr Shares kGrammarShares{0.05, 0.05};
 constexpr Shares kFractionShares{0.03, 0.2};
 
@@ -35,9 +36,13 @@ constexpr Index kCurveDraws = 12;      // from the best of so many starts.
 constexpr double kNewMinimum =
     0.999;  // A descent that leaves more of the variance found nothing new.
 
-// Sums of like terms. A pass takes one step for each trend: a polynomial, or else the choice.
-inline constexpr std::array<std::optional<int>, 5> kTrendDegrees{0, 2, 1, std::nullopt, 3};
-constexpr double kLikeTermPasses = 4.0;
+// Sums of like terms
+inline constexpr std::array kTrendDegrees{0, 2, 1, 3};  // A pass takes one step for each.
+constexpr Index kPolynomialPasses = 4;
+constexpr double kOriginShare = 0.15;        // Their origin is a round number so near the centre.
+constexpr double kNewChoice = 5.0;           // After such a fall in the score,
+constexpr Index kTrendsPerInput = 6;         // so many steps start from the front,
+constexpr double kSmallerTrendChance = 0.7;  // and often not from the choice.
 constexpr int kMostLikeTerms = 5;
 constexpr Index kTermGuesses = 16;
 constexpr Bounds kLogTournament{1.0, 6.0};   // A peak starts at the worst of so many rows.
@@ -45,32 +50,48 @@ constexpr Bounds kLogPeakWidth{-5.0, -1.2};  // This and the next are shares of 
 constexpr Bounds kLogPoleDistance{-5.0, 0.5};
 constexpr Bounds kLogEFolds{-1.0, 4.5};  // This and the next are over that range.
 constexpr Bounds kLogDamping{-0.5, 3.0};
-constexpr double kOversampling = 4.0;  // Derived: a wave then starts within 1/16 of a turn.
-constexpr double kLeastTurns = 2.0;    // A slower wave can't be told from a trend.
-constexpr Index kSpectralPeaks = 4;
+constexpr Index kDampedGuesses = 6;
+constexpr double kCarrierChance = 0.4;     // That a wave, a step or a kink is times another input
+constexpr double kRivalInputChance = 0.4;  // That a kink is between two inputs
+constexpr double kClampChance = 0.25;      // That it cuts the whole sum off,
+constexpr double kClampQuantile = 0.1;     // at this quantile of the target,
+constexpr Bounds kClampStretch{1.0, 1.6};  // with the sum so much steeper
 
 // Power laws
-constexpr Index kMostPositiveInputs = 12;  // Each has an exponent in every product.
-constexpr Index kStartsInStep = 16;        // So many forms are fitted,
-constexpr Index kRoundedInStep = 2;        // and the best are rounded,
+constexpr Index kMostPowerInputs = 12;  // Each has an exponent in every product.
+constexpr Index kStartsInStep = 32;     // So many forms are fitted,
+constexpr Index kRoundedInStep = 2;     // and the best are rounded,
 constexpr double kFormSlack = 1.5;  // if they leave at most so many times the choice's variance,
 constexpr double kAlwaysRounded = 1e-7;  // or less than this, which single precision blurs.
 inline constexpr std::array kRoundingTolerances{0.02, 0.06, 0.12,
                                                 0.26};  // The last takes any exponent.
-constexpr double kUnroundedChance = 0.7;     // That the leading product's exponents start unrounded
-constexpr double kTwoBracketsChance = 0.25;  // Rather than one
-inline constexpr std::array kBracketPowers{1.0, 1.0, -1.0, -1.0, 0.5, -0.5, 2.0};  // Equally likely
-constexpr double kFittedPowerChance = 0.4;    // That a power other than 1 is free
+constexpr double kTwoBracketsChance = 0.35;             // Rather than one
+constexpr double kKeptPartChance = 0.7;  // That the first of the two is from the best form so far
+constexpr double kExponentialChance = 0.08;   // That an exponential stands in a bracket's place
 constexpr double kLoneFunctionChance = 0.25;  // That a bracket is a function, and no sum
 constexpr double kSecondTermChance = 0.3;     // That a sum has two terms beside its 1
 constexpr Bounds kLogTermSize{-3.0, 0.7};     // Beside that 1
 constexpr double kNegativeTermChance = 0.4;   // Its size is then halved.
-constexpr double kCurvedTermChance = 0.6;     // That a term is a function
-constexpr double kComplementChance = 0.3;  // That the sum then is 1 - f, as with 1 - exp or 1 - cos
-constexpr double kAngleChance = 0.35;      // That a function is of one input in its own units
+constexpr double kCurvedTermChance = 0.5;     // That a term is a function
+constexpr double kComplementChance = 0.5;  // That the sum then is 1 - f, as with 1 - exp or 1 - cos
+constexpr double kAngleChance = 0.3;       // That a function is a wave of an input in its own units
 constexpr Bounds kLogOperandSize{-1.0, 1.7};  // Otherwise it is of a product of this size,
 constexpr double kLargestExpOperand = 1.5;    // or at most this for exp.
 constexpr Bounds kExponentDensity{0.0, 0.8};  // The share of a product's exponents that start at ±1
+
+constexpr double kFullWeightQuantile = 0.5;  // No logarithm counts more than that of this size,
+constexpr double kLeastLogWeight = 1e-12;    // nor less than this share of it.
+constexpr Index kMostSignedInputs = 8;       // Every subset of their signs is tried.
+constexpr double kBendingChance = 0.5;  // That a product is one along which the logarithms bend
+constexpr Index kMostPowerSteps = 2;
+constexpr double kLeastBend =
+    0.2;  // An input with this share of the strongest effect may be the one
+inline constexpr std::array kUnitExponents{1.0, 1.0, 2.0};  // that gets such an exponent.
+constexpr double kSingularChance = 0.3;     // That its sum with 1 vanishes at the oddest row
+constexpr double kNearlyOne = 0.995;        // But not quite, which would have no logarithm
+constexpr double kWaveFactorChance = 0.15;  // That a term is a product times a wave
+constexpr double kTwoAnglesChance = 0.3;
+inline constexpr std::array kAngleFactors{1.0, 1.0, 1.0, 0.5};
 
 // Sparse sums
 constexpr Index kSumsInStep = 4;          // Each is for another transformation.
@@ -105,14 +126,19 @@ constexpr double kExponentRidge = 0.01;   // In squared tolerances, to keep doub
 constexpr double kNegligibleRest = 0.2;   // Of the tolerance: so small a rest needs no exponent.
 constexpr double kMostUnexplained = 0.4;  // Of a quantity's effect
 
-/// The outer function is function(u), or its reciprocal.
+/// The outer function is offset + function(u), or its reciprocal. The operator table undoes it.
 struct Outer {
+    /// Unless it is 1, the outer function has a factor of its own, which must be guessed.
+    enum class Height : std::uint8_t { One, AboveTarget, LikeSpread };
+
     std::optional<Op> function;
     bool divides;
     double weight;
+    Height height = Height::One;
+    double offset = 0.0;
 };
 
-constexpr std::array<Outer, 7> kOuters{{
+constexpr std::array<Outer, 10> kOuters{{
     {std::nullopt, false, 3.0},
     {std::nullopt, true, 1.0},
     {Op::Exp, false, 1.0},
@@ -120,7 +146,13 @@ constexpr std::array<Outer, 7> kOuters{{
     {Op::Sqrt, true, 0.8},
     {Op::Asin, false, 0.5},
     {Op::Acos, false, 0.3},
+    {Op::Log, false, 0.7, Outer::Height::LikeSpread},
+    {Op::Tanh, false, 0.3, Outer::Height::AboveTarget},
+    {Op::Exp, true, 0.4, Outer::Height::AboveTarget, 1.0},  // The logistic
 }};
+constexpr Bounds kLogHeadroom{-7.0, 0.0};  // Of a plateau above the target, as a share of it
+constexpr Bounds kLogHeight{-1.0, 1.5};    // Of a logarithm, over the target's spread
+constexpr Index kHeightsTried = 8;
 constexpr int kOutersTried = 10;           // For one reduction
 constexpr double kLeastSoundShare = 0.85;  // So many rows must be in the outer function's range.
 

@@ -14,7 +14,7 @@ Problem for_the_whole(const Problem& problem) {
     language.operators.set();
     language.forbidden_inside = {};
     Problem whole = problem.with(language);
-    whole.suits_single_precision = false;  // The data's size tells nothing of a hole's.
+    whole.has_single_digits = false;  // The data's size tells nothing of a hole's.
     return whole;
 }
 

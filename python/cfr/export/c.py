@@ -5,13 +5,21 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from cfr import _core
 from cfr.errors import InputError
 from cfr.export.notation import Notation
 from cfr.export.phrase import Phrase
 from cfr.expression.formula import Formula
 from cfr.expression.names import is_safe, unused_name
 
-_IS_ZERO = " == 0.0 ? 0.0 : "
+_THEN = " ? "
+# C's own fmin and fmax would drop a NaN.
+_CHOICES = {
+    "div0": ("{b} == 0.0", "0.0 : {quotient}"),
+    "min": ("{a} < {b} || isnan({a})", "{a} : {b}"),
+    "max": ("{a} > {b} || isnan({a})", "{a} : {b}"),
+    "step": ("isnan({a})", "NAN : 1.0*({a} >= 0.0)"),
+}
 _MOST_NESTED_TESTS = 2_000
 _MORE_GLOBALS = ("main", "j0", "j1", "jn", "y0", "y1", "yn", "drem", "exp10", "scalb", "signgam")
 
@@ -19,26 +27,40 @@ _MORE_GLOBALS = ("main", "j0", "j1", "jn", "y0", "y1", "yn", "drem", "exp10", "s
 class C(Notation):
     functions: ClassVar[Mapping[str, str]] = {"abs": "fabs"}
 
-    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
-        # An expression can't name its divisor, so each level of nesting doubles the text.
-        if sum(piece == _IS_ZERO for piece in bottom.pieces()) > _MOST_NESTED_TESTS:
-            raise InputError("div0 is nested too deeply for one C expression: use c_function")
-        return Phrase(("(", bottom, _IS_ZERO, self.apply("div", top, bottom), ")"))
+    def apply(self, operator: str, *operands: Phrase) -> Phrase:
+        if operator in _CHOICES:
+            return self.choose(operator, *operands)
+        return super().apply(operator, *operands)
+
+    def choose(self, operator: str, *operands: Phrase) -> Phrase:
+        choice = _THEN.join(_CHOICES[operator])
+        # An expression can't name an operand, so each level of nesting multiplies the text.
+        repeated = operands[-1:] if operator == "div0" else operands
+        if sum(_THEN in piece for each in repeated for piece in each.pieces()) > _MOST_NESTED_TESTS:
+            raise InputError(f"{operator} is nested too deeply for one C expression: use c_function")
+        a, b = operands[0], operands[-1]
+        values = {"a": a, "b": b, "quotient": self.apply("div", a, b)}
+        return Phrase(("(", *(values.get(part, part) for part in re.split("[{}]", choice)), ")"))
 
 
 class _Body(C):
-    """Calls a function of the same file for div0."""
+    """Calls a function of the same file for each operator that chooses between values."""
 
-    def __init__(self, model: Formula, precision: int | None, div0: str) -> None:
+    def __init__(self, model: Formula, precision: int | None, prefix: str) -> None:
         super().__init__(model, precision)
-        self.div0 = div0
+        used = filter(self.count, _CHOICES)
+        self.helper_names = {each: unused_name(f"{prefix}_{each}", model.symbols) for each in used}
 
-    def quotient_or_0(self, top: Phrase, bottom: Phrase) -> Phrase:
-        return self.call(self.div0, top, bottom)
+    def choose(self, operator: str, *operands: Phrase) -> Phrase:
+        return self.call(self.helper_names[operator], *operands)
 
     def helpers(self) -> list[str]:
-        head = f"static double {self.div0}(double a, double b)"
-        return [f"{head} {{ return b{_IS_ZERO}a/b; }}", ""] if self.count("div0") else []
+        lines = []
+        for operator, name in self.helper_names.items():
+            operands = ", ".join(f"double {each}" for each in "ab"[: _core.OPERATORS[operator]])
+            value = _THEN.join(_CHOICES[operator]).format(a="a", b="b", quotient="a/b")
+            lines += [f"static double {name}({operands}) {{ return {value}; }}", ""]
+        return lines
 
 
 def c_function(model: Formula, name: str = "predict", precision: int | None = None) -> str:
@@ -47,7 +69,7 @@ def c_function(model: Formula, name: str = "predict", precision: int | None = No
         raise InputError(f"{name!r} can't name the C function: use an identifier that is free")
     row = unused_name("inputs", model.symbols)
     body = [_declaration(model, row, column) for column in model.used] or [f"(void){row};"]
-    value = _Body(model, precision, unused_name(f"{name}_div0", model.symbols))
+    value = _Body(model, precision, name)
     lines = [
         "#include <math.h>",
         "",

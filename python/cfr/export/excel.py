@@ -75,6 +75,8 @@ class Excel(Notation):
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator == "ceil":
             return self.apply("neg", self.apply("floor", self.apply("neg", *operands)))
+        if operator == "step":
+            return self.call("IF", Phrase((*operands, ">=0")), Phrase(("1",)), Phrase(("0",)))
         if operator == "round":
             return self.call("ROUND", *operands, Phrase(("0",)))
         return super().apply(operator, *operands)

@@ -20,7 +20,7 @@ Bounds = tuple[float, float]
 # Inputs are taken to be no larger, or every product would need a guard.
 _LARGEST_INPUT = 1e30
 _HUGE = 1e307
-_NEVER_INFINITE = ("sin", "cos", "tanh", "asin", "acos", "atan")
+_NEVER_INFINITE = ("sin", "cos", "tanh", "asin", "acos", "atan", "erf", "step")
 _NEVER_NEGATIVE = ("exp", "square", "sqrt")
 _ZERO, _ONE = Phrase(("0",)), Phrase(("1",))
 
@@ -69,8 +69,12 @@ class Guards:
 
     def _text(self, operator: str, *operands: Term) -> Phrase:
         a, b = operands[0], operands[-1]
-        if operator in ("exp", "tanh", "atan"):
+        if operator in ("exp", "tanh", "atan", "erf", "step"):
             return self.plain(operator, self._capped(a))
+        if operator in ("min", "max") and (a.infinity or b.infinity):
+            taken = self.plain(operator, self._capped(a), self._capped(b))
+            is_huge = Phrase((self.plain("abs", taken), "=", self.notation.number(_HUGE)))
+            return self.call("IF", is_huge, self.plain("div", _ONE, _ZERO), taken)
         if operator == "pow":
             exponent = self._capped(b)
             text = self.plain("pow", a.text, exponent)
@@ -108,6 +112,10 @@ class Guards:
                 return self._infinity_of_power(a, b)
             case "exp":
                 return self._sign(a)
+            case "min" | "max":
+                return self.call("SIGN", self.plain(operator, self._capped(a), self._capped(b)))
+            case "atanh":
+                return self._times(Phrase(("(", self.plain("abs", a.text), "=1)")), a.text)
             case "sqrt":
                 return self.plain("sqrt", self._sign(a))
             case "log":

@@ -14,6 +14,7 @@ _FENCES = {
     "sqrt": (r"\sqrt{", "}"),
     "abs": (r"\left|", r"\right|"),
     "floor": (r"\left\lfloor ", r"\right\rfloor"),
+    "step": (r"\left[", r" \geq 0\right]"),
     "ceil": (r"\left\lceil ", r"\right\rceil"),
 }
 
@@ -27,7 +28,7 @@ class Latex(Notation):
         "asin": r"\arcsin",
         "acos": r"\arccos",
         "atan": r"\arctan",
-    } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh")}
+    } | {name: rf"\{name}" for name in ("exp", "sin", "cos", "tanh", "min", "max")}
     negated_level = Precedence.PRODUCT
 
     def __init__(self, model: Formula, precision: int | None) -> None:

@@ -40,7 +40,12 @@ _FENCES = {
     "sqrt": ("<msqrt><mrow>", "</mrow></msqrt>"),
     "abs": _fence("|", "|"),
     "floor": _fence("⌊", "⌋"),
+    "step": ("<mrow><mo>[</mo>", "<mo>≥</mo><mn>0</mn><mo>]</mo></mrow>"),
     "ceil": _fence("⌈", "⌉"),
+}
+_MEANINGS = {
+    "div0": "div0(a, b) is a/b, or 0 where b is 0",
+    "step": "[u ≥ 0] is 1 where that holds, and otherwise 0",
 }
 
 
@@ -98,7 +103,7 @@ class MathML(Notation):
         """What a reader can't tell from the equation."""
         names = {self._shown(column): self.model.names[column] for column in self.model.used}
         renamed = [f"{shown} is {name!r}" for shown, name in names.items() if shown != name]
-        return renamed + ["div0(a, b) is a/b, or 0 where b is 0"] * bool(self.count("div0"))
+        return renamed + [text for operator, text in _MEANINGS.items() if self.count(operator)]
 
     def apply(self, operator: str, *operands: Phrase) -> Phrase:
         if operator in _FENCES:

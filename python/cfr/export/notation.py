@@ -4,11 +4,15 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar
 
+import numpy as np
+
 from cfr.export.digits import FULL_PRECISION, checked_precision, rounded
 from cfr.export.phrase import Phrase, Precedence
 from cfr.expression.formula import Formula
 from cfr.expression.names import unused_name
 from cfr.expression.walk import walk, written_nodes
+
+_LEAST_SCIENTIFIC = 1e6  # From here on, nobody counts the zeros.
 
 
 class Notation:
@@ -58,7 +62,11 @@ class Notation:
 
     def decimal(self, magnitude: float) -> str:
         """Always with a point or an exponent: integers divide and overflow in their own way."""
-        return repr(rounded(magnitude, self.digits))
+        value = rounded(magnitude, self.digits)
+        if value < _LEAST_SCIENTIFIC:
+            return repr(value)
+        scientific = np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")
+        return min(scientific, repr(value), key=len)
 
     def variable(self, column: int) -> Phrase:
         return Phrase((self.model.symbols[column],))

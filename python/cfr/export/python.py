@@ -1,15 +1,18 @@
-"""Python, with NumPy's functions as bare names."""
+"""Python, with NumPy's functions as bare names, and SciPy's erf."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from operator import add, mul, neg, sub, truediv
 from typing import ClassVar
 
 from cfr.export.notation import Notation
-from cfr.export.phrase import Phrase
+from cfr.export.phrase import Phrase, Precedence
 
 # Adding 0.5 itself would carry the largest double below one half up to 1.
 _ALMOST_HALF = Phrase((repr(math.nextafter(0.5, 0.0)),))
+
+_RATIO = re.compile(r"(-?\d)\.0/(\d)\.0")
 
 # What Python's own operators do to plain floats, with an error in place of a complex power.
 _ON_FLOATS: dict[str, Callable[..., float]] = {
@@ -29,6 +32,9 @@ class Python(Notation):
         "asin": "arcsin",
         "acos": "arccos",
         "atan": "arctan",
+        "atanh": "arctanh",
+        "min": "minimum",
+        "max": "maximum",
         "div": "divide",
         "pow": "power",
     }
@@ -41,6 +47,8 @@ class Python(Notation):
                 first, again = self._assigned(first, "_r")
             half = self.call("copysign", _ALMOST_HALF, again)
             return self.call("trunc", super().apply("add", first, half))
+        if operator == "step":
+            return self.call("heaviside", *operands, Phrase(("1",)))
         phrase = super().apply(operator, *operands)
         values = [operand.value for operand in operands]
         if None in values or operator not in _ON_FLOATS:
@@ -75,4 +83,6 @@ class Python(Notation):
         # Integer arrays have no negative powers, so only a positive exponent loses its point.
         if exponent.value in range(2, 100):
             exponent = Phrase((f"{exponent.value:.0f}",))
+        elif exponent.value and (ratio := _RATIO.fullmatch("".join(exponent.pieces()))):
+            exponent = Phrase(("/".join(ratio.groups()),), Precedence.PRODUCT)
         return self.infix_power(base, "**", exponent)

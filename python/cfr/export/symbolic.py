@@ -16,6 +16,19 @@ from cfr.expression.walk import nesting, walk
 _LARGEST_WHOLE_EXPONENT = 1_000
 _MOST_NESTED_ROUNDS = 6
 
+
+def _of_reals(function: Callable[..., sympy.Expr]) -> Callable[..., sympy.Expr]:
+    """SymPy refuses to compare a number that is undefined or complex."""
+
+    def or_nan(*operands: sympy.Expr) -> sympy.Expr:
+        try:
+            return function(*operands)
+        except ValueError:
+            return sympy.nan
+
+    return or_nan
+
+
 # An operator that is not listed is SymPy's function of the same name.
 _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "mul": mul,
@@ -25,6 +38,9 @@ _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "neg": neg,
     "square": lambda a: a**2,
     "abs": sympy.Abs,
+    "min": _of_reals(sympy.Min),
+    "max": _of_reals(sympy.Max),
+    "step": _of_reals(lambda a: sympy.Heaviside(a, 1)),
     "ceil": sympy.ceiling,
     "round": lambda a: sympy.sign(a) * sympy.floor(sympy.Abs(a) + sympy.S.Half),
 }

@@ -12,6 +12,7 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.data import Dataset
 from cfr.errors import InputError
+from cfr.expression.nodes import operators_in
 from cfr.expression.parameters import Places
 from cfr.model.noise import Noise
 
@@ -166,15 +167,23 @@ def estimate(
             scale /= data.dy
         typical = typical_size(data.dy)
     r_factor, positions = np.zeros((width, width)), list(places.values())
-    for block in row_blocks(rows, places):
+
+    def weighted(block: slice) -> tuple[Floats, Floats, Floats]:
         X, y, factors = data.X[block], data.y[block], scale[block]
-        if noise.grows:
-            # The working response, whose weighted errors are those on the noise's scale
-            values = expression.evaluate(X)
-            growth = noise.growth(values)
-            with np.errstate(all="ignore"):
-                y, factors = values + growth * noise.residuals(y, values), factors / growth
-        r_factor = _core.qr_update(r_factor, expression, positions, X, y, factors)
+        if not noise.grows:
+            return X, y, factors
+        # The working response, whose weighted errors are those on the noise's scale
+        values = expression.evaluate(X)
+        growth = noise.growth(values)
+        with np.errstate(all="ignore"):
+            return X, values + growth * noise.residuals(y, values), factors / growth
+
+    for block in row_blocks(rows, places):
+        r_factor = _core.qr_update(r_factor, expression, positions, *weighted(block))
+    if "step" in operators_in(expression) and np.isfinite(r_factor).all():
+        all_rows = weighted(slice(None))
+        errors = np.array([_core.break_error(expression, own, *all_rows) for own in positions])
+        r_factor = _with_breaks(r_factor, errors, rows if typical is None else None)
     if noise.row_worth < 1:
         r_factor[:, :-1] *= math.sqrt(noise.row_worth)
     if fitted_rows:
@@ -183,6 +192,16 @@ def estimate(
         return Uncertainty(r_factor, int(fitted_rows or rows), typical)
     except InputError:
         return None
+
+
+def _with_breaks(r_factor: Floats, errors: Floats, rows: int | None) -> Floats:
+    """A break has no slope, so it joins the factor as a measurement of its own with that error.
+
+    The noise is estimated from so many rows, unless it is known.
+    """
+    noise = 1.0 if rows is None else abs(r_factor[-1, -1]) / math.sqrt(max(rows - len(errors), 1))
+    own = np.diag(np.where(r_factor[:, :-1].any(axis=0), 0.0, noise / errors))
+    return np.asarray(np.linalg.qr(np.vstack([r_factor, np.pad(own, ((0, 0), (0, 1)))]), mode="r"))
 
 
 def estimate_quickly(

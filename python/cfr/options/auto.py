@@ -7,7 +7,7 @@ from cfr.options import common, repeats, starts, trees
 from cfr.options.kinds import Integer
 from cfr.options.option import Settings
 
-# By default the inverse functions only ever stand outermost, where they cost the search nothing.
+# By default inverse functions, kinks and steps come only from the searches that look for them.
 BRED_OPERATORS = (*trees.OPERATORS.default, "pow")
 
 OPTIONS = (
@@ -16,7 +16,7 @@ OPTIONS = (
     starts.START,
     starts.TEMPLATE,
     common.MEMORY_LIMIT,
-    replace(trees.OPERATORS, default=(*BRED_OPERATORS, "asin", "acos")),
+    replace(trees.OPERATORS, default=(*BRED_OPERATORS, "asin", "acos", "min", "max", "step")),
     replace(trees.MAX_SIZE, kind=Integer(1, 1_000), default=150),
     trees.MAX_DEPTH,
     trees.FORBID,

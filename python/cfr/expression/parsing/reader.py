@@ -104,6 +104,8 @@ class Reader:
             self.nodes.append((operator, 0))
         else:
             operands = self.nodes[starts[0] : starts[-1]], self.nodes[starts[-1] :]
+            if function == "heaviside" and operands[1] == [("constant", 1.0)]:
+                rewrite = "step(x)"  # This is how a step is printed.
             self.nodes[starts[0] :] = expand(rewrite, *filter(None, operands))
             if len(self.nodes) > MAX_NODES:
                 self._refuse(f"written out, {function} makes it too long: {_SIZE_LIMIT}")

@@ -18,6 +18,9 @@ FUNCTIONS = {name: name for name, arity in _core.OPERATORS.items() if arity} | {
     "arcsin": "asin",
     "arccos": "acos",
     "arctan": "atan",
+    "arctanh": "atanh",
+    "minimum": "min",
+    "maximum": "max",
 }
 REWRITES = {
     "tan": "sin(x)/cos(x)",
@@ -30,10 +33,8 @@ REWRITES = {
     "coth": "1/tanh(x)",
     "asinh": "log(x + sqrt(x^2 + 1))",
     "acosh": "log(x + sqrt(x^2 - 1))",
-    "atanh": "log((1 + x)/(1 - x))/2",
     "arcsinh": "asinh(x)",
     "arccosh": "acosh(x)",
-    "arctanh": "atanh(x)",
     "log10": "log(x)/log(10)",
     "log2": "log(x)/log(2)",
     "log1p": "log(1 + x)",
@@ -44,10 +45,8 @@ REWRITES = {
     "cbrt": "sign(x)*abs(x)^(1/3)",
     "sign": "div0(x, abs(x))",
     "hypot": "sqrt(x^2 + y^2)",
-    "min": "(x + y - abs(x - y))/2",
-    "max": "(x + y + abs(x - y))/2",
-    "minimum": "min(x, y)",
-    "maximum": "max(x, y)",
+    "erfc": "1 - erf(x)",
+    "heaviside": "step(x) + (y - 1)*step(x)*step(-x)",
 }
 CALLABLE = dict.fromkeys([*FUNCTIONS, *REWRITES])
 

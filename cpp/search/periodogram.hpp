@@ -10,7 +10,6 @@ namespace cfr {
 struct SpectralPeak {
     double frequency;
     double phase;
-    double power;
 };
 
 /// The strongest few, best first, up to one turn for every two places. The places must vary.

@@ -1,6 +1,6 @@
-#include "methods/portfolio/periodogram.hpp"
+#include "search/periodogram.hpp"
 
-#include "methods/portfolio/tuning.hpp"
+#include "search/tuning.hpp"
 
 namespace cfr {
 
@@ -17,29 +17,33 @@ std::vector<SpectralPeak> spectral_peaks(const Array& places, const Array& value
     Eigen::ArrayXf along = (centred / (centred.abs().maxCoeff() + kTiny)).cast<float>();
     Eigen::ArrayXf across = Eigen::ArrayXf::Zero(places.size());
     Eigen::ArrayXf turned(places.size());
-    std::vector<SpectralPeak> spectrum;
+    Array with_cosine = Array::Zero(count + 1);
+    Array with_sine = with_cosine;
     for (Index k = 1; k <= count && !context.budget.expired(); ++k) {
         turned = along * cosine - across * sine;
         across = along * sine + across * cosine;
         along.swap(turned);
-        const double with_cosine = along.sum();
-        const double with_sine = across.sum();
-        const double frequency = step * real(k);
-        const double phase = std::atan2(with_cosine, with_sine) - frequency * first;
-        spectrum.push_back(
-            {frequency, std::remainder(phase, 2.0 * kPi), square(with_cosine) + square(with_sine)});
+        with_cosine[k] = along.sum();
+        with_sine[k] = across.sum();
     }
-    context.effort.spend(real(count) * (0.4 * real(places.size()) + 100.0));
+    context.effort.spend(real(count) * (0.4 * real(places.size()) + 20.0));
 
-    std::vector<SpectralPeak> peaks;
-    for (Index k = std::lround(kLeastTurns * kOversampling); k + 1 < length(spectrum); ++k) {
-        if (spectrum[k].power > std::max(spectrum[k - 1].power, spectrum[k + 1].power)) {
-            peaks.push_back(spectrum[k]);
+    const Array power = with_cosine.square() + with_sine.square();
+    std::vector<Index> tops;
+    for (Index k = std::lround(kLeastTurns * kOversampling); k < count; ++k) {
+        if (power[k] > std::max(power[k - 1], power[k + 1])) {
+            tops.push_back(k);
         }
     }
-    std::stable_sort(peaks.begin(), peaks.end(),
-                     [](const auto& a, const auto& b) { return a.power > b.power; });
-    peaks.resize(std::min(length(peaks), kSpectralPeaks));
+    std::stable_sort(tops.begin(), tops.end(),
+                     [&](Index a, Index b) { return power[a] > power[b]; });
+    std::vector<SpectralPeak> peaks(std::min(length(tops), kSpectralPeaks));
+    for (Index i = 0; i < length(peaks); ++i) {
+        const double frequency = step * real(tops[i]);
+        const double phase =
+            std::atan2(with_cosine[tops[i]], with_sine[tops[i]]) - frequency * first;
+        peaks[i] = {frequency, std::remainder(phase, 2.0 * kPi)};
+    }
     return peaks;
 }
 
