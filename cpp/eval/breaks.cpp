@@ -64,7 +64,9 @@ std::optional<Break> best_break(const Expression& expression, const std::vector<
     std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return at[a] < at[b]; });
     const Array sorted = at(order);
     const Index gaps = sorted.size() - 1;
-    if (gaps < 1 || sorted[0] == sorted[gaps]) {
+    // A factor of the whole operand has all rows change sides at 0, but for rounding.
+    if (gaps < 1 ||
+        !(sorted[gaps] - sorted[0] > 1e-13 * std::abs(expression.nodes[moved.front()].value))) {
         return std::nullopt;
     }
     const auto squares = [&](double value) -> Array {

@@ -140,6 +140,31 @@ Expression flattened(const Expression& expression, const Box& box, double tolera
     return result;
 }
 
+Expression straightened(const Expression& expression, const Box& box, double tolerance) {
+    Expression result;
+    fold<Interval>(expression, [&](const Node& node, const Interval& a, const Interval& b) {
+        const Interval value = enclose(node, a, b, box);
+        result.nodes.push_back(node);
+        if (arity(node.op) != 1 || node.op == Op::Neg || !value.safe() || !(a.low < a.high)) {
+            return value;
+        }
+        const double first = value_of(node.op, a.low);
+        const double rise = value_of(node.op, a.high) - first;
+        const auto is_on_chord = [&](double share) {
+            return std::abs(value_of(node.op, a.low + share * (a.high - a.low)) - first -
+                            share * rise) < tolerance * std::abs(rise);
+        };
+        if (is_on_chord(0.25) && is_on_chord(0.5) && is_on_chord(0.75)) {
+            const double slope = rise / (a.high - a.low);
+            result.nodes.back() = {Op::Constant, 0, slope};
+            result.nodes.insert(result.nodes.end(),
+                                {{Op::Mul}, {Op::Constant, 0, first - slope * a.low}, {Op::Add}});
+        }
+        return value;
+    });
+    return result;
+}
+
 Certificate certify(const Expression& expression, const Box& box, Index most_boxes) {
     std::vector<Box> pending{box};
     Verdict verdict = Verdict::Holds;

@@ -23,6 +23,10 @@ Interval enclose(const Expression& expression, const Box& box);
 /// and 0 for each term that is lost in the rounding of its sum.
 Expression flattened(const Expression& expression, const Box& box, double tolerance);
 
+/// With a line in the place of each function that strays from its chord by less than this share of
+/// its rise.
+Expression straightened(const Expression& expression, const Box& box, double tolerance);
+
 /// Proves by bisection that the formula is finite all over the box, or closes in on a point where
 /// it is not. Gives up after `most_boxes`.
 Certificate certify(const Expression& expression, const Box& box, Index most_boxes);

@@ -339,6 +339,14 @@ private:
                 operand.terms[0].coefficient > 0.0) {
                 return added(*inner->first, constant(offset));
             }
+            if (const Factor* inner = sole_factor(operand);
+                inner != nullptr && (inner->op == Op::Sqrt || is_plain_power(*inner)) &&
+                operand.constant == 0.0 && operand.terms[0].coefficient > 0.0) {
+                const double exponent = inner->op == Op::Sqrt ? 0.5 : inner->second->constant;
+                if (exponent != std::round(exponent)) {
+                    return added(scaled(function(op, *inner->first), exponent), constant(offset));
+                }
+            }
         }
         return added(sum_of(coefficient, function_of(op, std::move(operand))), constant(offset));
     }

@@ -91,8 +91,10 @@ public:
                 continue;
             }
             Expression formula = start.formula;
-            const bool is_cheap =
-                count <= kFewRows && parameters <= kFewParameters && parameters > 1;
+            const bool is_plane =
+                degree_in(formula, [](const Node& node) { return node.op == Op::Variable; }) == 1;
+            const bool is_cheap = count <= kFewRows && parameters > 1 &&
+                                  parameters <= (is_plane ? kFewPlaneParameters : kFewParameters);
             for (int draw = 0; is_cheap && draw < kRandomSubsets; ++draw) {
                 Expression other =
                     fitted(start.formula, context.random.sample(count - parameters - 2, count))

@@ -20,6 +20,7 @@ struct Complexity {
     bool is_linear = true;
     double waves = 0.0;        ///< A wave that the rows hardly resolve counts as several.
     double oddities = 0.0;     ///< Functions inside functions, and others that laws seldom have
+    bool is_constant = false;  ///< It says that the target has nothing to do with the inputs.
     bool is_standard = false;  ///< It is one of the curves that scientists try first.
 };
 
@@ -52,6 +53,7 @@ struct Prices {
     double brevity = 0.0;
     /// A standard curve is one of a few dozen forms, not of millions. So its form costs no more
     /// than the first of these, plus the second's share of the usual price.
+    double no_relation = 0.0;  ///< A constant earns this, since no input may matter at all.
     double standard_base = 0.0;
     double standard_share = 1.0;
     bool minds_poles = false;

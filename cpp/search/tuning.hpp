@@ -23,7 +23,9 @@ inline constexpr double kMostEvidenceDigits = 25.0;
 inline constexpr double kFreeTuning = 1.5;      // A usual parameter's share of `fine_tuning`
 inline constexpr double kLeastUnshared = 1e-3;  // No leverage counts as nearer to 1 than this.
 inline constexpr double kPolePrice = 40.0;
-inline constexpr double kPoleGain = 4.0;   // A pole must also halve the errors.
+inline constexpr double kPoleGain = 4.0;  // A pole must also halve the errors.
+inline constexpr double kRowsForDoubt =
+    20.0;  // Few rows are seldom brought unless they show something.
 inline constexpr double kTieBreak = 1e-3;  // It orders two scores, and is far below any evidence.
 
 inline constexpr Index kNoiseRows = 400;    // Kinds of noise are compared on so many rows.
@@ -49,7 +51,8 @@ inline constexpr double kOutlierRounding = 1e-18;  // Below this share of the ta
 inline constexpr double kOutlierRowWork = 60.0;    // Of listing them, for each row
 inline constexpr Index kLeastFreeRows = 6;  // Besides the outliers and a row for each parameter
 inline constexpr Index kFewRows = 100;      // Up to here, fits also start from random subsets.
-inline constexpr Index kFewParameters = 3;
+inline constexpr Index kFewParameters = 3;  // They must have no more, unless they are planes.
+inline constexpr Index kFewPlaneParameters = 7;
 inline constexpr int kRandomSubsets = 8;
 inline constexpr double kLeastSkew = 2.0;  // Derived: the shift is then one standard error.
 inline constexpr double kLargestSkew =

@@ -4,7 +4,7 @@
 
 #include "curves/formula_curve.hpp"
 #include "eval/waves.hpp"
-#include "expression/linear_operand.hpp"
+#include "expression/origins.hpp"
 #include "fit/trust_region.hpp"
 #include "trees/tree_fit.hpp"
 
@@ -12,7 +12,9 @@ namespace cfr {
 namespace {
 
 /// Each harmonic gets the very frequency of its fundamental, and keeps its phase amid the rows.
-Expression with_equal_frequencies(Expression expression, const Box& box) {
+/// Returns how many there are.
+Index equate_frequencies(Expression& expression, const Box& box) {
+    Index ties = 0;
     const std::vector<LinearOperand> waves = linear_operands(expression, Shape::Wave);
     for (auto wave = waves.rbegin(); wave != waves.rend(); ++wave) {
         const double width = box.high[wave->input] - box.low[wave->input];
@@ -26,14 +28,21 @@ Expression with_equal_frequencies(Expression expression, const Box& box) {
             }
         }
         if (number > 0.0) {
-            const double shift = (wave->slope - number * frequency) * box.middle()[wave->input];
-            const Expression angle = Expression::fixed(number) * Expression::constant(frequency) *
-                                     Expression::variable(wave->input);
-            expression = expression.replaced(
-                wave->function - 1, angle + std::remainder(wave->offset + shift, 2.0 * kPi));
+            LinearOperand tied = *wave;
+            tied.slope = number * frequency;
+            tied.offset += (wave->slope - tied.slope) * box.middle()[wave->input];
+            const double low = box.low[wave->input];
+            const Expression rate = Expression::fixed(number) * Expression::constant(frequency);
+            const Expression angle =
+                is_far(frequency, low, low + width)
+                    ? rate * from_place(wave->input, Expression::constant(start_of_turn(tied, low)))
+                    : rate * Expression::variable(wave->input) +
+                          std::remainder(tied.offset, 2.0 * kPi);
+            expression = expression.replaced(wave->function - 1, angle);
+            ++ties;
         }
     }
-    return expression;
+    return ties;
 }
 
 /// Constants that are equal are one parameter.
@@ -56,9 +65,8 @@ Places places_by_value(const Expression& expression) {
 Tree with_tied_harmonics(Tree tree, const Context& context) {
     const Box& box = context.data().box;
     Tree tied = tree;
-    tied.expression = with_equal_frequencies(tree.expression, box);
-    const Index ties = (tied.expression.size() - tree.expression.size() + 1) / 2;
-    if (ties <= 0 || context.budget.expired() || tree.expression.count(Op::Step) > 0) {
+    const Index ties = equate_frequencies(tied.expression, box);
+    if (ties == 0 || context.budget.expired() || tree.expression.count(Op::Step) > 0) {
         return tree;
     }
     // The curve of a formula knows nothing of the target's centre.

@@ -101,6 +101,12 @@ NoiseFindings NoiseSearch::examine(std::vector<Model>& pool, bool is_last, const
     for (const Model& model : leader_ ? std::vector<Model>() : first_models(open_)) {
         formulas.push_back(model.formula);
     }
+    // A few odd rows can hide a close plane from the search.
+    if (const std::vector<Model> first = first_models(open_);
+        leader_ && first.size() > 1 && open_.inputs.size() > 1 && open_.data().rows() <= kFewRows &&
+        length(open_.inputs) < kFewPlaneParameters) {
+        formulas.push_back(first[1].formula);
+    }
     if (!leader_) {
         formulas.insert(formulas.end(), options_.start.begin(), options_.start.end());
     }

@@ -72,6 +72,7 @@ Complexity whole_complexity(const Expression& expression, const Context& context
     if (context.problem.prices.criterion != Criterion::Evidence) {
         return complexity;
     }
+    complexity.is_constant = complexity.variables == 0.0;
     // There are few ways to choose nearly all inputs, but that mustn't be the cheaper choice.
     complexity.inputs =
         std::min(length(expression.used_inputs()), length(context.problem.inputs) / 2);

@@ -1,5 +1,6 @@
 #include "trees/tree_polish.hpp"
 
+#include "expression/interval.hpp"
 #include "expression/origins.hpp"
 #include "expression/regroup.hpp"
 #include "expression/roundness.hpp"
@@ -172,6 +173,13 @@ Tree without_spare_constants(Tree tree, const Context& context) {
 }
 
 Tree in_shortest_form(Tree tree, const Context& context) {
+    // A function that hardly bends often only makes up for the errors of the other constants.
+    if (const Expression straight =
+            straightened(tree.expression, context.data().box, kNearlyStraight);
+        tree.variance < kLawlikeVariance && straight.size() != tree.expression.size() &&
+        !context.budget.expired()) {
+        tree = std::min(tree, fitted_and_judged(straight, context).value_or(tree), scores_better);
+    }
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
         !tree.is_standard && !context.budget.expired()) {
         Tree trial = tree;
@@ -222,6 +230,14 @@ Tree in_shortest_form(Tree tree, const Context& context) {
     return printed->loss < kInfinity ? std::move(*printed) : std::move(tree);
 }
 
+Tree counted_from_origins(Tree tree, const Context& context) {
+    if (auto counted = about_origins(tree.expression, context.data().box);
+        counted && context.allows({*counted}, tree.safe)) {
+        tree.expression = std::move(*counted);
+    }
+    return tree;
+}
+
 Tree as_a_person_writes(Tree tree, const Context& context) {
     tree = in_shortest_form(std::move(tree), context);
     if (context.loss().is_exact(tree.loss)) {
@@ -230,11 +246,7 @@ Tree as_a_person_writes(Tree tree, const Context& context) {
         tree = with_ratios_for_exponents(std::move(tree), context);
     }
     tree.expression = with_thirds_spelled_out(tree.expression, context);
-    if (auto counted = about_origins(tree.expression, context.data().box);
-        counted && context.allows({*counted}, tree.safe)) {
-        tree.expression = std::move(*counted);
-    }
-    return tree;
+    return counted_from_origins(std::move(tree), context);
 }
 
 }  // namespace cfr

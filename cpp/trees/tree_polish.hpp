@@ -22,4 +22,7 @@ Tree in_shortest_form(Tree tree, const Context& context);
 /// The shortest form, with multiples of π spelled out if the fit is exact.
 Tree as_a_person_writes(Tree tree, const Context& context);
 
+/// With inputs such as years counted from near the data, if the constraints allow it.
+Tree counted_from_origins(Tree tree, const Context& context);
+
 }  // namespace cfr

@@ -168,9 +168,6 @@ std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
         kDecidingShare * run_work(), context);
     const Tree& best = *std::min_element(polished.begin(), polished.end(), scores_better);
     polished.insert(polished.begin(), refined<TreeCandidate>(best, context, run_work()));
-    for (Tree& tree : polished) {
-        tree = with_tied_harmonics(std::move(tree), context);
-    }
     // Round constants cost a little accuracy, so the most accurate tree also runs as it is.
     const Tree& closest = front_.entries().back().model;
     if (!context.loss().is_exact(closest.loss)) {
@@ -185,7 +182,11 @@ std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
     const double least = polished.front().fitted_rows > context.rows.count()
                              ? polished.front().score + kRivalWithin
                              : -kInfinity;
-    polished.emplace_back(closest).score = std::max(closest.score + kTieBreak, least);
+    polished.push_back(counted_from_origins(closest, context));
+    polished.back().score = std::max(closest.score + kTieBreak, least);
+    for (Tree& tree : polished) {
+        tree = with_tied_harmonics(std::move(tree), context);
+    }
     return polished;
 }
 

@@ -33,6 +33,7 @@ inline constexpr Prices kTreeEvidencePrices = [] {
     prices.wave = 14.0;
     prices.oddity = 8.0;
     prices.parameter_rows = 0.35;
+    prices.no_relation = 4.0;
     prices.standard_base = 2.5;
     prices.standard_share = 0.6;
     // With `variable`, this makes the 2·log(n) that the best of n idle inputs gains by chance.
@@ -80,6 +81,7 @@ inline constexpr Thoroughness kFinalFit{60, 1e-3};
 inline constexpr double kFirstDamping = 5e-3;  // Times the variance, since a close fit needs little
 
 inline constexpr double kNearlyConstant = 0.03;  // A subtree that varies less may become a number.
+inline constexpr double kNearlyStraight = 0.01;  // A function that bends less may become a line.
 inline constexpr int kMostPrunings = 12;
 /// A tree so many nodes over the size limit may still fit it without its factors near 1.
 inline constexpr Index kSpareCoefficientNodes = 10;
@@ -134,6 +136,6 @@ inline constexpr double kStillResponse = 0.1;  // A subsearch goes on if its res
 
 inline constexpr double kWorkAfterExact = 5e7;
 inline constexpr double kShortExact = 7.0;  // Past this size, the wait grows with the size squared,
-inline constexpr double kMostWaitRoot = 2.5;  // up to the square of this factor.
+inline constexpr double kMostWaitRoot = 4.0;  // up to the square of this factor.
 
 }  // namespace cfr

@@ -5,8 +5,8 @@
 
 namespace cfr {
 
-InsertionScorer::InsertionScorer(const Tree& tree, const Context& context)
-    : tree_(tree), context_(context) {
+InsertionScorer::InsertionScorer(const Tree& tree, const Context& context, bool is_greedy)
+    : tree_(tree), context_(context), is_greedy_(is_greedy) {
     const Index count = point_.parameters.size();
     const Index rows = point_.prediction.size();
     if (count == 0 || !(point_.sum_of_squares < kInfinity)) {
@@ -67,7 +67,8 @@ void InsertionScorer::weigh(Index site, const Expression& part,
     const double price = context_.price_of(complexity_of(part)) +
                          kConstantPrice * real(part.count(Op::Constant)) + kInsertionPrice;
     const double gain = square(slope) / (orthogonal * variance_);
-    const double worth = gain * std::sqrt(context_.random.uniform() / price);
+    const double worth =
+        is_greedy_ ? gain - price : gain * std::sqrt(context_.random.uniform() / price);
     if (orthogonal > 0.0 && std::isfinite(worth) && worth > best_.worth) {
         best_ = {worth, site, part, slope / orthogonal, -projection * (slope / orthogonal)};
     }

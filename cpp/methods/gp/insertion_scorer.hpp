@@ -11,7 +11,8 @@ namespace cfr {
 /// gives the first-order gain of any part at any site, with all other constants free to adapt.
 class InsertionScorer {
 public:
-    InsertionScorer(const Tree& tree, const Context& context);
+    /// Unless it is greedy, chance has a say in the choice, and cheap parts are favoured.
+    InsertionScorer(const Tree& tree, const Context& context, bool is_greedy = false);
 
     [[nodiscard]] bool has_sites() const { return !sites_.empty(); }
 
@@ -49,6 +50,7 @@ private:
 
     const Tree& tree_;
     const Context& context_;
+    bool is_greedy_;
     TreeFitting fitting_{tree_, context_, Precision::Full};
     Point point_ = fitting_.squares.at(fitting_.start);
     Columns<double> jacobian_;

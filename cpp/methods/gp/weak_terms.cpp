@@ -14,7 +14,7 @@ std::optional<Expression> FreeFormSearch::extended(const Tree& parent,
     }
     Tree open(host->expression + 0.0);
     open.variance = parent.variance;
-    InsertionScorer scorer(open, context);
+    InsertionScorer scorer(open, context, true);
     if (!scorer.has_sites()) {
         return std::nullopt;
     }

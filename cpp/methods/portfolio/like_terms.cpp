@@ -75,10 +75,10 @@ std::optional<Expression> LikeTermSearch::next_trend(Index input, Random& random
         last_score_ = score;
         steps_left_ = kTrendsPerInput * inputs;
     }
-    if (steps_left_ == 0) {
+    if (steps_left_ == 0 && !random.chance(kLateStepChance)) {
         return std::nullopt;
     }
-    --steps_left_;
+    steps_left_ = std::max<Index>(steps_left_ - 1, 0);
     const Tree& other = random.pick(front().entries()).model;
     const Tree& choice = front().chosen().model;
     const bool takes_other =

@@ -9,9 +9,20 @@
 #include "methods/portfolio/sparse_sums.hpp"
 #include "methods/portfolio/standard_curves.hpp"
 #include "methods/portfolio/transformed_search.hpp"
+#include "search/mixture.hpp"
 #include "trees/pruning.hpp"
 
 namespace cfr {
+namespace {
+
+/// No fit is close to such a target until it is the law.
+bool spans_decades(const Problem& problem) {
+    const Array sizes = problem.data().observed.target(problem.screening().source_rows).abs();
+    const double small = quantile(sizes, 0.1);
+    return small > 0.0 && sizes.maxCoeff() > kLawlikeSpan * small;
+}
+
+}  // namespace
 
 Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
                      const PortfolioOptions& members)
@@ -79,8 +90,8 @@ SearchMaker Portfolio::for_parts(PortfolioOptions members) {
 double Portfolio::work_after_exact() const { return kPortfolioWorkAfterExact; }
 
 void Portfolio::grant_work() {
-    const bool lawlike =
-        front().chosen().model.variance < kLawlikeVariance || effort().work < kRound.high;
+    const bool lawlike = front().chosen().model.variance < kLawlikeVariance ||
+                         effort().work < kRound.high || spans_decades(problem());
     const auto share = [&](const Member& member) {
         const double base = lawlike ? member.shares.law : member.shares.rough;
         return member.done ? 0.0 : base * (1.0 + kBoost * member.recent_gain);

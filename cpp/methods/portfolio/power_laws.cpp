@@ -99,7 +99,11 @@ bool is_fitted_exponent(const Expression& expression, Index i) {
 /// Returns the trees along the way that keep to the language.
 std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
     std::vector<Tree> trees;
-    fit(form, kUsualFit, context);
+    // A close fit has weak brackets, whose constants move along a curved valley.
+    const auto refit = [&] {
+        fit(form, form.variance < kAlwaysRounded ? kLongFit : kUsualFit, context);
+    };
+    refit();
     for (const double tolerance : kRoundingTolerances) {
         bool changed = false;
         for (Index i = 0; i < form.expression.size(); ++i) {
@@ -114,7 +118,7 @@ std::vector<Tree> with_round_exponents(Tree form, const Context& context) {
         if (!changed || !(form.estimate < kInfinity)) {
             continue;
         }
-        fit(form, kUsualFit, context);
+        refit();
         std::optional<Tree> tree = make_tree(form.expression, context);
         if (tree && tree->expression.size() <= context.language().most_nodes) {
             tree->variance = form.variance;

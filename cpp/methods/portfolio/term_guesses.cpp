@@ -25,7 +25,14 @@ public:
             return {};
         }
         if (kind == TermKind::Wave) {
-            return waves();
+            Guesses guesses = waves(Expression::fixed(1.0));
+            for (int left = kWaveCarriers; left > 0; --left) {
+                if (const Expression amplitude = carrier(1.0); amplitude.count(Op::Variable) > 0) {
+                    const Guesses more = waves(amplitude);
+                    guesses.insert(guesses.end(), more.begin(), more.end());
+                }
+            }
+            return guesses;
         }
         Guesses guesses(kTermGuesses);
         std::generate(guesses.begin(), guesses.end(), [&] {
@@ -47,7 +54,7 @@ private:
             case TermKind::Exponential:
                 return decay(kLogEFolds, random_.chance(0.5));
             case TermKind::Step:
-                return carrier() * apply(Op::Step, random_.sign() * (x_ + -some_place()));
+                return carrier() * apply(Op::Step, from(some_place()));
             case TermKind::Kink:
                 return kink();
             default:
@@ -57,8 +64,7 @@ private:
     }
 
     /// Plain ones at the periodogram's peaks, and damped ones at the highest.
-    Guesses waves() {
-        const Expression amplitude = carrier();
+    Guesses waves(const Expression& amplitude) {
         const Array weighted = gradient_ * evaluate(amplitude, context_.rows.inputs());
         Guesses guesses;
         for (const SpectralPeak& peak : spectral_peaks(places_, weighted, context_)) {
@@ -82,8 +88,7 @@ private:
         }
         return carrier() * (random_.chance(0.5)
                                 ? apply(op, x_, Expression::constant(places_[row]))
-                                : apply(Op::Max, random_.sign() * (x_ + -places_[row]),
-                                        Expression::fixed(0.0)));
+                                : apply(Op::Max, from(places_[row]), Expression::fixed(0.0)));
     }
 
     /// The sum, cut off at the least or the greatest of the target.
@@ -96,20 +101,28 @@ private:
         // A sum that was fitted without the cut is too flat.
         const double stretch = kClampStretch.draw(random_);
         const double pivot = scaling.target_centre + scaling.target_scale * target.mean();
-        return apply(is_floor ? Op::Max : Op::Min, stretch * sum_ + (1.0 - stretch) * pivot,
-                     Expression::constant(raw));
+        const bool is_zero = std::abs(raw) < kNearZeroClamp * scaling.target_scale;
+        return apply(
+            is_floor ? Op::Max : Op::Min, stretch * sum_ + (1.0 - stretch) * pivot,
+            is_zero && random_.chance(0.5) ? Expression::fixed(0.0) : Expression::constant(raw));
     }
 
     /// What a term is multiplied by: often nothing, or else another input.
-    Expression carrier() {
+    Expression carrier(double chance = kCarrierChance) {
         const Index other = random_.pick(context_.problem.inputs);
-        return other != input_ && random_.chance(kCarrierChance) ? Expression::variable(other)
-                                                                 : Expression::fixed(1.0);
+        if (other == input_ || !random_.chance(chance)) {
+            return Expression::fixed(1.0);
+        }
+        const Expression x = Expression::variable(other);
+        return random_.chance(0.5) ? x : x + -context_.data().scaling.centre[other];
     }
 
     static Expression reciprocal(const Expression& divisor) {
         return apply(Op::Div, Expression::fixed(1.0), divisor);
     }
+
+    /// The distance from a place, to either side.
+    Expression from(double place) { return Expression::fixed(random_.sign()) * (x_ + -place); }
 
     double some_place() { return places_[random_.below(places_.size())]; }
 

@@ -111,15 +111,18 @@ std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sam
     const bool reduces = groups < length(fit.expression.used_inputs());
 
     const InputView inputs = rows.inputs();
-    const Array fitted = evaluate(fit.expression, inputs);
+    const Loss& loss = rows.loss();
+    const Array seen = loss.response().target.head(rows.count()) * loss.target_scale() +
+                       context.data().scaling.target_centre;
+    // Noise that grows leaves each value nearer to the truth than a rough fit is.
+    const bool is_rough = fit.variance > kLawlikeVariance &&
+                          context.data().observed.noise.family == NoiseFamily::Relative;
+    const Array fitted = is_rough ? seen : evaluate(fit.expression, inputs);
     Array factor = evaluate(transformation.reduction.factor, inputs);
     if ((fitted * factor).sum() < 0.0) {  // Roots and exponentials are positive.
         transformation.reduction.factor = Expression::fixed(-1.0) * transformation.reduction.factor;
         factor = -factor;
     }
-    const Loss& loss = rows.loss();
-    const Array seen = loss.response().target.head(rows.count()) * loss.target_scale() +
-                       context.data().scaling.target_centre;
     context.effort.spend(2e4 + real(rows.count()) * (5.0 * real(fit.expression.size()) + 100.0));
     for (int attempt = 0; attempt < kOutersTried && groups > 0; ++attempt) {
         const Outer& outer = random.pick_weighted(kOuters);

@@ -23,6 +23,7 @@ constexpr Shares kGrammarShares{0.05, 0.05};
 constexpr Shares kFractionShares{0.03, 0.2};
 
 // Granting work
+constexpr double kLawlikeSpan = 1e3;    // A target whose sizes span so much is no rough one.
 constexpr double kBoost = 1.5;          // Tuned: a gain adds so many times a member's share,
 constexpr double kGainLasts = 5e7;      // which fades by a factor of e over this much of its work.
 constexpr double kRoundGrowth = 0.3;    // A round is this share of the work so far,
@@ -43,6 +44,7 @@ constexpr double kOriginShare = 0.15;        // Their origin is a round number s
 constexpr double kNewChoice = 5.0;           // After such a fall in the score,
 constexpr Index kTrendsPerInput = 6;         // so many steps start from the front,
 constexpr double kSmallerTrendChance = 0.7;  // and often not from the choice.
+constexpr double kLateStepChance = 0.004;    // After those, most steps do nothing.
 constexpr int kMostLikeTerms = 5;
 constexpr Index kTermGuesses = 16;
 constexpr Bounds kLogTournament{1.0, 6.0};   // A peak starts at the worst of so many rows.
@@ -51,10 +53,13 @@ constexpr Bounds kLogPoleDistance{-5.0, 0.5};
 constexpr Bounds kLogEFolds{-1.0, 4.5};  // This and the next are over that range.
 constexpr Bounds kLogDamping{-0.5, 3.0};
 constexpr Index kDampedGuesses = 6;
-constexpr double kCarrierChance = 0.4;     // That a wave, a step or a kink is times another input
+constexpr double kCarrierChance = 0.4;     // That a step or a kink is times another input
+constexpr int kWaveCarriers = 2;           // A wave is tried times so many.
 constexpr double kRivalInputChance = 0.4;  // That a kink is between two inputs
 constexpr double kClampChance = 0.25;      // That it cuts the whole sum off,
 constexpr double kClampQuantile = 0.1;     // at this quantile of the target,
+constexpr double kNearZeroClamp =
+    0.2;  // or perhaps at 0 if that is within this share of its spread,
 constexpr Bounds kClampStretch{1.0, 1.6};  // with the sum so much steeper
 
 // Power laws
