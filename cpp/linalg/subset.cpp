@@ -10,12 +10,12 @@ constexpr double kLeastNewShare = 1e-18;  // The share of a column that the chos
 
 /// Adds the column that helps most for its price, again and again.
 std::vector<Index> extended(std::vector<Index> chosen, Matrix rest, Vector residual,
-                            const Array& prices, Index first_scarce) {
+                            const Array& prices, Index first_scarce, Index most) {
     const Array whole = rest.colwise().squaredNorm();
     const double exact = kExactShare * residual.squaredNorm();
     const Index rows = rest.rows();
     Index scarce = 0;
-    for (Index step = 0; step < std::min(kMostColumns, rows / 2); ++step) {
+    for (Index step = 0; step < std::min(most, rows / 2); ++step) {
         if (step == length(chosen)) {
             const double left = residual.squaredNorm();
             const Array fresh = rest.colwise().squaredNorm();
@@ -76,6 +76,18 @@ Subset thinned(std::vector<Index> chosen, const Matrix& columns, const Vector& t
 
 }  // namespace
 
+Subset exact_subset(const Matrix& columns, const Vector& target, const Array& prices,
+                    Effort& effort) {
+    const Index count = columns.cols();
+    std::vector<Index> chosen = extended({}, columns, target, prices, count, count);
+    effort.spend_on_pass(0.4 * real(columns.size() * count));
+    if (length(chosen) == std::min(count, columns.rows() / 2)) {
+        return {};
+    }
+    effort.spend(0.15 * real(columns.rows()) * std::pow(real(length(chosen)), 3));
+    return thinned(std::move(chosen), columns, target, prices);
+}
+
 Subset choose_subset(const Matrix& columns, const Vector& target, const Array& prices,
                      Index first_scarce, Effort& effort) {
     Subset best;
@@ -83,8 +95,9 @@ Subset choose_subset(const Matrix& columns, const Vector& target, const Array& p
         // The first column was chosen when least was known, so the second round does without it.
         std::vector<Index> start = best.columns;
         start.erase(start.begin(), start.begin() + std::min<Index>(1, length(start)));
-        Subset next = thinned(extended(std::move(start), columns, target, prices, first_scarce),
-                              columns, target, prices);
+        Subset next =
+            thinned(extended(std::move(start), columns, target, prices, first_scarce, kMostColumns),
+                    columns, target, prices);
         if (next.score < best.score) {
             best = std::move(next);
         }

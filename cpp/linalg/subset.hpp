@@ -22,4 +22,8 @@ struct Subset {
 Subset choose_subset(const Matrix& columns, const Vector& target, const Array& prices,
                      Index first_scarce, Effort& effort);
 
+/// The same among a few columns, of which it may take any number. None unless they fit exactly.
+Subset exact_subset(const Matrix& columns, const Vector& target, const Array& prices,
+                    Effort& effort);
+
 }  // namespace cfr

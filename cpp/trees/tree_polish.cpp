@@ -33,6 +33,22 @@ bool is_precise(const Tree& tree, const Context& context) {
            (!context.problem.by_evidence || tree.variance < kPreciseVariance * rows);
 }
 
+/// Factors cancel only if their constants are equal to the last digit.
+Expression without_rounding_errors(Expression expression) {
+    for (auto node = expression.nodes.begin(); node != expression.nodes.end(); ++node) {
+        if (!node->is_parameter()) {
+            continue;
+        }
+        const auto twin = std::find_if(expression.nodes.begin(), node, [&](const Node& other) {
+            return other.op == Op::Constant &&
+                   std::abs(other.value - node->value) < kRoundingError * std::abs(other.value);
+        });
+        const double round = round_value(node->value).value_or(0.0);
+        node->value = round != 0.0 ? round : twin->value;
+    }
+    return expression;
+}
+
 /// Each exponent becomes the simplest ratio that is within two standard errors of it. That earns
 /// nothing, since so many ratios lie close together.
 Tree with_ratios_for_exponents(Tree tree, const Context& context) {
@@ -184,7 +200,9 @@ Tree in_shortest_form(Tree tree, const Context& context) {
         !tree.is_standard && !context.budget.expired()) {
         Tree trial = tree;
         trial.expression = regrouped(
-            tree.expression, context.language(), context.data().box,
+            context.loss().is_exact(tree.loss) ? without_rounding_errors(tree.expression)
+                                               : tree.expression,
+            context.language(), context.data().box,
             [&](const Expression& each) { return context.allows({each}, true, Rigour::Search); });
         context.effort.spend(300.0 * square(real(tree.expression.size())));
         if (trial.expression.size() != tree.expression.size()) {

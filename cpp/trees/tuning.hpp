@@ -96,6 +96,8 @@ inline constexpr int kLargestDenominator = 6;  // Of an exponent that is a small
 inline constexpr double kNearHalfExponent = 0.2;
 inline constexpr double kNearOne = 0.25;          // Another constant so near ±1 tries that.
 inline constexpr double kPreciseVariance = 5e-5;  // For each row: it pins a factor to about 1%.
+inline constexpr double kRoundingError =
+    1e-9;  // An exact fit's constants that differ by less are one.
 inline constexpr Index kLargestRegrouped = 45;
 /// Only so small a tree is rounded during the search.
 inline constexpr Index kLargestContender = 40;

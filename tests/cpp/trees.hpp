@@ -114,6 +114,11 @@ Real plain_value(Op op, Real a, Real b) {
         case Op::Asin: return std::asin(a);
         case Op::Acos: return std::acos(a);
         case Op::Atan: return std::atan(a);
+        case Op::Atanh: return std::atanh(a);
+        case Op::Erf: return std::erf(a);
+        case Op::Min: return std::isunordered(a, b) ? a + b : std::fmin(a, b);
+        case Op::Max: return std::isunordered(a, b) ? a + b : std::fmax(a, b);
+        case Op::Step: return std::isnan(a) ? a : Real(a < 0 ? 0 : 1);
         case Op::Floor: return std::floor(a);
         case Op::Ceil: return std::ceil(a);
         case Op::Round: return std::round(a);
@@ -177,7 +182,7 @@ Reference reference(const Expression& tree, const Matrix& inputs) {
     const auto rounded_size = [](Op op, double value) {
         const bool keeps_whole = arity(op) == 0 || op == Op::Add || op == Op::Sub ||
                                  op == Op::Mul || op == Op::Neg || op == Op::Floor ||
-                                 op == Op::Ceil || op == Op::Round;
+                                 op == Op::Ceil || op == Op::Round || describe(op).breaks();
         const bool is_exact = keeps_whole && value == std::round(value) && std::abs(value) < 100.0;
         // A vectorised wave is accurate in absolute terms only.
         return op == Op::Sin || op == Op::Cos ? 1.0 : (is_exact ? 0.0 : value);
@@ -232,7 +237,9 @@ Reference differences(const Reference& at, const Moved& moved) {
 }
 
 inline bool has_steps(const Expression& tree) {
-    return tree.count(Op::Floor) + tree.count(Op::Ceil) + tree.count(Op::Round) > 0;
+    return tree.count(Op::Floor) + tree.count(Op::Ceil) + tree.count(Op::Round) +
+               tree.count(Op::Step) >
+           0;
 }
 
 inline double mean_of(const std::vector<double>& values) {

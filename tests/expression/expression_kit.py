@@ -6,6 +6,7 @@ A tree is a float, an input's column as an int, or (operator, *operands).
 import os
 
 import numpy as np
+import scipy.special
 
 from cfr import _core
 
@@ -19,11 +20,16 @@ FUNCTIONS = {name: getattr(np, name, None) for name in ARITIES} | {
     "div": np.divide,
     "div0": lambda a, b: np.where(b == 0, 0.0, a / b),
     "neg": np.negative,
+    "min": np.minimum,
+    "max": np.maximum,
+    "step": lambda a: np.heaviside(a, 1.0),
+    "erf": scipy.special.erf,
     "round": lambda a: np.trunc(a + np.copysign(np.nextafter(0.5, 0), a)),
 }
 # Arithmetic comes up more often, since most rules of the compiler and the algebra are about it.
 _OPERATORS = [*ARITIES, *["add", "sub", "mul", "div"] * 3]
 _EXACT_IF_WHOLE = ("constant", "variable", "add", "sub", "mul", "neg", "floor", "ceil", "round")
+_EXACT_IF_WHOLE += ("min", "max", "step")
 _SPECIAL = [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 3.0]
 
 

@@ -19,13 +19,14 @@ struct Product {
 using Products = std::vector<Product>;
 
 /// Draws each input's possible factors: its powers, alone or with one kind of function.
-std::vector<Products> draw_factors(const Data& data, const Context& context) {
+std::vector<Products> draw_factors(const Data& data, bool is_polynomial, const Context& context) {
     Random& random = context.random;
     const Language& language = context.language();
-    const bool divides = language.has(Op::Div) && random.chance(kNegativePowersChance);
-    const bool roots = language.has(Op::Sqrt) && random.chance(kRootsChance);
-    const bool waves = random.chance(kWavesChance);
-    const bool curves = random.chance(kExpOrLogChance);
+    const bool divides =
+        !is_polynomial && language.has(Op::Div) && random.chance(kNegativePowersChance);
+    const bool roots = !is_polynomial && language.has(Op::Sqrt) && random.chance(kRootsChance);
+    const bool waves = !is_polynomial && random.chance(kWavesChance);
+    const bool curves = !is_polynomial && random.chance(kExpOrLogChance);
     const Op unsquared = random.chance(0.5) ? Op::Sin : Op::Cos;  // Their squares add up to 1.
     std::vector<Products> all(data.inputs.cols());
     for (Index i = 0; i < length(all); ++i) {
@@ -90,16 +91,22 @@ Products dictionary(const std::vector<Products>& factors, Index rows, Index most
     return products;
 }
 
-/// target·(1 - q) = p is linear in the coefficients of both sums, and gives p/(1 - q).
+/// target·(lead - q) = p is linear in the coefficients of both sums, and gives p/(lead - q). The
+/// lead is 1, unless all of a few low powers are tried, for a ratio of polynomials that is exact.
 Expression best_sum(const Data& data, const PartialResponse& response, const Context& context) {
-    const bool rational = context.language().has(Op::Div) && context.random.chance(kRationalChance);
-    const Bounds log_count = rational ? kLogRationalProducts : kLogProducts;
-    const auto most = std::lround(std::exp(log_count.draw(context.random)));
-    const Products products = dictionary(draw_factors(data, context), data.rows(), most);
+    Random& random = context.random;
+    const bool rational = context.language().has(Op::Div) && random.chance(kRationalChance);
+    const bool is_dense = rational && random.chance(kDenseChance);
+    const Bounds log_count = is_dense   ? kLogDenseProducts
+                             : rational ? kLogRationalProducts
+                                        : kLogProducts;
+    const auto most = std::lround(std::exp(log_count.draw(random)));
+    const Products products = dictionary(draw_factors(data, is_dense, context), data.rows(), most);
     const Index count = length(products);
-    // The divisor's columns follow the others, without the constant.
+    const Index lead = is_dense ? random.below(std::min(count, data.inputs.cols() + 1)) : 0;
+    // The divisor's columns follow the others, without its lead.
     const auto product_at = [&](Index i) -> auto& {
-        return products[i < count ? i : i - count + 1];
+        return products[i < count ? i : i - count + (i - count < lead ? 0 : 1)];
     };
     CFR_CHECK(response.target.size() == data.rows());
     const Array root_weight = (response.weight / response.weight.mean()).sqrt();
@@ -113,10 +120,11 @@ Expression best_sum(const Data& data, const PartialResponse& response, const Con
     }
     columns = columns.array().isFinite().select(columns, 0.0);
     context.effort.spend(real(columns.size()) * 2.0 + 200.0 * real(count));
-    const Subset subset =
-        choose_subset(columns, response.target * root_weight, prices, count, context.effort);
+    const Vector wanted = response.target * root_weight * products[lead].values;
+    const Subset subset = is_dense ? exact_subset(columns, wanted, prices, context.effort)
+                                   : choose_subset(columns, wanted, prices, count, context.effort);
     Expression top = Expression::constant(0.0);
-    Expression bottom = Expression::fixed(1.0);
+    Expression bottom = products[lead].expression;
     for (Index k = 0; k < length(subset.columns); ++k) {
         const Index i = subset.columns[k];
         Expression& sum = i < count ? top : bottom;

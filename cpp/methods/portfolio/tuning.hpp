@@ -105,8 +105,10 @@ constexpr Index kMostGroups = 10;         // More leave room only for products o
 constexpr double kRationalChance = 0.4;   // Of a ratio of sums
 constexpr Bounds kLogProducts{3.0, 6.3};  // The dictionary has 20 to 540,
 constexpr Bounds kLogRationalProducts{3.0, 5.5};  // or up to 240 if each makes two columns.
-constexpr int kHighestDegree = 8;                 // Of a product
-constexpr int kLowestPower = -4;                  // Of one input
+constexpr double kDenseChance = 0.3;           // That a ratio is of polynomials, with all of their
+constexpr Bounds kLogDenseProducts{2.3, 3.6};  // 10 to 36 lowest terms
+constexpr int kHighestDegree = 8;              // Of a product
+constexpr int kLowestPower = -4;               // Of one input
 constexpr int kHighestPower = 5;
 constexpr double kNegativePowersChance = 0.6;  // That a dictionary has these,
 constexpr double kRootsChance = 0.25;          // or these,

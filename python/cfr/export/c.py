@@ -37,7 +37,9 @@ class C(Notation):
         # An expression can't name an operand, so each level of nesting multiplies the text.
         repeated = operands[-1:] if operator == "div0" else operands
         if sum(_THEN in piece for each in repeated for piece in each.pieces()) > _MOST_NESTED_TESTS:
-            raise InputError(f"{operator} is nested too deeply for one C expression: use c_function")
+            raise InputError(
+                f"{operator} is nested too deeply for one C expression: use c_function"
+            )
         a, b = operands[0], operands[-1]
         values = {"a": a, "b": b, "quotient": self.apply("div", a, b)}
         return Phrase(("(", *(values.get(part, part) for part in re.split("[{}]", choice)), ")"))

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cfr import _core
+from cfr.base.typing import Floats
 from cfr.base.typos import closest
 from cfr.base.wording import listed, quoted
 from cfr.errors import InputError
@@ -133,6 +134,11 @@ STANDARD_CURVES = (
 def standard_curves() -> list[_core.Expression]:
     """As the searches take them."""
     return [with_squares(curve.parsed.expression) for curve in STANDARD_CURVES]
+
+
+def term_order(parameters: Sequence[float] | Floats) -> float:
+    """Like terms go by their second parameter: a peak's centre, a wave's frequency or a rate."""
+    return float(parameters[1])
 
 
 def curve_named(text: str) -> Curve | None:

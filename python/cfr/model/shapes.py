@@ -15,7 +15,7 @@ from cfr import _core
 from cfr.base.typing import Floats
 from cfr.expression.nodes import Nodes, columns_in, operators_in, subtree_starts, terms_of
 from cfr.expression.parameters import Places
-from cfr.expression.standard_curves import STANDARD_CURVES, SUMMED_CURVES, Curve
+from cfr.expression.standard_curves import STANDARD_CURVES, SUMMED_CURVES, Curve, term_order
 from cfr.model.uncertainty import Uncertainty
 
 _FINE_POINTS = 2_000
@@ -26,8 +26,7 @@ _SPARE_NODES = 4  # Another spelling of a curve may be so much longer.
 _MOST_NODES = 200
 _MOST_TURNS = 2  # Over more, so few points would also fit a wave's aliases.
 _IN_TREND = {"add", "sub", "mul", "neg", "square", "pow"}
-_FAMILIES = ({"sin", "cos"}, {"exp", "tanh"}, {"log"})
-_NOTHING = np.empty(0)
+_FAMILIES = ({"sin", "cos"}, {"exp", "tanh"}, {"log"}, {"min", "max", "step"})
 
 
 class Estimate(NamedTuple):
@@ -83,13 +82,12 @@ def shape_of(
     for curve in reversed(SUMMED_CURVES):
         if like := [match for match in found if match and match.curve == curve.term]:
             rest = [term for term, match in pairs if not (match and match.curve == curve.term)]
-            return _shape(_summed(curve, len(like), rest), sorted(like, key=_place), uncertainty)
+            return _shape(
+                _summed(curve, len(like), rest),
+                sorted(like, key=lambda match: term_order(match.values)),
+                uncertainty,
+            )
     return None
-
-
-def _place(match: _Match) -> float:
-    """A peak's centre, a wave's frequency or a rate."""
-    return float(match.values[1])
 
 
 def _summed(curve: Curve, count: int, rest: Sequence[_Part]) -> Curve:
@@ -155,7 +153,7 @@ def _match(part: _Part, curve: Curve, starts: dict[str, float], X: Floats) -> _M
     form, named, *_ = curve.parsed
     places, start = list(named.values()), [starts.get(name, math.nan) for name in named]
     unbounded = [-math.inf] * len(places), [math.inf] * len(places)
-    data = _core.Data(X, y, _NOTHING, _NOTHING, _core.Box(X[0], X[-1]), None, None)
+    data = _core.Data(X, y, y[:0], y[:0], _core.Box(X[0], X[-1]), None, None)
     front, *_ = _core.fit_formula(form, places, start, *unbounded, data, "mse", 0, math.inf)
     size = np.abs(y).max()
     if not (front and np.abs(front[0][0].evaluate(X) - y).max() <= _EXACT * size):

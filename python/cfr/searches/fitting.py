@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
-from operator import itemgetter
 from string import ascii_letters
 from typing import Any
 
@@ -24,7 +23,7 @@ from cfr.expression.names import normalised
 from cfr.expression.nodes import columns_in
 from cfr.expression.parameters import Places, check_count, with_fixed
 from cfr.expression.parsing import Parsed, parse_model
-from cfr.expression.standard_curves import Curve, curve_named
+from cfr.expression.standard_curves import Curve, curve_named, term_order
 from cfr.model import FormulaFit, FrontEntry, Model, Noise
 from cfr.model.noise import CONSTANT_NOISE
 from cfr.model.uncertainty import estimate, estimate_quickly
@@ -195,14 +194,13 @@ def _read_curve(curve: Curve, data: Dataset) -> tuple[_core.Expression, Places, 
 
 
 def _in_order(expression: _core.Expression, places: Places) -> _core.Expression:
-    """Like terms go by their second parameter: a peak's centre, a wave's frequency or a rate."""
     nodes, terms = expression.nodes, defaultdict(list)
     for name, (place,) in places.items():
         terms[name.lstrip(ascii_letters + "_")].append(place)
     like = [term for number, term in terms.items() if number and len(term) > 1]
-    ordered = sorted(([nodes[place] for place in term] for term in like), key=itemgetter(1))
-    for place, node in zip(chain(*like), chain(*ordered), strict=True):
-        nodes[place] = node
+    ordered = sorted(([nodes[place][1] for place in term] for term in like), key=term_order)
+    for place, value in zip(chain(*like), chain(*ordered), strict=True):
+        nodes[place] = "constant", value
     return _core.Expression(nodes, expression.fixed)
 
 
