@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -65,6 +67,11 @@ def split_rows(data: Rows, seed: int) -> tuple[Rows, Rows]:
 
 def sympy_size(expression: sympy.Expr) -> int:
     return sum(1 for _ in sympy.preorder_traversal(expression))
+
+
+def standard_curves(are_tried: bool) -> AbstractContextManager[object]:
+    """Users have no option for this, since it only serves to measure what the curves add."""
+    return nullcontext() if are_tried else patch("cfr.searches.auto.standard_curves", list)
 
 
 def search(

@@ -3,11 +3,13 @@
 import csv
 from dataclasses import dataclass
 from pathlib import Path
+from time import process_time
 
 import numpy as np
 
-from common.measuring import Figures, Measures, in_parallel
-from common.protocol import Options, Rows, column, read, search
+import cfr
+from common.measuring import Figures, Measures, in_parallel, timed
+from common.protocol import Options, Rows, column, read, standard_curves
 from common.recovery import rms
 from common.soundness import AcceptedLaw, judge
 
@@ -47,12 +49,17 @@ def measured_sets(folder: Path) -> list[MeasuredSet]:
     return sets
 
 
-def explain(measured: MeasuredSet, options: Options) -> Measures:
+def explain(measured: MeasuredSet, options: Options, with_curves: bool = True) -> Measures:
     """The search gets all rows, outliers too, and no hint."""
     rows, outliers = measured.read()
-    model, seconds = search(rows, {"method": "auto"} | options, measured.law.names)
-    kept = rows.take(np.delete(np.arange(len(rows.y)), outliers))
+    engine = cfr.Engine("auto", threads=1, **options)
+    with standard_curves(with_curves):
+        result, seconds = timed(lambda: engine.fit(*rows, names=measured.law.names), process_time)
+    model, kept = result.model, rows.take(np.delete(np.arange(len(rows.y)), outliers))
     found = judge(model, measured.law, kept) | {"cpu_seconds": seconds}
+    # The release has no rivals.
+    rivals = (judge(each.model, measured.law, kept) for each in getattr(result, "rivals", ()))
+    found["among_rivals"] = found["the_law"] or any(each["the_law"] for each in rivals)
     found["residuals"] = (kept.y - model.predict(kept.X)).tolist()
     if measured.is_hidden:
         return found
@@ -69,7 +76,7 @@ def measured(folder: Path) -> Figures:
     """The verdicts are those of the default seed."""
     sets = measured_sets(folder)
     by_seed = [in_parallel(explain, [(each, {"seed": k}) for each in sets]) for k in _SEEDS]
-    verdicts = ("sound", "the_law", "false_wave")
+    verdicts = ("sound", "the_law", "among_rivals", "false_wave")
     groups: dict[str, list[Measures]] = {"open": [], "hidden": []}
     for each, *runs in zip(sets, *by_seed, strict=True):
         run = runs[0] | {"stable": have_one_form(runs)}
@@ -78,11 +85,12 @@ def measured(folder: Path) -> Figures:
             verdict = ", ".join(name for name in (*verdicts, "stable") if run[name]) or "unsound"
             print(f"{each.law.name}: {run['law']}\n    {verdict}: {run['formula']}")
     print({name: [column(runs, name).sum() for runs in by_seed] for name in verdicts})
+    bare = in_parallel(explain, [(each, {}, False) for each in sets])
     return {
         group: {"sets": len(own)}
         | {name: column(own, name).sum() for name in (*verdicts, "stable")}
         for group, own in groups.items()
-    }
+    } | {"without_curves": {name: column(bare, name).sum() for name in verdicts}}
 
 
 SECTIONS = (measured,)

@@ -114,4 +114,14 @@ def wide_laws(folder: Path) -> Figures:
     return {"laws": len(laws)} | shares
 
 
-SECTIONS = (wide_laws,)
+def wide_laws_thorough(folder: Path) -> Figures:
+    """Clean, in 30 s. A run that finds an exact fit ends early."""
+    laws = read_wide_laws(folder)
+    runs = in_parallel(recover_wide, [(law, Variant(), SEED, {"time_limit": 30}) for law in laws])
+    for law, run in zip(laws, runs, strict=True):
+        if not run["recovered"]:
+            print(f"{law.name}: {law.formula}\n    missed: {run['formula']}")
+    return {"laws": len(laws), "clean": column(runs, "recovered").mean()}
+
+
+SECTIONS = (wide_laws, wide_laws_thorough)

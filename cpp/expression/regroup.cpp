@@ -91,7 +91,12 @@ std::optional<Expression> moved(const Expression& expression, Index root,
 std::vector<Expression> regroupings(const Expression& expression, Index root, const Box& box) {
     const Expression sum = expression.subtree(root);
     std::vector<Expression> found;
-    for (const Expression& multiplier : multipliers(sum)) {
+    std::vector<Expression> factors = multipliers(sum);
+    // The factor beside a sum may have been taken out of one of its terms alone.
+    if (root + 1 < expression.size() && expression.nodes[root + 1].op == Op::Mul) {
+        factors.push_back(expression.subtree(expression.start_of(root) - 1));
+    }
+    for (const Expression& multiplier : factors) {
         if (std::optional<Expression> trial = moved(expression, root, multiplier, box)) {
             found.push_back(std::move(*trial));
         }

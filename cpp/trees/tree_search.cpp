@@ -156,7 +156,10 @@ void TreeSearch::advance(const Budget& budget) {
 std::vector<Tree> TreeSearch::polished_trees(const Context& context) {
     fill_front([&](const Tree& chosen) { return smaller_trees(chosen, context); });
     std::vector<Tree> polished = individuals();
-    const double bar = front_.chosen().merit.score + kRunnerUpWithin;
+    // Of exact fits, the front has the shortest.
+    const Merit& chosen = front_.chosen().merit;
+    const double bar =
+        context.loss().is_exact(chosen.loss) ? -kInfinity : chosen.score + kRunnerUpWithin;
     std::copy_if(runners_up_.begin(), runners_up_.end(), std::back_inserter(polished),
                  [&](const Tree& tree) { return tree.score < bar; });
     parallel_for(length(polished), options().threads, [&](Index i) {

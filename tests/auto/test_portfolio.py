@@ -145,13 +145,13 @@ def test_a_view_that_overflows_is_passed_over(k):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_decay_over_unix_times_is_one_exponential_with_three_constants(seed):
+def test_a_decay_over_unix_times_is_one_exponential_counted_from_an_origin(seed):
     t = 1.7e9 + np.linspace(0, 7_200, 200)
     y = 500 * np.exp((t[0] - t) / 1_350) + 20 + 3 * np.random.default_rng(seed).normal(size=200)
     nodes = cfr.Engine("auto", seed=seed).fit(t, y).model.expression.nodes
     constants = sorted(abs(value) for name, value in nodes if name == "constant")
     assert [name for name, _ in nodes].count("exp") == 1
-    assert constants == pytest.approx([1 / 1_350, 20, t[0] / 1_350], rel=0.1)
+    assert constants == pytest.approx([1 / 1_350, 20, 500, 1.7e9], rel=0.1)
 
 
 def test_a_product_of_two_inputs_is_not_held_to_be_wild():

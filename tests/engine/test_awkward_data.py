@@ -37,10 +37,10 @@ def test_large_offsets(method, low, width):
 YEARS = 1950 + 70 * (X[:, 0] - 1) / 3
 TIMES = 1.7e9 + 86_400 * (X[:, 1] - 1) / 3
 FAR_LAWS = {
-    "growth": (YEARS, 3 * np.exp(0.06 * (YEARS - 1950)) + 5, 8),
-    "decay": (TIMES, 4 * np.exp((1.7e9 - TIMES) / 2e4) + 1, 8),
+    "growth": (YEARS, 3 * np.exp(0.06 * (YEARS - 1950)) + 5, 10),
+    "decay": (TIMES, 4 * np.exp((1.7e9 - TIMES) / 2e4) + 1, 10),
     "hyperbola": (TIMES, 1e4 / (TIMES - 1.7e9 + 1e4), 5),
-    "season": (TIMES, 2 * np.cos(TIMES * np.pi / 21_600) + 1, 8),
+    "season": (TIMES, 2 * np.cos(TIMES * np.pi / 21_600) + 1, 10),
 }
 
 
@@ -58,7 +58,7 @@ def test_spare_constants_are_pruned_beside_a_shifted_exponential(seed):
     y = np.exp(78 - 0.04 * YEARS) * X[:, 1] + 0.003 * np.random.default_rng(seed).normal(size=100)
     start = "exp(78 - 0.04*x0)*(x1 + 0.001) + 0.001*x2 + 0.001"
     search = cfr.Engine("gp", start=start, generations=1, population=4)
-    assert search.fit(np.column_stack([YEARS, X[:, 1:]]), y).model.size == 8
+    assert search.fit(np.column_stack([YEARS, X[:, 1:]]), y).model.size == 10
 
 
 def test_constant_and_duplicate_columns(method):

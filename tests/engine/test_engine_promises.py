@@ -55,7 +55,7 @@ def formulas(result):
 
 def test_front_agrees_with_predict_and_keeps_the_best(method):
     y = 4000 * X[:, 0] + 7 + 100 * Y
-    result = short(method).fit(X, y)
+    result = short(method, objective="mse").fit(X, y)
     losses = [entry.loss for entry in result.front]
     sizes = [entry.size for entry in result.front]
     recomputed = [np.mean((entry.model.predict(X) - y) ** 2) for entry in result.front]

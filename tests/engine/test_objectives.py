@@ -102,7 +102,9 @@ def test_aims_are_reached(name, aim, search):
     y = TRUTH + np.random.default_rng(2).exponential(1.5, len(Y))
     miss = [
         abs(
-            reference(name, cfr.Engine(objective=o, **search).fit(X, y).model.predict(X), y, 1)
+            reference(
+                name, cfr.Engine(objective=o, seed=1, **search).fit(X, y).model.predict(X), y, 1
+            )
             - aim
         )
         for o in (name, "mse")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.special import expit
+from scipy.special import erfc, expit
 
 from cfr import InputError
 from cfr.expression.parsing import parse_model
@@ -20,8 +20,7 @@ OTHERS = {
     "coth": lambda x: 1 / np.tanh(x),
     "sigmoid": expit,
     "cube": lambda x: x**3,
-    "min": np.minimum,
-    "max": np.maximum,
+    "erfc": erfc,
 }
 
 

@@ -10,6 +10,7 @@ import sympy
 from hypothesis import settings
 from hypothesis import strategies as st
 from openpyxl.utils import column_index_from_string
+from scipy.special import erf
 
 from cfr import _core
 from cfr.export import c_function
@@ -62,14 +63,14 @@ def fraction_model(depth=1, base=None, rounding=0, names=NAMES):
 
 
 def by_numpy(model, X, format="python", precision=None):
-    scope = vars(np) | dict(zip(model.symbols, X.T, strict=True))
+    scope = vars(np) | {"erf": erf} | dict(zip(model.symbols, X.T, strict=True))
     with np.errstate(all="ignore"):
         return np.broadcast_to(eval(model.formula(format, precision), scope), len(X))
 
 
 def by_sympy(model, X):
     symbols = [sympy.Symbol(symbol, real=True) for symbol in model.symbols]
-    function = sympy.lambdify(symbols, model.to_sympy(), "numpy", docstring_limit=0)
+    function = sympy.lambdify(symbols, model.to_sympy(), [{"erf": erf}, "numpy"], docstring_limit=0)
     with np.errstate(all="ignore"):
         return np.broadcast_to(function(*X.T), len(X))
 

@@ -26,7 +26,7 @@ def test_every_operator(tree):
     slope = model.derivative("x")
     assert_allclose(slope.predict(X), differences(model, 1e-6), rtol=1e-7, atol=1e-8)
     assert_allclose(slope.predict(X), by_numpy(slope, X))
-    if tree[0] not in ("floor", "ceil", "round"):
+    if tree[0] not in ("floor", "ceil", "round", "step"):
         symbols = sympy.symbols("x z", real=True)
         exact = sympy.lambdify(symbols, model.to_sympy().diff(symbols[0]))
         assert_allclose(slope.predict(X), exact(*X.T), rtol=1e-12)

@@ -40,6 +40,10 @@ LIMITS = [
     lambda u: ("atan", ("neg", u)),
     lambda u: ("pow", ("abs", u), -0.01),
     lambda u: ("pow", 0.5, u),
+    lambda u: ("erf", u),
+    lambda u: ("step", u),
+    lambda u: ("min", u, "z"),
+    lambda u: ("tanh", ("max", 2.0, u)),
 ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy.special import erf
 
 import cfr
 from cfr import _core
@@ -16,6 +17,8 @@ from cfr.model import Fraction
 
 SIGNS = {"−": "-", "⋅": "*", "×": "*", "⌊": "floor(", "⌈": "ceil(", "⌋": ")", "⌉": ")", "π": "pi"}
 FUNCTIONS = vars(np) | {"ln": np.log, "div0": lambda a, b: np.where(b == 0, 0, a / b)}
+FUNCTIONS |= {"min": np.minimum, "max": np.maximum, "erf": erf}
+SIGNS |= {"[": "(1.0*(", "≥": ">=", "]": "))"}
 ROWS = np.random.default_rng(0).uniform(0.1, 0.9, (5, 8))
 
 

@@ -79,6 +79,17 @@ void RegrowingSearch::restart(Player& player) const {
     player.idle = 0;
 }
 
+/// A start that is only a part of the whole may be off the front at once, so every other player
+/// holds on to one. The trees of the starts follow the first.
+void RegrowingSearch::begin_with(const Trees& trees) {
+    const Index given = std::min(length(trees) - 1, kTreesPerStart * length(options().start));
+    for (Index i = 0; given > 0 && i < length(players_); i += 2) {
+        players_[i].tree = trees[given - (i / 2) % given];
+        players_[i].most_nodes = problem().language().most_nodes;
+        players_[i].operators.set();
+    }
+}
+
 Trees RegrowingSearch::regrow(Player& player, Index allowance, const Context& context) const {
     Hole hole = cut_hole(player.tree, player.idle, player.most_nodes, player.random);
     hole.operators = player.operators;

@@ -39,6 +39,7 @@ private:
     void explore(const Budget& budget) override;
     [[nodiscard]] double share_done() const override { return settings_.share_done(playouts_); }
     [[nodiscard]] double work_after_exact() const override { return kRegrowingWorkAfterExact; }
+    void begin_with(const Trees& trees) override;
     void restart(Player& player) const;
     Trees regrow(Player& player, Index allowance, const Context& context) const;
     void take_turn(Player& player, Index allowance, const Budget& budget) const;

@@ -9,6 +9,7 @@
 namespace cfr::mcts {
 
 // Players
+constexpr Index kTreesPerStart = 3;    // Derived: as it stands, fitted, and with an offset
 constexpr Index kPlayers = 8;          // For each unit of breadth
 constexpr Index kIdleTurns = 25;       // After so many a player starts again.
 constexpr double kAfreshChance = 0.6;  // That it then starts from a constant, with few operators

@@ -63,7 +63,7 @@ class Notation:
     def decimal(self, magnitude: float) -> str:
         """Always with a point or an exponent: integers divide and overflow in their own way."""
         value = rounded(magnitude, self.digits)
-        if value < _LEAST_SCIENTIFIC:
+        if value < _LEAST_SCIENTIFIC or "e" in repr(value):
             return repr(value)
         scientific = np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")
         return min(scientific, repr(value), key=len)

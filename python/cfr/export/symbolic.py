@@ -37,6 +37,7 @@ _OPERATORS: dict[str, Callable[..., sympy.Expr]] = {
     "pow": lambda a, b: sympy.Pow(a, _whole(b)),
     "neg": neg,
     "square": lambda a: a**2,
+    "sqrt": lambda a: sympy.sqrt(a, evaluate=not a.has(sympy.sign)),  # sqrt(-1)*sqrt(0) is no 0
     "abs": sympy.Abs,
     "min": _of_reals(sympy.Min),
     "max": _of_reals(sympy.Max),
