@@ -280,6 +280,11 @@ private:
                 return raised(function(Op::Sqrt, std::move(base)), value > 0.0 ? 1 : -1);
             }
             coefficient = std::pow(take_scale(base, false), value);
+            if (const Factor* root = sole_factor(base); root != nullptr && root->op == Op::Sqrt &&
+                                                        base.constant == 0.0 &&
+                                                        base.terms[0].coefficient > 0.0) {
+                return scaled(power(*root->first, scaled(std::move(exponent), 0.5)), coefficient);
+            }
         }
         return sum_of(coefficient, function_of(Op::Pow, std::move(base),
                                                std::make_shared<const Sum>(std::move(exponent))));

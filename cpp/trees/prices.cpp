@@ -36,7 +36,11 @@ double wave_count(const Expression& argument, const Context& context) {
     }
     const Interval range = enclose(argument, context.data().box);
     const double turns = range.safe() ? (range.high - range.low) / (2.0 * kPi) : 0.0;
-    return 1.0 + kFewWavePoints / points + (turns * kPointsPerTurn > points ? kAliasWaves : 0.0);
+    // A wave that repeats on many rows is no mere bend, and its frequency pays for its digits.
+    const bool repeats = argument.count(Op::Variable) == 1 && turns > kRepeatedTurns &&
+                         turns * kClearPointsPerTurn < points;
+    return (repeats ? kRepeatedWave : 1.0) + kFewWavePoints / points +
+           (turns * kPointsPerTurn > points ? kAliasWaves : 0.0);
 }
 
 /// A harmonic has had no pick of frequencies.

@@ -45,12 +45,15 @@ inline constexpr double kCloseVariance = 0.02;      // A closer fit pays less fo
 inline constexpr double kLeastDoubt = 0.15;         // down to this share.
 
 // These are arbitrary.
-inline constexpr double kFewWavePoints = 25.0;  // A wave through so few points costs double.
-inline constexpr double kPointsPerTurn = 4.0;   // With fewer, it may be an alias,
-inline constexpr double kAliasWaves = 2.0;      // and counts as so many more.
-inline constexpr double kNestedWave = 0.5;      // For each function inside a wave
-inline constexpr double kRootOddity = 0.35;     // A root bends a curve, but costs no parameter.
-inline constexpr double kHarmonicRebate = 0.6;  // Of a wave
+inline constexpr double kFewWavePoints = 25.0;      // A wave through so few points costs double.
+inline constexpr double kPointsPerTurn = 4.0;       // With fewer, it may be an alias,
+inline constexpr double kAliasWaves = 2.0;          // and counts as so many more.
+inline constexpr double kRepeatedTurns = 5.0;       // A wave with more turns,
+inline constexpr double kClearPointsPerTurn = 6.0;  // each on more points,
+inline constexpr double kRepeatedWave = 0.35;       // counts as this share of one.
+inline constexpr double kNestedWave = 0.5;          // For each function inside a wave
+inline constexpr double kRootOddity = 0.35;         // A root bends a curve, but costs no parameter.
+inline constexpr double kHarmonicRebate = 0.35;     // Of a wave
 inline constexpr double kJumpOddity =
     0.75;  // A break has had its pick of the gaps between the rows,
 inline constexpr double kKinkOddity = 1.0;     // and few laws have one.

@@ -167,3 +167,24 @@ def test_a_plane_keeps_its_weak_slopes_and_takes_no_idle_ones():
     X = rng.normal(size=(3_000, 8))
     y = X[:, :6] @ [1, 0.8, 0.1, 0.1, 0.11, 0.11] + rng.normal(size=3_000)
     assert cfr.Engine("auto", effort=0.1).fit(X, y).model.used == (0, 1, 2, 3, 4, 5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_close_plane_shows_behind_a_few_odd_rows(seed):
+    rng = np.random.default_rng(seed)
+    inputs = rng.normal(50, 8, (40, 1)) + rng.normal(0, 2, (40, 4))
+    plane = inputs @ [3.8, -1.5, -1.3, 0]
+    y = plane + 0.01 * rng.normal(size=40) + np.r_[6, -9, 7, 5, np.zeros(36)]
+    result = cfr.Engine("auto", effort=0.3, seed=seed).fit(inputs, y)
+    assert result.model.predict(inputs) == pytest.approx(plane, abs=0.03)
+
+
+def test_a_weak_wave_of_many_turns_beats_the_constant_under_lasting_noise():
+    month, rng = np.arange(170.0), np.random.default_rng(0)
+    noise = np.convolve(rng.normal(size=172), np.ones(3), "valid")
+    model = (
+        cfr.Engine("auto", effort=0.3)
+        .fit(month, 10 + 2.6 * np.cos(month * np.pi / 6) + noise)
+        .model
+    )
+    assert model.shape_parameters["period"].value == pytest.approx(12, rel=0.01)

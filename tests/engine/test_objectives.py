@@ -100,15 +100,8 @@ def test_every_objective_gives_a_sensible_fit(name, search):
 @pytest.mark.parametrize(("name", "aim"), [("med.err", 0), ("theil", 1)])
 def test_aims_are_reached(name, aim, search):
     y = TRUTH + np.random.default_rng(2).exponential(1.5, len(Y))
-    miss = [
-        abs(
-            reference(
-                name, cfr.Engine(objective=o, seed=1, **search).fit(X, y).model.predict(X), y, 1
-            )
-            - aim
-        )
-        for o in (name, "mse")
-    ]
+    fits = (cfr.Engine(objective=o, seed=1, **search).fit(X, y) for o in (name, "mse"))
+    miss = [abs(reference(name, fit.model.predict(X), y, 1) - aim) for fit in fits]
     assert miss[0] < 0.2 * miss[1]
 
 
