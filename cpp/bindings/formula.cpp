@@ -46,7 +46,6 @@ void bind_formula(py::module_& module) {
         const Formula formula(expression, {places});
         const InputView rows = view_of(inputs);
         expression.require_columns(rows.cols());
-        CFR_CHECK(target.size() == rows.rows() && scale.size() == rows.rows());
         const auto found = best_break(expression, places, rows, target, scale);
         return found ? found->error : kInfinity;
     });

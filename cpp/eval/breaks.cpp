@@ -48,6 +48,7 @@ std::vector<bool> within_steps(const Expression& expression) {
 
 std::optional<Break> best_break(const Expression& expression, const std::vector<Index>& places,
                                 const InputView& inputs, const Array& target, const Array& scale) {
+    CFR_CHECK(target.size() == inputs.rows() && scale.size() == inputs.rows());
     const std::vector<bool> within = within_steps(expression);
     std::vector<Index> moved;
     std::copy_if(places.begin(), places.end(), std::back_inserter(moved),

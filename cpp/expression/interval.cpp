@@ -148,6 +148,15 @@ Expression straightened(const Expression& expression, const Box& box, double tol
         if (arity(node.op) != 1 || node.op == Op::Neg || !value.safe() || !(a.low < a.high)) {
             return value;
         }
+        // The root of a square is a line too, unless its operand changes sign.
+        const Index count = result.size();
+        if (node.op == Op::Sqrt && result.nodes[count - 2].op == Op::Square && a.low > 0.0) {
+            result.nodes[count - 2] = {
+                Op::Constant, 0, std::copysign(1.0, enclose(result.subtree(count - 3), box).low)};
+            result.nodes.back() = {Op::Mul};
+            result.nodes.insert(result.nodes.end(), {{Op::Constant}, {Op::Add}});
+            return value;
+        }
         const double first = value_of(node.op, a.low);
         const double rise = value_of(node.op, a.high) - first;
         const auto is_on_chord = [&](double share) {

@@ -1,5 +1,6 @@
 #include "trees/tree_polish.hpp"
 
+#include "expression/break_forms.hpp"
 #include "expression/interval.hpp"
 #include "expression/origins.hpp"
 #include "expression/regroup.hpp"
@@ -31,6 +32,26 @@ bool is_precise(const Tree& tree, const Context& context) {
     const double rows = real(context.problem.sample().count());
     return tree.variance < kLawlikeVariance &&
            (!context.problem.by_evidence || tree.variance < kPreciseVariance * rows);
+}
+
+/// A function that hardly bends often only makes up for the errors of the other constants, and a
+/// steep one may stand for a step.
+Tree in_plainest_functions(Tree tree, const Context& context) {
+    const Box& box = context.data().box;
+    std::vector<Expression> forms;
+    if (tree.expression.size() <= kLargestRegrouped) {
+        forms = other_break_forms(tree.expression, box);
+    }
+    if (Expression straight = straightened(tree.expression, box, kNearlyStraight);
+        tree.variance < kLawlikeVariance && straight.size() != tree.expression.size()) {
+        forms.push_back(std::move(straight));
+    }
+    for (const Expression& form : forms) {
+        if (!context.budget.expired()) {
+            tree = std::min(tree, fitted_and_judged(form, context).value_or(tree), scores_better);
+        }
+    }
+    return tree;
 }
 
 /// Factors cancel only if their constants are equal to the last digit.
@@ -189,13 +210,7 @@ Tree without_spare_constants(Tree tree, const Context& context) {
 }
 
 Tree in_shortest_form(Tree tree, const Context& context) {
-    // A function that hardly bends often only makes up for the errors of the other constants.
-    if (const Expression straight =
-            straightened(tree.expression, context.data().box, kNearlyStraight);
-        tree.variance < kLawlikeVariance && straight.size() != tree.expression.size() &&
-        !context.budget.expired()) {
-        tree = std::min(tree, fitted_and_judged(straight, context).value_or(tree), scores_better);
-    }
+    tree = in_plainest_functions(std::move(tree), context);
     if (tree.variance < kLawlikeVariance && tree.expression.size() <= kLargestRegrouped &&
         !tree.is_standard && !context.budget.expired()) {
         Tree trial = tree;

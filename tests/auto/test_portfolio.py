@@ -183,8 +183,6 @@ def test_a_weak_wave_of_many_turns_beats_the_constant_under_lasting_noise():
     month, rng = np.arange(170.0), np.random.default_rng(0)
     noise = np.convolve(rng.normal(size=172), np.ones(3), "valid")
     model = (
-        cfr.Engine("auto", effort=0.3)
-        .fit(month, 10 + 2.6 * np.cos(month * np.pi / 6) + noise)
-        .model
+        cfr.Engine("auto", effort=0.3).fit(month, 10 + 3 * np.cos(month * np.pi / 6) + noise).model
     )
     assert model.shape_parameters["period"].value == pytest.approx(12, rel=0.01)

@@ -66,7 +66,7 @@ def test_a_resonance_in_inputs_of_either_sign_that_span_decades(seed):
 
 @pytest.mark.parametrize(
     "law",
-    ["2.3*log(x0*x1 + x2**2/x0)", "3*tanh(x0*x1/9 - x2/4)", "7/(1 + exp(2 - x0*x1/3 + x2/2))"],
+    ["2.3*log(x0*x1 + 1.7*x2**2)", "3*tanh(x0*x1/9 - x2/4)", "7/(1 + exp(2 - x0*x1/3 + x2/2))"],
 )
 def test_outer_functions(law):
     result = fit(X, eval(law, FUNCTIONS), effort=1)

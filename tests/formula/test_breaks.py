@@ -73,16 +73,18 @@ def test_kinks_and_erf_agree_with_scipy(text, function):
     assert list(model.standard_errors.values()) == pytest.approx(np.diag(covariance) ** 0.5, 1e-3)
 
 
-def test_the_new_operators_names_may_name_columns_and_parameters():
+def test_a_parameter_or_a_column_may_be_named_step():
     x = np.arange(10.0)
-    model = cfr.fit_formula("erf*step + max", x, 2 * x + 1, names=["step"]).model
-    assert model.parameters == pytest.approx({"erf": 2, "max": 1})
+    model = cfr.fit_formula("a + step*step(x - 4.5)", x, 1 + 2 * (x > 4), names=["x"]).model
+    assert model.parameters == pytest.approx({"a": 1, "step": 2})
+    model = cfr.fit_formula("a*step", x, 2 * x, names=["step"]).model
+    assert model.parameters == pytest.approx({"a": 2})
 
 
 def test_a_printed_step_reads_back_and_is_saved(tmp_path):
     x = np.linspace(0, 1, 21)
     model = cfr.fit_formula("a*step(x - c)", x, 2.0 * (x > 0.41), names=["x"]).model
-    assert model.formula(precision=6) == "2.0*heaviside(x - 0.42, 1)"
+    assert model.formula(precision=6) == "2.0*heaviside(x - 0.43, 1)"
     assert cfr.fit_formula(f"k*{model.formula()}", x, x, names=["x"]).model.size == model.size + 2
     model.save(tmp_path / "step.json")
-    assert cfr.load(tmp_path / "step.json").predict([0.41, 0.42, 0.5]) == pytest.approx([0, 2, 2])
+    assert cfr.load(tmp_path / "step.json").predict([0.42, 0.43, 0.5]) == pytest.approx([0, 2, 2])

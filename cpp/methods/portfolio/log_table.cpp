@@ -37,8 +37,8 @@ std::vector<Expression> best_signs(std::vector<Expression> factors, const Array&
     // In Gray's order, one subset differs from the last by one factor.
     Array product = target.sign();
     double highest = std::abs(product.sum());
-    Index best = 0;
-    for (Index step = 1; step < Index{1} << factors.size(); ++step) {
+    std::size_t best = 0;
+    for (std::size_t step = 1; step < std::size_t{1} << factors.size(); ++step) {
         product *= signs[std::ilogb(step & -step)];
         if (const double agreement = std::abs(product.sum()); agreement > highest) {
             highest = agreement;
@@ -46,7 +46,7 @@ std::vector<Expression> best_signs(std::vector<Expression> factors, const Array&
         }
     }
     std::vector<Expression> chosen;
-    for (Index i = 0; i < length(factors); ++i) {
+    for (std::size_t i = 0; i < factors.size(); ++i) {
         if ((best >> i) % 2 == 1) {
             chosen.push_back(factors[i]);
         }

@@ -65,6 +65,26 @@ double roughness(const Outer& outer, const Array& values, const Matrix& places) 
     return fit ? fit->residuals.square().sum() / values.square().sum() : kInfinity;
 }
 
+/// The slope of the fit by one of its own logarithms, over the factor, on a random row.
+std::optional<double> height_of_logarithm(const Expression& fit, const Array& factor,
+                                          const InputView& inputs, Random& random) {
+    std::vector<Index> logarithms;
+    for (Index i = 0; i < fit.size(); ++i) {
+        if (fit.nodes[i].op == Op::Log) {
+            logarithms.push_back(i);
+        }
+    }
+    if (logarithms.empty()) {
+        return std::nullopt;
+    }
+    const Index root = random.pick(logarithms);
+    const Array slopes =
+        (evaluate(fit.replaced(root, fit.subtree(root) + kSmall), inputs) - evaluate(fit, inputs)) /
+        (kSmall * factor);
+    const double height = slopes[random.below(slopes.size())];
+    return std::isnormal(height) ? std::optional(height) : std::nullopt;
+}
+
 /// Of a few draws, the height that leaves the simplest inner function.
 double height_of(const Outer& outer, const Array& values, const std::vector<Expression>& groups,
                  const InputView& inputs, const Context& context) {
@@ -131,8 +151,13 @@ std::optional<TransformedProblem> draw_transformation(const Tree& fit, const Sam
             (transformation.outer == 0 && !reduces && !may_be_plain)) {
             continue;
         }
-        const double height =
-            height_of(outer, fitted / factor, transformation.reduction.groups, inputs, context);
+        const std::optional<double> known =
+            outer.function == Op::Log && random.chance(kKnownHeightChance)
+                ? height_of_logarithm(fit.expression, factor, inputs, random)
+                : std::nullopt;
+        const double height = known ? *known
+                                    : height_of(outer, fitted / factor,
+                                                transformation.reduction.groups, inputs, context);
         const Array whole = height * factor;
         const Array root_weight = loss.response().root_weight.head(rows.count()) * whole;
         if (auto response = response_for(outer, seen / whole, fitted / whole, root_weight)) {

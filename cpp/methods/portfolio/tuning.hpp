@@ -157,8 +157,9 @@ constexpr std::array<Outer, 10> kOuters{{
     {Op::Tanh, false, 0.3, Outer::Height::AboveTarget},
     {Op::Exp, true, 0.4, Outer::Height::AboveTarget, 1.0},  // The logistic
 }};
-constexpr Bounds kLogHeadroom{-7.0, 0.0};  // Of a plateau above the target, as a share of it
-constexpr Bounds kLogHeight{-1.0, 1.5};    // Of a logarithm, over the target's spread
+constexpr Bounds kLogHeadroom{-7.0, 0.0};   // Of a plateau above the target, as a share of it
+constexpr Bounds kLogHeight{-1.0, 1.5};     // Of a logarithm, over the target's spread
+constexpr double kKnownHeightChance = 0.5;  // That it is taken from a logarithm in the fit instead
 constexpr Index kHeightsTried = 8;
 constexpr int kOutersTried = 10;           // For one reduction
 constexpr double kLeastSoundShare = 0.85;  // So many rows must be in the outer function's range.

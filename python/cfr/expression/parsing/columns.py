@@ -136,7 +136,7 @@ class _ModelReader(Reader):
 
     def _check_parameter(self, word: str) -> None:
         remedy = "if it is a parameter, rename it or give it a start"
-        if word in CALLABLE:
+        if word in CALLABLE and word != "step":  # which is also a usual name for a step's height
             self._refuse(f"the function {word} needs brackets; {remedy}")
         if other := self.others.find(word):
             self._refuse(f"the column {quoted(other)} is not one of the inputs; {remedy}")
