@@ -166,6 +166,9 @@ private:
         if (factors.size() == 1 && factors[0].op == Op::Add && factors[0].power == 1) {
             return scaled(*factors[0].first, term.coefficient);
         }
+        for (Factor& factor : factors) {
+            factor.power = factor.op == Op::Step ? std::min(factor.power, 1) : factor.power;
+        }
         std::sort(factors.begin(), factors.end(),
                   [](const Factor& a, const Factor& b) { return rank(a) < rank(b); });
         term.key = {};

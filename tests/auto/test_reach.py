@@ -33,10 +33,16 @@ def test_breaks_and_fast_waves_among_several_inputs(law, function, size):
     assert np.median(np.abs(model.predict(X) - curve)) < 0.01
 
 
-def test_a_step_is_at_a_round_place_and_is_no_standard_curve():
+def test_a_step_is_at_a_round_place_and_is_named():
     x = np.linspace(0.003, 1, 100)
     model = fit(x, (x < 0.4) + 0.05 * NOISE[:100]).model
-    assert (model.formula(), model.shape) == ("heaviside(0.4 - x0, 1)", None)
+    assert (model.formula(), model.shape) == ("heaviside(0.4 - x0, 1)", "step")
+    assert model.shape_parameters["place"] == pytest.approx((0.4, 0.01 / 12**0.5), rel=0.1)
+
+
+def test_a_standard_curve_of_a_group_of_inputs():
+    y = X[:, 0] * np.exp(-np.exp(1.3 * (2.2 - X[:, 1])))
+    assert fit(X, y, effort=1).stop_reason == "exact"
 
 
 @pytest.mark.parametrize("method", ["gp", "mcts"])

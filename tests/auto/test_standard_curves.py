@@ -44,4 +44,4 @@ def test_a_curve_keeps_to_the_operators_that_are_allowed():
 def test_each_parameter_stands_once_and_no_number_is_a_measured_one(curve):
     expression, places, *_ = curve.parsed
     assert all(len(own) == 1 for own in places.values())
-    assert {expression.nodes[place][1] for place in expression.fixed} <= {1, 2}
+    assert {expression.nodes[place][1] for place in expression.fixed} <= {0, 1, 2}

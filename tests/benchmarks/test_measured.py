@@ -1,5 +1,7 @@
 """Formulas for measured sets are judged fairly, and those of the hidden sets are never shown."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from benchmark_kit import model_of
@@ -78,11 +80,12 @@ def folder(tmp_path):
 
 
 def test_hidden_sets_are_only_counted_and_only_in_a_full_run(folder, monkeypatch, capsys):
-    def search(rows, _, names):
-        assert len(rows.y) == 20
-        return model_of(f"2*{names[0]} + 1", names), 0.0
+    def fit(_, X, y, names):
+        assert len(y) == 20
+        rival = SimpleNamespace(model=model_of(f"2*{names[0]}", names))
+        return SimpleNamespace(model=model_of(f"2*{names[0]} + 1", names), rivals=[rival])
 
-    monkeypatch.setattr(measured, "search", search)
+    monkeypatch.setattr(measured.cfr.Engine, "fit", fit)
     monkeypatch.setattr(measured, "in_parallel", lambda run, tasks: [run(*t) for t in tasks])
     figures, printed = measured.measured(folder), capsys.readouterr().out
     shown = {f"set{number}" for number in range(6) if f"2.0*input{number} + 1.0" in printed}
@@ -90,8 +93,9 @@ def test_hidden_sets_are_only_counted_and_only_in_a_full_run(folder, monkeypatch
     # The formula would be sound if the outliers counted in the scatter.
     counts = {"sound": 0, "the_law": 0, "false_wave": 0}
     assert figures == {
-        "open": {"sets": 4, "stable": 4} | counts,
-        "hidden": {"sets": 2, "stable": 2} | counts,
+        "open": {"sets": 4, "stable": 4, "among_rivals": 4} | counts,
+        "hidden": {"sets": 2, "stable": 2, "among_rivals": 2} | counts,
+        "without_curves": {"among_rivals": 6} | counts,
     }
     assert len(shown) == printed.count("set") == 4
     for seed in range(3):

@@ -88,3 +88,21 @@ def test_a_printed_step_reads_back_and_is_saved(tmp_path):
     assert cfr.fit_formula(f"k*{model.formula()}", x, x, names=["x"]).model.size == model.size + 2
     model.save(tmp_path / "step.json")
     assert cfr.load(tmp_path / "step.json").predict([0.42, 0.43, 0.5]) == pytest.approx([0, 2, 2])
+
+
+@pytest.mark.parametrize(
+    ("name", "law", "values"),
+    [
+        ("step", lambda x: 2.0 * (x > 4.15) - 1, [2, 4.15, -1]),
+        ("hinge", lambda x: 3 * np.maximum(x - 6.23, 0) + 1, [3, 6.23, 1]),
+        ("plateau", lambda x: 2 * np.minimum(x, 3.33), [2, 3.33]),
+        (
+            "2 harmonics",
+            lambda x: np.sin(5 * x + 1) + 0.3 * np.sin(10 * x - 2) + 4,
+            [1, 5, 1, 0.3, -2, 4],
+        ),
+    ],
+)
+def test_fits_by_name(name, law, values):
+    x = np.linspace(0, 10, 101)
+    assert list(cfr.fit_formula(name, x, law(x)).model.parameters.values()) == pytest.approx(values)

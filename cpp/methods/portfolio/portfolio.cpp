@@ -80,7 +80,6 @@ Portfolio::Portfolio(const Problem& problem, const SearchOptions& given,
 
 SearchMaker Portfolio::for_parts(PortfolioOptions members) {
     members.fraction.reset();
-    members.standard_curves.clear();
     members.transforms = false;
     return [members](const Problem& problem, const SearchOptions& options) {
         return std::make_unique<Portfolio>(problem, options, members);

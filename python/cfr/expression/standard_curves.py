@@ -89,6 +89,7 @@ _EXPONENTIAL = Curve("exponential", "scale*exp(rate*x)", _RATE)
 _LOGISTIC = Curve("logistic", "top/(1 + exp(rate*(middle - x)))")
 _GAUSSIAN = Curve("Gaussian", "height*exp(-((x - centre)/width)^2/2)", _GAUSSIAN_WIDTH)
 _LORENTZIAN = Curve("Lorentzian", "height/(1 + ((x - centre)/width)^2)", _LORENTZIAN_WIDTH)
+_PLATEAU = Curve("plateau", "slope*min(x, corner)")
 _WAVE = Curve("wave", "amplitude*sin(frequency*x + phase) + offset", _PERIOD)
 _DAMPED_WAVE = Curve(
     "damped wave", "amplitude*exp(rate*x)*sin(frequency*x + phase) + offset", _PERIOD + _RATE
@@ -127,6 +128,10 @@ STANDARD_CURVES = (
     Curve("log-normal", "height*exp(-(log(x/centre)/width)^2/2)"),
     _WAVE,
     _DAMPED_WAVE,
+    Curve("hinge", "slope*max(x - corner, 0) + offset"),
+    _PLATEAU,
+    _PLATEAU.with_offset(),
+    Curve("step", "height*step(x - place) + offset"),
 )
 
 
@@ -147,6 +152,8 @@ def curve_named(text: str) -> Curve | None:
     if match is None:
         return None
     count, name, offset = match.groups()
+    if name == "harmonics" and count:
+        return _harmonics(_COUNTS.get(count) or int(count))
     known = {_plain(curve.name): curve for curve in STANDARD_CURVES}
     curve = known.get(name) or known.get(name.removesuffix("s"))
     if curve is None:
@@ -158,6 +165,13 @@ def curve_named(text: str) -> Curve | None:
         return None
     curve = curve.times(_COUNTS.get(count) or int(count or 1))
     return curve.with_offset() if offset else curve
+
+
+def _harmonics(count: int) -> Curve:
+    """Only for a fit by name, since its frequency stands several times."""
+    check_count(2 * count + 2)
+    terms = (f"amplitude{k}*sin({k}*frequency*x + phase{k})" for k in range(1, count + 1))
+    return Curve(f"{count} harmonics", " + ".join(terms).replace("(1*", "(") + _OFFSET, _PERIOD)
 
 
 def _plain(name: str) -> str:

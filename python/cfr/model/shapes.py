@@ -22,11 +22,12 @@ _FINE_POINTS = 2_000
 _POINTS = 32
 _EXACT = 1e-9  # Of the values' size
 _NO_EFFECT = 1e-7  # Of the effect of one of the formula's parameters
+_SAME_BREAK = 0.1
 _SPARE_NODES = 4  # Another spelling of a curve may be so much longer.
 _MOST_NODES = 200
 _MOST_TURNS = 2  # Over more, so few points would also fit a wave's aliases.
 _IN_TREND = {"add", "sub", "mul", "neg", "square", "pow"}
-_FAMILIES = ({"sin", "cos"}, {"exp", "tanh"}, {"log"}, {"min", "max", "step"})
+_FAMILIES = ({"sin", "cos"}, {"exp", "tanh"}, {"log"}, {"min", "max"}, {"step"})
 
 
 class Estimate(NamedTuple):
@@ -163,14 +164,33 @@ def _match(part: _Part, curve: Curve, starts: dict[str, float], X: Floats) -> _M
     ours = np.zeros((len(X), len(part.places)))
     used = [column for column, each in enumerate(part.places.values()) if each]
     ours[:, used] = _core.jacobian(expression, list(filter(None, part.places.values())), X)
+    values = np.array([fitted.nodes[place][1] for place, *_ in places])
+    if "step" in operators_in(form):
+        ours, theirs = _with_break_row(part, ours, theirs, values)
     effects = np.abs(theirs).max(axis=0)
     if not (np.isfinite(ours).all() and np.isfinite(effects).all() and effects.all()):
         return None
     moves = np.linalg.lstsq(theirs / effects, ours)[0]
     moves[np.abs(moves) <= _NO_EFFECT * np.abs(ours).max(axis=0)] = 0
-    values = np.array([fitted.nodes[place][1] for place, *_ in places])
     values[np.abs(values) * effects <= _EXACT * size] = 0
     return _Match(curve, values, moves / effects[:, None])
+
+
+def _with_break_row(
+    part: _Part, ours: Floats, theirs: Floats, values: Floats
+) -> tuple[Floats, Floats]:
+    """A break has no slope, so one more row of the Jacobians says how ours moves the curve's.
+
+    The points place that only roughly, so it also takes our value, if one of ours is so near.
+    """
+    own = np.array([part.nodes[each[0]][1] if each else math.nan for each in part.places.values()])
+    is_break = ~theirs.any(axis=0)
+    place = values[is_break].sum()
+    is_near = np.isclose(np.abs(own), abs(place), rtol=_SAME_BREAK) & ~ours.any(axis=0)
+    signs = np.where(is_near, np.sign(own * place), 0)
+    if is_near.sum() == 1:
+        values[is_break] = (signs * own)[is_near]
+    return np.vstack([ours, signs]), np.vstack([theirs, is_break])
 
 
 def _shape(curve: Curve, matches: Sequence[_Match], uncertainty: Uncertainty | None) -> Shape:

@@ -37,18 +37,13 @@ def run(job: Job) -> Result:
         "mcts": trees.native_options(_member(job, mcts_options.OPTIONS)),
         "grammar": grammar.native_options(_member(job, grammar_options.OPTIONS, max_length=length)),
         "cfr": fraction.native_options(_member(job, fraction_options.OPTIONS)),
-        "standard_curves": standard_curves() if _has_one_input(job) else [],
+        "standard_curves": standard_curves(),
     }
     work = default_work(len(job.rows.y))
     if job.settings.template:
         return templates.run(job, options, work)
     outcome, _ = _core.search_portfolio(trees.native_data(job), options, job.supervision(work))
     return job.result(outcome)
-
-
-def _has_one_input(job: Job) -> bool:
-    low, high = job.ranges.T
-    return bool(np.count_nonzero(low < high) == 1)
 
 
 def _member(job: Job, options: tuple[Option, ...], **own: Any) -> Job:

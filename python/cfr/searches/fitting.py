@@ -195,6 +195,8 @@ def _read_curve(curve: Curve, data: Dataset) -> tuple[_core.Expression, Places, 
 
 def _in_order(expression: _core.Expression, places: Places) -> _core.Expression:
     nodes, terms = expression.nodes, defaultdict(list)
+    if any(len(own) > 1 for own in places.values()):  # Harmonics have their order already.
+        return expression
     for name, (place,) in places.items():
         terms[name.lstrip(ascii_letters + "_")].append(place)
     like = [term for number, term in terms.items() if number and len(term) > 1]
