@@ -100,6 +100,9 @@ Complexity whole_complexity(const Expression& expression, const Context& context
         const Node& exponent = *(&node - (node.op == Op::Pow ? 1 : 0));
         if (node.op == Op::Pow && exponent.op == Op::Constant) {
             complexity.oddities += std::log(std::max(1.0, std::abs(exponent.value) / kUsualPower));
+            // No law has a ninth power by nature, so rounding to one saves no parameter.
+            complexity.parameters +=
+                exponent.fixed && std::abs(exponent.value) > kUsualPower + 1.0 ? 1.0 : 0.0;
         }
         return inside + (is_function && node.op != Op::Pow ? 1.0 : is_root ? kRootOddity : 0.0);
     });

@@ -177,10 +177,14 @@ Tree with_round_constants(Tree tree, const Context& context) {
             const bool is_exponent = tree.expression.is_exponent(i);
             const bool pays = exact || (tree.variance < kLawlikeVariance && !is_outermost) ||
                               is_exponent || tree.expression.product_around(i) != i;
-            if (const auto value =
-                    node.is_parameter() && pays && earns == (tells_ones || is_exponent)
-                        ? round_candidate(tree.expression, i, exact)
-                        : std::nullopt) {
+            // In a precise fit a constant that is far from 1 can become 1 only by bending the
+            // others.
+            const bool is_forced = tells_ones && !exact && !is_exponent &&
+                                   std::abs(std::abs(node.value) - 1.0) > kNearUnitCoefficient;
+            if (const auto value = node.is_parameter() && pays && !is_forced &&
+                                           earns == (tells_ones || is_exponent)
+                                       ? round_candidate(tree.expression, i, exact)
+                                       : std::nullopt) {
                 Tree trial = tree;
                 trial.expression.nodes[i] = {Op::Constant, 0, *value, true};
                 refit(std::move(trial), kWorthOfRoundness, earns);
