@@ -33,18 +33,19 @@ double price(const Complexity& complexity, const Evidence& evidence, const Price
     const double form = complexity.is_standard
                             ? std::min(usual, prices.standard_base + prices.standard_share * usual)
                             : usual;
-    const double full =
-        form + prices.wave * complexity.waves +
-        brevity * prices.parameter_rows * complexity.parameters *
-            std::log(evidence.sample_rows * evidence.row_worth) +
-        picks * std::log(real(evidence.inputs + 1)) +
-        prices.linear_parameter * (complexity.parameters - nonlinear) +
-        prices.nonlinear_parameter * nonlinear +
-        (complexity.is_linear ? 0.0 : prices.nonlinearity) +
-        (complexity.is_constant
-             ? -prices.no_relation * std::min(1.0, evidence.sample_rows / kRowsForDoubt)
-             : 0.0) +
-        prices.input_choice * choices;
+    // Errors that go with their neighbours' already speak against pure noise.
+    const double doubt =
+        complexity.is_constant && evidence.row_worth == 1.0
+            ? prices.no_relation * std::min(1.0, evidence.sample_rows / kRowsForDoubt)
+            : 0.0;
+    const double full = form + prices.wave * complexity.waves +
+                        brevity * prices.parameter_rows * complexity.parameters *
+                            std::log(evidence.sample_rows * evidence.row_worth) +
+                        picks * std::log(real(evidence.inputs + 1)) +
+                        prices.linear_parameter * (complexity.parameters - nonlinear) +
+                        prices.nonlinear_parameter * nonlinear +
+                        (complexity.is_linear ? 0.0 : prices.nonlinearity) - doubt +
+                        prices.input_choice * choices;
     // On fewer rows a term gains less, and at full price none might ever be taken. The gain is also
     // less sure, so the price falls only with the root of the rows.
     return full * std::sqrt(std::min(1.0, evidence.rows / evidence.sample_rows)) +

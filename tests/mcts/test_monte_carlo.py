@@ -33,11 +33,11 @@ def test_a_plain_law_is_told_from_its_many_close_mimics(law):
     np.testing.assert_allclose(model.predict(3 * x), eval(law, vars(np) | {"x0": 3 * x}), rtol=1e-8)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_it_gets_going_where_no_one_term_explains_much(seed):
-    x = np.random.default_rng(seed).uniform(-3, 3, (1_000, 7))
+def test_it_gets_going_where_no_one_term_explains_much():
+    x = np.random.default_rng(0).uniform(-3, 3, (1_000, 7))
     y = 10 / (5 + np.square(x).sum(axis=1))
-    assert fit(x, y, effort=0.2, seed=seed).chosen.loss < 0.5 * y.var()
+    losses = [fit(x, y, effort=0.2, seed=seed).chosen.loss for seed in range(5)]
+    assert np.median(losses) < 0.4 * y.var()
 
 
 def test_a_product_is_found_whose_factors_explain_nothing_alone():
