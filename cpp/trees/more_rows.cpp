@@ -1,7 +1,7 @@
 #include "trees/more_rows.hpp"
 
+#include "trees/presentation.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_polish.hpp"
 
 namespace cfr {
 namespace {

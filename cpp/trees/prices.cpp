@@ -1,5 +1,6 @@
 #include "trees/prices.hpp"
 
+#include "eval/interpreter.hpp"
 #include "expression/interval.hpp"
 #include "expression/linear_operand.hpp"
 #include "fraction/reading.hpp"
@@ -41,6 +42,17 @@ double wave_count(const Expression& argument, const Context& context) {
                          turns * kClearPointsPerTurn < points;
     return (repeats ? kRepeatedWave : 1.0) + kFewWavePoints / points +
            (turns * kPointsPerTurn > points ? kAliasWaves : 0.0);
+}
+
+/// A break has had its pick of the gaps between the rows, and near an end it serves only a few.
+double break_oddity(const Expression& expression, Index root, const Context& context) {
+    const bool is_step = expression.nodes[root].op == Op::Step;
+    Expression side = expression.subtree(root);
+    is_step ? side.nodes.pop_back() : void(side.nodes.back() = {Op::Sub});
+    const Index above = (evaluate(side, context.rows.inputs()) >= 0.0).count();
+    const Index fewer = std::min(above, context.rows.count() - above);
+    context.effort.spend(real(context.rows.count() * side.size()));
+    return (is_step ? kJumpOddity : kKinkOddity) + square(kFewBreakRows / real(fewer + 1));
 }
 
 /// A harmonic has had no pick of frequencies.
@@ -89,9 +101,8 @@ Complexity whole_complexity(const Expression& expression, const Context& context
         complexity.oddities +=
             (is_function || is_root ? inside : 0.0) + (is_root ? kRootOddity : 0.0) +
             (op.shape == Shape::Sigmoid || op.operand == Operand::WithinOne ? 1.0 : 0.0) +
-            (op.shape == Shape::Jump   ? kJumpOddity
-             : op.shape == Shape::Kink ? kKinkOddity
-                                       : 0.0);
+            (op.breaks() ? break_oddity(expression, &node - expression.nodes.data(), context)
+                         : 0.0);
         complexity.waves +=
             node.is_wave()
                 ? wave_count(expression.subtree(&node - expression.nodes.data() - 1), context) +

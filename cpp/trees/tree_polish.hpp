@@ -1,6 +1,6 @@
 #pragma once
 
-// These functions put the best trees into the form that a reader would want.
+// These functions shorten the best trees, and round their constants.
 
 #include "trees/tree.hpp"
 
@@ -18,11 +18,5 @@ Tree with_round_constants(Tree tree, const Context& context);
 
 /// The tree with round constants, written as shortly as it can be, and scored as that.
 Tree in_shortest_form(Tree tree, const Context& context);
-
-/// The shortest form, with multiples of π spelled out if the fit is exact.
-Tree as_a_person_writes(Tree tree, const Context& context);
-
-/// With inputs such as years counted from near the data, if the constraints allow it.
-Tree counted_from_origins(Tree tree, const Context& context);
 
 }  // namespace cfr

@@ -3,6 +3,7 @@
 #include "search/tuning.hpp"
 #include "trees/harmonics.hpp"
 #include "trees/more_rows.hpp"
+#include "trees/presentation.hpp"
 #include "trees/pruning.hpp"
 #include "trees/tree_polish.hpp"
 

@@ -54,9 +54,10 @@ inline constexpr double kRepeatedWave = 0.35;       // counts as this share of o
 inline constexpr double kNestedWave = 0.5;          // For each function inside a wave
 inline constexpr double kRootOddity = 0.35;         // A root bends a curve, but costs no parameter.
 inline constexpr double kHarmonicRebate = 0.35;     // Of a wave
-inline constexpr double kJumpOddity =
-    0.75;  // A break has had its pick of the gaps between the rows,
-inline constexpr double kKinkOddity = 1.0;     // and few laws have one.
+inline constexpr double kJumpOddity = 0.75;
+inline constexpr double kKinkOddity = 1.0;
+inline constexpr double kFewBreakRows =
+    5.0;  // A break with so few rows on one side is one more oddity.
 inline constexpr double kUsualPower = 4.0;     // A larger exponent is an oddity.
 inline constexpr double kTameWithin = 0.5;     // A tree may pass the target's range by this share.
 inline constexpr double kWildest = 100.0;      // A pole counts as straying by so many ranges.

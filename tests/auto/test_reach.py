@@ -84,3 +84,12 @@ def test_a_ratio_of_polynomials_with_no_constant_term():
     u, v = 10 * X[:, 0], 4 * X[:, 1]
     y = 0.2 * u * (1 - u / 50) - 0.004 * u * v - 0.015 * u * v**2 / (v + 0.6 * u)
     assert fit(np.column_stack([u, v]), y, effort=1).stop_reason == "exact"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_break_serves_the_last_two_rows(seed):
+    x, noise = np.linspace(1, 9, 40), np.random.default_rng(seed).normal(size=40)
+    noise[-2:] = 3.5
+    assert not {"step", "min", "max"} & {
+        kind for kind, _ in fit(x, 2 * x + 0.1 * noise).model.expression.nodes
+    }

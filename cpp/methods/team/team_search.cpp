@@ -2,8 +2,8 @@
 
 #include "eval/interpreter.hpp"
 #include "methods/team/tuning.hpp"
+#include "trees/presentation.hpp"
 #include "trees/pruning.hpp"
-#include "trees/tree_polish.hpp"
 
 namespace cfr {
 Index TeamSearch::Team::size() const {
