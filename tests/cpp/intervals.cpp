@@ -62,7 +62,7 @@ TEST_CASE("intervals: a safe enclosure holds every value, and a certificate mean
     int enclosed = 0;
     int bisected = 0;
     int broken = 0;
-    for_trees(1'500, 0.4, [&](const Expression& tree, Random& random) {
+    for_trees(6'000, 0.4, [&](const Expression& tree, Random& random) {
         const Box box = random_box(random);
         const Matrix points = points_in(box, 64, random);
         const Array values = evaluate(tree, view_of(points));
@@ -81,9 +81,9 @@ TEST_CASE("intervals: a safe enclosure holds every value, and a certificate mean
             REQUIRE((box.low <= certificate.witness && certificate.witness <= box.high).all());
         }
     });
-    CHECK(enclosed > 400);
+    CHECK(enclosed > 1'600);
     CHECK(bisected > 3);
-    CHECK(broken > 200);
+    CHECK(broken > 800);
 }
 
 TEST_CASE("certificates: a planted pole or edge is found, and a near miss is proved safe") {

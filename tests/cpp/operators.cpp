@@ -61,7 +61,9 @@ std::optional<Shape> binary_shape_of(Op op) {
             return std::nullopt;
         }
     }
-    return Shape::Monotonic;
+    const bool selects = all_over(
+        -10.0, 10.0, [&](double a) { return at(op, a) == a || at(op, a) == kSecondOperand; });
+    return selects ? Shape::Kink : Shape::Monotonic;
 }
 
 /// Nothing, if interval arithmetic has no rule that fits.
@@ -69,7 +71,7 @@ std::optional<Shape> unary_shape_of(Op op) {
     const auto f = [&](double a) { return at(op, a); };
     if (is_monotonic(-10.0, 10.0, f) && is_monotonic(-1e3, 1e3, f)) {
         if (all_over(-10.0, 10.0, [&](double a) { return f(a + 1e-3) == f(a + 2e-3); })) {
-            return Shape::Steps;
+            return f(-1e3) == f(-1e-9) && f(1e-9) == f(1e3) ? Shape::Jump : Shape::Steps;
         }
         if (std::isinf(f(1e3))) {
             return Shape::Exponential;
@@ -111,7 +113,8 @@ TEST_CASE("operators: the operand's range is just where the value is finite") {
                                     (row.operand == Operand::Positive && a > 0.0) ||
                                     (row.operand == Operand::NonNegative && a >= 0.0) ||
                                     (row.operand == Operand::WithinOne && std::abs(a) <= 1.0);
-            return std::isfinite(at(row.op, a)) == is_allowed;
+            const bool is_pole_at_end = row.op == Op::Atanh && std::abs(a) == 1.0;
+            return std::isfinite(at(row.op, a)) == (is_allowed && !is_pole_at_end);
         }));
     });
 }
